@@ -1,0 +1,48 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Instructions that exist only during code generation.
+//
+//===----------------------------------------------------------------------===//
+
+class Pseudo<dag outs, dag ins> : Instruction {
+  let Namespace = "BPF";
+  let OutOperandList = outs;
+  let InOperandList = ins;
+  let isPseudo = true;
+  let isCodeGenOnly = true;
+  let hasSideEffects = false;
+  let mayLoad = false;
+  let mayStore = false;
+}
+
+// The bounds of a call sequence. No argument goes on the stack.
+let hasSideEffects = true in {
+  def CALL_START : Pseudo<(outs), (ins i64imm:$bytes, i64imm:$unused)>;
+  def CALL_END : Pseudo<(outs), (ins i64imm:$bytes, i64imm:$unused)>;
+}
+
+// The address of a stack object: `dst = r10; dst += offset`.
+let isReMaterializable = true, Size = 16 in
+def FRAME_ADDRESS : Pseudo<(outs GPR:$dst), (ins Address:$addr)>;
+
+// A zero extension from 32 bits: `dst = lhs` in 32 bits or two shifts.
+let Size = 24 in
+def ZEXT : Pseudo<(outs GPR:$dst), (ins GPR:$src)>;
+
+// `dst = taken` if the jump `jump` on `lhs` and `rhs` would be taken, else
+// `other`. `rhs` is a register or an immediate.
+let usesCustomInserter = true in
+def SELECT : Pseudo<(outs GPR:$dst), (ins GPR:$taken, GPR:$other, i32imm:$jump,
+                                     GPR:$lhs, unknown:$rhs)>;
+
+// Copies a piece of memory through a scratch register, as an adjacent load and
+// store.
+let mayLoad = true, mayStore = true, Size = 16,
+    Constraints = "@earlyclobber $scratch" in
+def COPY_MEMORY : Pseudo<(outs GPR:$scratch), (ins GPR:$to, GPR:$from,
+                                               i64imm:$offset, i64imm:$bytes)>;

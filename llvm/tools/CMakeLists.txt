@@ -1,0 +1,5 @@
+file(GLOB tools CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(tool ${tools})
+  cmake_path(GET tool PARENT_PATH directory)
+  add_subdirectory(${directory})
+endforeach()
