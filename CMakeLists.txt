@@ -15,3 +15,4 @@ include(cmake/Toolchain.cmake)
 
 add_subdirectory(llvm/lib/Target/BPF)
 add_subdirectory(llvm/tools)
+add_subdirectory(test)

@@ -1,0 +1,48 @@
+"""Configures lit. docs/testing.md lists what a test can use."""
+
+import os
+import shlex
+import sys
+
+import lit.formats
+
+# lit defines this before it runs this file.
+config = globals()["config"]
+
+config.name = "llvm-bpf"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".c", ".cpp", ".s", ".mir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.bpf_source_dir, "test")
+config.test_exec_root = os.path.join(config.bpf_build_dir, "test")
+
+utils = os.path.join(config.bpf_source_dir, "utils")
+tools = os.path.join(config.bpf_build_dir, "bin")
+config.environment["PATH"] = os.pathsep.join(
+    [tools, utils, config.llvm_tools_dir, os.environ["PATH"]])
+config.environment["PYTHONPATH"] = utils
+for name in "HOME", "XDG_CACHE_HOME", "BPF_CACHE_DIR":
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# <linux/bpf.h> needs <asm/types.h>, which is outside the BPF target's path.
+for name in "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH":
+    config.environment[name] = os.path.join("/usr/include", config.multiarch)
+
+
+def command(name):
+    """Matches the name as a word of its own, not as part of a path."""
+    return rf"(?<![^\s(|;&]){name}(?=\s|$)"
+
+
+config.substitutions += [
+    ("%bpf-cc", "clang --target=bpf -O2 -g -c -o -"),
+    (command("llc"), "llc -verify-machineinstrs"),
+    (command("clang") + r"(?!\s+-cc1)",
+     "clang --start-no-unused-arguments -mllvm -verify-machineinstrs"
+     " --end-no-unused-arguments"),
+    ("%stock-", shlex.quote(config.llvm_tools_dir) + "/"),
+    ("%python", shlex.quote(sys.executable)),
+    ("%root", shlex.quote(config.bpf_source_dir)),
+    ("%build", shlex.quote(config.bpf_build_dir)),
+]
