@@ -16,25 +16,22 @@
 using namespace llvm;
 
 namespace {
-struct VersionParser : cl::basic_parser<VersionTuple> {
-  using basic_parser::basic_parser;
+struct VersionParser : cl::parser<std::string> {
+  using parser::parser;
 
   bool parse(cl::Option &Option, StringRef, StringRef Text,
-             VersionTuple &Version) {
+             std::string &Value) {
+    VersionTuple Version;
     if (Version.tryParse(Text) || !Version.getMinor())
       return Option.error("'" + Text + "' is not a version such as 6.1");
+    Value = Text;
     return false;
-  }
-  StringRef getValueName() const override { return "X.Y"; }
-  void printOptionDiff(const cl::Option &Option, const VersionTuple &,
-                       const OptVal &, size_t Width) const {
-    printOptionNoValue(Option, Width);
   }
 };
 } // namespace
 
-static cl::opt<VersionTuple, false, VersionParser>
-    MinKernel("bpf-min-kernel",
+static cl::opt<std::string, false, VersionParser>
+    MinKernel("bpf-min-kernel", cl::value_desc("X.Y"),
               cl::desc("BPF: the oldest Linux that must load the program"));
 
 static cl::opt<unsigned>
@@ -52,7 +49,8 @@ static cl::opt<bool> MemcpyInOrder(
 unsigned bpf::getStackLimit() { return StackSize; }
 
 bool bpf::kernelIsAtLeast(unsigned Major, unsigned Minor) {
-  return MinKernel.getValue() >= VersionTuple(Major, Minor);
+  VersionTuple Oldest;
+  return !Oldest.tryParse(MinKernel) && Oldest >= VersionTuple(Major, Minor);
 }
 
 std::optional<unsigned> bpf::getMinJumpTableEntries() {
