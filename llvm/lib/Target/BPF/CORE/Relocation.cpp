@@ -1,0 +1,163 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The spellings of a relocation global are "llvm.TYPE:KIND:VALUE$ACCESS" and,
+// for a type id, "llvm.btf_type_id.NUMBER$KIND". An attribute says which.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/Relocation.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsBPF.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static constexpr StringLiteral AccessAttribute = "btf_ama";
+static constexpr StringLiteral TypeIdAttribute = "btf_type_id";
+/// Named metadata that holds the next free number for a passthrough.
+static constexpr StringLiteral PassthroughCounter = "bpf.passthrough.next";
+
+bool bpf::isRelocationGlobal(const Value *V) {
+  const auto *GV = dyn_cast_or_null<GlobalVariable>(V);
+  return GV && GV->hasAttributes() &&
+         (GV->hasAttribute(AccessAttribute) ||
+          GV->hasAttribute(TypeIdAttribute));
+}
+
+static bool parseKind(StringRef Text, Relocation &R) {
+  unsigned Kind;
+  if (Text.getAsInteger(10, Kind) || Kind >= BTF::MAX_FIELD_RELOC_KIND)
+    return false;
+  R.Kind = static_cast<BTF::PatchableRelocKind>(Kind);
+  return true;
+}
+
+static bool parseValue(StringRef Text, Relocation &R) {
+  bool IsNegative = Text.consume_front("-");
+  if (Text.getAsInteger(10, R.Value))
+    return false;
+  if (IsNegative)
+    R.Value = -R.Value;
+  return true;
+}
+
+static bool isAccessString(StringRef Text) {
+  return all_of(split(Text, ':'), [](StringRef Index) {
+    return !Index.empty() && all_of(Index, isDigit);
+  });
+}
+
+std::optional<Relocation> bpf::readRelocation(const GlobalVariable &GV) {
+  if (!isRelocationGlobal(&GV))
+    return std::nullopt;
+  auto *Root = dyn_cast_or_null<DIType>(
+      GV.getMetadata(LLVMContext::MD_preserve_access_index));
+  if (!Root)
+    return std::nullopt;
+
+  // Read from the right, since a type's name may hold any character.
+  auto [Head, Tail] = GV.getName().rsplit('$');
+  // Linking two modules appends ".1" to a name that both have.
+  Tail = Tail.split('.').first;
+
+  Relocation R{BTF::FIELD_BYTE_OFFSET, Root, "0", 0};
+  if (GV.hasAttribute(TypeIdAttribute)) {
+    if (!parseKind(Tail, R) || !R.isTypeId())
+      return std::nullopt;
+    return R;
+  }
+  auto [NameAndKind, Value] = Head.rsplit(':');
+  if (!parseKind(NameAndKind.rsplit(':').second, R) || R.isTypeId() ||
+      !parseValue(Value, R) || !isAccessString(Tail))
+    return std::nullopt;
+  R.Access = Tail.str();
+  return R;
+}
+
+/// \p Number, unless it is zero, tells namesakes apart. It goes with the name
+/// of the type, which no reader uses.
+static std::string getGlobalName(const bpf::Relocation &R, unsigned Number) {
+  if (R.isTypeId())
+    return "llvm.btf_type_id." + utostr(Number) + "$" + utostr(R.Kind);
+  return "llvm." + R.Root->getName().str() +
+         (Number ? "." + utostr(Number) : "") + ":" + utostr(R.Kind) + ":" +
+         (R.isEnumerator() ? itostr(R.Value) : utostr(R.Value)) + "$" +
+         R.Access;
+}
+
+GlobalVariable *RelocationWriter::getGlobal(const Relocation &R, Type *Ty) {
+  auto &Globals = Namesakes[getGlobalName(R, 0)];
+  GlobalVariable *&GV = Globals[{R.Root, Ty}];
+  if (GV)
+    return GV;
+
+  unsigned Number = Globals.size() - 1;
+  while (M.getNamedValue(getGlobalName(R, Number)))
+    ++Number;
+  GV = new GlobalVariable(M, Ty, /*isConstant=*/false,
+                          GlobalValue::ExternalLinkage, /*Initializer=*/nullptr,
+                          getGlobalName(R, Number));
+  GV->addAttribute(R.isTypeId() ? TypeIdAttribute : AccessAttribute);
+  GV->setMetadata(LLVMContext::MD_preserve_access_index, R.Root);
+  return GV;
+}
+
+static SmallVector<CallInst *> findPassthroughs(Module &M) {
+  SmallVector<CallInst *> Calls;
+  for (Function &F : M)
+    if (F.getIntrinsicID() == Intrinsic::bpf_passthrough)
+      for (User *U : F.users())
+        Calls.push_back(cast<CallInst>(U));
+  return Calls;
+}
+
+/// The module is searched once; from then on it remembers the answer.
+static uint32_t takePassthroughNumber(Module &M) {
+  NamedMDNode *Counter = M.getOrInsertNamedMetadata(PassthroughCounter);
+  uint32_t Number = 0;
+  // Linked modules have a counter each.
+  for (const MDNode *Node : Counter->operands())
+    for (const MDOperand &Operand : Node->operands())
+      if (auto *Next = mdconst::dyn_extract_or_null<ConstantInt>(Operand))
+        Number = std::max<uint32_t>(Number, Next->getLimitedValue());
+  if (!Number)
+    for (CallInst *Call : findPassthroughs(M))
+      if (auto *Taken = dyn_cast<ConstantInt>(Call->getArgOperand(0)))
+        Number = std::max<uint32_t>(Number, Taken->getZExtValue() + 1);
+
+  LLVMContext &Context = M.getContext();
+  Counter->clearOperands();
+  Counter->addOperand(
+      MDNode::get(Context, ConstantAsMetadata::get(ConstantInt::get(
+                               Type::getInt32Ty(Context), Number + 1))));
+  return Number;
+}
+
+CallInst *bpf::createPassthrough(IRBuilderBase &Builder, Value *V) {
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  Value *Number = Builder.getInt32(takePassthroughNumber(M));
+  return Builder.CreateIntrinsic(Intrinsic::bpf_passthrough,
+                                 {V->getType(), V->getType()}, {Number, V});
+}
+
+bool bpf::removePassthroughs(Module &M) {
+  if (NamedMDNode *Counter = M.getNamedMetadata(PassthroughCounter))
+    M.eraseNamedMetadata(Counter);
+  SmallVector<CallInst *> Calls = findPassthroughs(M);
+  for (CallInst *Call : Calls) {
+    // Only in unreachable code can a call be its own operand.
+    Value *Operand = Call->getArgOperand(1);
+    Call->replaceAllUsesWith(Operand == Call ? PoisonValue::get(Call->getType())
+                                             : Operand);
+    Call->eraseFromParent();
+  }
+  return !Calls.empty();
+}

@@ -1,0 +1,88 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A CO-RE relocation, and its form in IR: a fictitious load from an external
+// global whose name spells the relocation. That form is shared with LLVM's own
+// BPF backend, so that either can compile the other's IR. Nothing else reads
+// or writes it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_CORE_RELOCATION_H
+#define LLVM_LIB_TARGET_BPF_CORE_RELOCATION_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/DebugInfo/BTF/BTF.h"
+#include <optional>
+#include <string>
+
+namespace llvm {
+class CallInst;
+class DIType;
+class GlobalVariable;
+class IRBuilderBase;
+class Module;
+class Type;
+class Value;
+
+namespace bpf {
+
+struct Relocation {
+  BTF::PatchableRelocKind Kind;
+  /// The type that the loader looks up.
+  DIType *Root;
+  /// The indices that lead from the root to the field, as in "0:2:1".
+  std::string Access;
+  /// What the instruction holds until the loader patches it. For a type id it
+  /// is zero: only the writer of BTF knows the id.
+  uint64_t Value;
+
+  bool isTypeId() const {
+    return Kind == BTF::BTF_TYPE_ID_LOCAL || Kind == BTF::BTF_TYPE_ID_REMOTE;
+  }
+  bool isEnumerator() const {
+    return Kind == BTF::ENUM_VALUE_EXISTENCE || Kind == BTF::ENUM_VALUE;
+  }
+  /// Whether the instruction that carries it must be `rX = imm ll`.
+  bool needsWideImmediate() const { return isTypeId() || isEnumerator(); }
+};
+
+/// Whether \p V is a global that stands for a relocation of any kind.
+bool isRelocationGlobal(const Value *V);
+
+/// Returns nothing if \p GV is malformed or has been stripped of its type.
+std::optional<Relocation> readRelocation(const GlobalVariable &GV);
+
+/// Makes the globals of one module, one for each distinct relocation.
+class RelocationWriter {
+public:
+  explicit RelocationWriter(Module &M) : M(M) {}
+
+  /// Returns the global to load a value of type \p Ty from.
+  GlobalVariable *getGlobal(const Relocation &R, Type *Ty);
+
+private:
+  Module &M;
+  /// The globals that would have the same name, by root and value type.
+  StringMap<SmallDenseMap<std::pair<DIType *, Type *>, GlobalVariable *, 2>>
+      Namesakes;
+};
+
+/// Inserts a call of llvm.bpf.passthrough, which returns \p V but hides that
+/// from the optimizer. Its number is new to the module, so that it is never
+/// merged with another.
+CallInst *createPassthrough(IRBuilderBase &Builder, Value *V);
+
+/// Replaces each passthrough by its operand. Returns whether there were any.
+bool removePassthroughs(Module &M);
+
+} // namespace bpf
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_CORE_RELOCATION_H
