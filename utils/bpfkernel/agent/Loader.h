@@ -1,0 +1,25 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Loads the programs of an object with libbpf and runs them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef UTILS_BPFKERNEL_AGENT_LOADER_H
+#define UTILS_BPFKERNEL_AGENT_LOADER_H
+
+#include "Wire.h"
+
+/// A part that the host left out has null data.
+struct Request {
+  struct Bytes Object, Packet, Program, TargetBTF, LogLevel, Seconds;
+};
+
+/// Sends the host a report on each program.
+void loadObject(const struct Request *Request);
+
+#endif // UTILS_BPFKERNEL_AGENT_LOADER_H

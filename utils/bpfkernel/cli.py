@@ -1,0 +1,142 @@
+"""Loads BPF objects into Debian's kernels under QEMU, and runs each program
+once on a packet.
+
+The status is 0 if every program meets the expectation, which by default is
+that the verifier accepts it. A guest stays up for five minutes after its last
+use, so only the first call waits for a boot.
+"""
+
+import argparse
+import dataclasses
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .guest import Guest
+from .host import Error, note, tail
+from .protocol import PACKET, Program, Request, Verdict
+from .system import KERNELS, debian_system
+
+
+def number(text: str) -> int:
+    return int(text, 0) % 2**32
+
+
+def regex(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"bad regular expression: {error}")
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("objects", nargs="*", default=["-"], metavar="OBJECT",
+        help="default: standard input")
+    add("--kernel", action="append", choices=KERNELS, help="default: all")
+    add("--program", metavar="NAME", help="load only this program")
+    add("--packet", type=bytes.fromhex, default=PACKET, metavar="HEX",
+        help="default: the 64 bytes 00 01 02 ...")
+    add("--target-btf", type=Path, metavar="FILE",
+        help="relocate against this BTF in place of the kernel's")
+    add("--time-limit", type=int, default=Request.seconds, metavar="SECONDS",
+        help="for verifying one program (default: %(default)s)")
+    add("--globals", action="store_true",
+        help="print the data sections after the run, in hexadecimal")
+    add("-v", "--verbose", action="store_true",
+        help="print every step of the verifier")
+    add("--stop", action="store_true", help="only power off the guests")
+    expect = parser.add_mutually_exclusive_group().add_argument
+    expect("--returns", type=number, metavar="N",
+           help="expect each program to return this")
+    expect("--rejected", type=regex, metavar="REGEX",
+           help="expect the verifier to reject each program with this message")
+    options = parser.parse_args()
+    if options.time_limit < 1:
+        parser.error("the time limit must be at least 1")
+    if "-" in options.objects and not options.stop and sys.stdin.isatty():
+        parser.error("name an object, or pipe one in")
+    return options
+
+
+def _describe(program: Program) -> str:
+    if program.verdict != Verdict.ACCEPTED:
+        return f"{program.verdict}: {program.reason}"
+    outcome = ("loads" if program.retval is None
+               else f"returns {program.retval}")
+    return (f"{outcome} ({program.slots} slots, {program.processed} verifier "
+            "instructions)")
+
+
+def _unmet(program: Program, options: argparse.Namespace) -> str | None:
+    """The expectation that the program fails, if any."""
+    if options.rejected:
+        if (program.verdict != Verdict.REJECTED
+                or not options.rejected.search(program.log)):
+            return f"be rejected with '{options.rejected.pattern}'"
+    elif program.verdict != Verdict.ACCEPTED:
+        return "load"
+    elif options.returns not in (None, program.retval):
+        return f"return {options.returns}"
+    return None
+
+
+def _explain(guest: Guest, request: Request, program: Program) -> str:
+    """The end of the path that the verifier rejected, or libbpf's words."""
+    if program.verdict != Verdict.REJECTED:
+        return tail(program.warnings, 40)
+    again = dataclasses.replace(request, program=program.name, log_level=1)
+    return tail(guest.load(again)[0].log, 40)
+
+
+def _report(title: str, guest: Guest, request: Request, program: Program,
+            options: argparse.Namespace) -> bool:
+    if options.verbose:
+        print(program.warnings + program.log, end="")
+    print(f"{title}: {program.name or 'object'} {_describe(program)}",
+          flush=True)
+    if options.globals:
+        for section, contents in program.sections.items():
+            print(f"  {section}: {contents.hex(' ')}")
+    unmet = _unmet(program, options)
+    if unmet:
+        note(f"{title}: expected {program.name or 'the object'} to {unmet}")
+        if not options.verbose and (why := _explain(guest, request, program)):
+            note(why)
+    return not unmet
+
+
+def main() -> int:
+    options = _parse_arguments()
+    kernels = options.kernel or list(KERNELS)
+    if options.stop:
+        for kernel in kernels:
+            Guest(debian_system(kernel)).stop()
+        return 0
+
+    target_btf = options.target_btf and options.target_btf.read_bytes()
+    requests = {}
+    for name in options.objects:
+        data = (sys.stdin.buffer.read() if name == "-"
+                else Path(name).read_bytes())
+        if not data.startswith(b"\x7fELF"):
+            raise Error(f"{'the input' if name == '-' else name} "
+                        "is not an ELF object")
+        requests[name] = Request(
+            data, options.packet, options.program, target_btf,
+            2 if options.verbose else 0, options.time_limit)
+
+    passed = True
+    with ThreadPoolExecutor() as pool:
+        guests = [Guest(system) for system in pool.map(debian_system, kernels)]
+        for name, request in requests.items():
+            answers = pool.map(Guest.load, guests, [request] * len(guests))
+            for kernel, guest, programs in zip(kernels, guests, answers):
+                title = f"Linux {kernel}"
+                if len(requests) > 1:
+                    title = f"{name}: {title}"
+                for program in programs:
+                    passed &= _report(title, guest, request, program, options)
+    return 0 if passed else 1
