@@ -93,6 +93,7 @@ let isMoveReg = true in
 def MOV_rr : Move<ClassALU, RReg, 0, "$src">;
 // Not a copy: this is the zero extension.
 def MOV32_rr : Move<ClassALU32, WReg, 0, "$src">;
+def : AsmForm<MOV32_rr, (ops RReg:$dst, WReg:$src), "$dst = $src">;
 def MOV_ri   : MoveImmediate<ClassALU, RReg>;
 def MOV32_ri : MoveImmediate<ClassALU32, WReg>;
 
@@ -103,7 +104,7 @@ def MOVSX32_#Width : Move<ClassALU32, WReg, Width, "(s" # Width # ")$src">;
 
 def ADDR_SPACE_CAST
     : RegisterAlu<ClassALU, 0xb, 1, (outs RReg:$dst),
-                  (ins RReg:$src, Imm32:$to, Imm32:$from),
+                  (ins RReg:$src, AddressSpace:$to, AddressSpace:$from),
                   "$dst = addr_space_cast($src, $to, $from)"> {
   bits<16> to;
   bits<16> from;
@@ -130,14 +131,15 @@ class WideLoad<dag ins, string asm>
   let DstField = dst;
   let ImmField = imm;
   let Size = 16;
+  let isAsmParserOnly = true; // The generated decoder reads one slot only.
   let isReMaterializable = true;
 }
 
 let isMoveImm = true in
 def LD_imm64 : WideLoad<(ins Imm64:$imm), "$dst = $imm ll">;
 
-def LD_pseudo
-    : WideLoad<(ins Imm32:$kind, Imm64:$imm), "ld_pseudo\t$dst, $kind, $imm"> {
+def LD_pseudo : WideLoad<(ins PseudoKind:$kind, Imm64:$imm),
+                         "ld_pseudo\t$dst, $kind, $imm"> {
   bits<4> kind;
   let SrcField = kind;
   let Variant = 1;

@@ -39,7 +39,10 @@ def Size64 : AccessSize<64, 3>;
 
 // The fields are listed in a fixed order here. The encoder and the decoder
 // arrange them for the byte order, and handle the second slot of a 64-bit load.
-class BPFInstr<bits<8> opcode, dag outs, dag ins, string asm> : Instruction {
+class BPFInstr<bits<8> opcode, dag outs, dag ins, string asm>
+    : Instruction,
+      AsmForm<!cast<Instruction>(NAME),
+              !con(!setdagop(outs, ops), !setdagop(ins, ops)), asm> {
   bits<4> DstField = 0;
   bits<4> SrcField = 0;
   bits<16> OffField = 0;
@@ -66,8 +69,6 @@ class BPFInstr<bits<8> opcode, dag outs, dag ins, string asm> : Instruction {
   let TSFlags{7...0} = OpcodeByte;
   let TSFlags{16...8} = Variant;
   let TSFlags{17} = true; // Not a pseudo-instruction.
-
-  Instruction Opcode = !cast<Instruction>(NAME);
 }
 
 // Arithmetic and jumps. `source` is set if the second operand is a register.
