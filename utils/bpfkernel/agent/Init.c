@@ -83,8 +83,9 @@ int main(int ArgumentCount, char **Arguments) {
 
   for (;;) {
     pid_t Server = fork();
-    while (!Server)
-      serveRequest();
+    if (!Server)
+      for (;;)
+        serveRequest();
     int Status = 0;
     waitpid(Server, &Status, 0);
     if (!WIFSIGNALED(Status) || WTERMSIG(Status) == SIGALRM)
