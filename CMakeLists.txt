@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(llvm-bpf VERSION 0.1.0 LANGUAGES C CXX)
+project(llvm-bpf VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "BPF backend for Clang and LLVM 22")
 
 option(BPF_ENABLE_ASSERTIONS "Check the backend's own invariants" OFF)
 option(BPF_ENABLE_WERROR "Treat warnings as errors" OFF)
@@ -16,3 +17,5 @@ include(cmake/Toolchain.cmake)
 add_subdirectory(llvm/lib/Target/BPF)
 add_subdirectory(llvm/tools)
 add_subdirectory(test)
+
+include(cmake/Packaging.cmake)

@@ -3,6 +3,10 @@
 # LLVM's package imports every library unless this target exists. It would bring
 # in stock's BPF libraries, whose names are the same as ours.
 add_library(LLVMSupport INTERFACE)
+if(LLVM_DIR AND NOT EXISTS ${LLVM_DIR}/LLVMConfig.cmake)
+  # find_package would quietly look elsewhere.
+  message(FATAL_ERROR "LLVM_DIR is ${LLVM_DIR}, which has no LLVMConfig.cmake.")
+endif()
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "llvm-bpf needs LLVM 22, but ${LLVM_DIR} is LLVM "

@@ -15,21 +15,32 @@
 
 using namespace llvm;
 
-static Target HostEndian, LittleEndian, BigEndian;
+/// A plugin is loaded after the tool has registered targets of these names.
+/// The registry cannot drop a target, so the backend fills in those.
+static Target *findRegistered(StringRef Name, Target &Otherwise) {
+  for (const Target &Registered : TargetRegistry::targets())
+    if (Name == Registered.getName())
+      return const_cast<Target *>(&Registered);
+  return &Otherwise;
+}
 
 std::array<Target *, 3> bpf::getTargets() {
-  return {&HostEndian, &LittleEndian, &BigEndian};
+  static Target HostEndian, LittleEndian, BigEndian;
+  return {findRegistered("bpf", HostEndian),
+          findRegistered("bpfel", LittleEndian),
+          findRegistered("bpfeb", BigEndian)};
 }
 
 extern "C" LLVM_ABI LLVM_EXTERNAL_VISIBILITY void
 LLVMInitializeBPFTargetInfo() {
+  auto [HostEndian, LittleEndian, BigEndian] = bpf::getTargets();
   // The triple parser resolves `bpf` to one of the others, so only -march
   // reaches this one.
   TargetRegistry::RegisterTarget(
-      HostEndian, "bpf", "BPF (host endian)", "BPF",
+      *HostEndian, "bpf", "BPF (host endian)", "BPF",
       [](Triple::ArchType) { return false; }, /*HasJIT=*/true);
   RegisterTarget<Triple::bpfel, /*HasJIT=*/true> Little(
-      LittleEndian, "bpfel", "BPF (little endian)", "BPF");
-  RegisterTarget<Triple::bpfeb, /*HasJIT=*/true> Big(BigEndian, "bpfeb",
+      *LittleEndian, "bpfel", "BPF (little endian)", "BPF");
+  RegisterTarget<Triple::bpfeb, /*HasJIT=*/true> Big(*BigEndian, "bpfeb",
                                                      "BPF (big endian)", "BPF");
 }
