@@ -19,7 +19,7 @@ config.test_exec_root = os.path.join(config.bpf_build_dir, "test")
 utils = os.path.join(config.bpf_source_dir, "utils")
 tools = os.path.join(config.bpf_build_dir, "bin")
 config.environment["PATH"] = os.pathsep.join(
-    [tools, utils, config.llvm_tools_dir, os.environ["PATH"]])
+    [tools, utils, config.llvm_tools_dir, os.environ["PATH"], "/usr/sbin"])
 config.environment["PYTHONPATH"] = utils
 for name in "HOME", "XDG_CACHE_HOME", "BPF_CACHE_DIR":
     if name in os.environ:
@@ -42,7 +42,14 @@ config.substitutions += [
      "clang --start-no-unused-arguments -mllvm -verify-machineinstrs"
      " --end-no-unused-arguments"),
     ("%stock-", shlex.quote(config.llvm_tools_dir) + "/"),
+    ("%cmake", shlex.quote(config.cmake)),
+    ("%cpack", shlex.quote(config.cpack)),
+    ("%cxx", shlex.quote(config.cxx)),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(config.bpf_source_dir)),
     ("%build", shlex.quote(config.bpf_build_dir)),
 ]
+
+# Debian's packaging tools understand only Debian's LLVM.
+if config.llvm_tools_dir.startswith("/usr/lib/llvm-"):
+    config.available_features.add("debian-llvm")

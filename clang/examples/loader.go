@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/btf"
 )
 
 func check(err error) {
@@ -19,10 +20,19 @@ func check(err error) {
 }
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: loader firewall.bpf.o")
+	if len(os.Args) < 2 {
+		log.Fatal("usage: loader firewall.bpf.o [KERNEL-BTF]")
 	}
-	firewall, err := ebpf.LoadCollection(os.Args[1])
+	spec, err := ebpf.LoadCollectionSpec(os.Args[1])
+	check(err)
+
+	// Debian 12's cilium/ebpf cannot read the BTF of Linux 6.0 and later.
+	var options ebpf.CollectionOptions
+	if len(os.Args) > 2 {
+		options.Programs.KernelTypes, err = btf.LoadSpec(os.Args[2])
+		check(err)
+	}
+	firewall, err := ebpf.NewCollectionWithOptions(spec, options)
 	check(err)
 	defer firewall.Close()
 

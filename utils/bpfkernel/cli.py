@@ -41,6 +41,9 @@ def _parse_arguments() -> argparse.Namespace:
         help="default: the 64 bytes 00 01 02 ...")
     add("--target-btf", type=Path, metavar="FILE",
         help="relocate against this BTF in place of the kernel's")
+    add("--loader", type=Path, metavar="FILE",
+        help="only run this static executable, with the paths of the object "
+             "and of the target BTF; expect the status 0")
     add("--time-limit", type=int, default=Request.seconds, metavar="SECONDS",
         help="for verifying one program (default: %(default)s)")
     add("--globals", action="store_true",
@@ -56,6 +59,8 @@ def _parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if options.time_limit < 1:
         parser.error("the time limit must be at least 1")
+    if options.loader and (options.returns is not None or options.rejected):
+        parser.error("with --loader, the expectation is the status 0")
     if "-" in options.objects and not options.stop and sys.stdin.isatty():
         parser.error("name an object, or pipe one in")
     return options
@@ -93,6 +98,9 @@ def _explain(guest: Guest, request: Request, program: Program) -> str:
 
 def _report(title: str, guest: Guest, request: Request, program: Program,
             options: argparse.Namespace) -> bool:
+    if request.loader:
+        print(f"{program.log}{title}: the loader's status is {program.retval}")
+        return program.retval == 0
     if options.verbose:
         print(program.warnings + program.log, end="")
     print(f"{title}: {program.name or 'object'} {_describe(program)}",
@@ -117,6 +125,7 @@ def main() -> int:
         return 0
 
     target_btf = options.target_btf and options.target_btf.read_bytes()
+    loader = options.loader and options.loader.read_bytes()
     requests = {}
     for name in options.objects:
         data = (sys.stdin.buffer.read() if name == "-"
@@ -126,7 +135,7 @@ def main() -> int:
                         "is not an ELF object")
         requests[name] = Request(
             data, options.packet, options.program, target_btf,
-            2 if options.verbose else 0, options.time_limit)
+            2 if options.verbose else 0, options.time_limit, loader)
 
     passed = True
     with ThreadPoolExecutor() as pool:

@@ -30,6 +30,10 @@ class Request:
     log_level: int = 0
     # For the verification of one program.
     seconds: int = 120
+    # A static executable to use in place of our loader. It gets the paths of
+    # the object and the target BTF, and is reported as one program: its output
+    # is the log, and its exit status the retval.
+    loader: bytes | None = None
 
     def encode(self) -> bytes:
         fields = {"packet": self.packet,
@@ -37,6 +41,7 @@ class Request:
                   "target-btf": self.target_btf,
                   "log-level": b"%d" % self.log_level,
                   "seconds": b"%d" % self.seconds,
+                  "loader": self.loader,
                   "object": self.object}
         return b"".join(_HEADER.pack(name.encode(), len(value)) + value
                         for name, value in fields.items() if value is not None)

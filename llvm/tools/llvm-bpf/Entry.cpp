@@ -36,7 +36,9 @@ using namespace llvm;
 /// Whether the tool's own calls to \p Name reach \p Function.
 template <typename Signature>
 static bool toolCalls(const char *Name, Signature *Function) {
-  return dlsym(RTLD_DEFAULT, Name) == reinterpret_cast<void *>(Function);
+  // RTLD_DEFAULT would search our own dependencies too.
+  void *Tool = dlopen(nullptr, RTLD_LAZY);
+  return dlsym(Tool, Name) == reinterpret_cast<void *>(Function);
 }
 
 static std::string describeLLVM(unsigned Major, unsigned Minor) {

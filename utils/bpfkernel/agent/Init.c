@@ -53,7 +53,8 @@ static void serveRequest(void) {
   } Fields[] = {
       {"object", &Request.Object},      {"packet", &Request.Packet},
       {"program", &Request.Program},    {"target-btf", &Request.TargetBTF},
-      {"log-level", &Request.LogLevel}, {"seconds", &Request.Seconds}};
+      {"log-level", &Request.LogLevel}, {"seconds", &Request.Seconds},
+      {"loader", &Request.Loader}};
   const size_t NumFields = sizeof Fields / sizeof *Fields;
 
   while (!Request.Object.Data) {
@@ -65,7 +66,12 @@ static void serveRequest(void) {
         errx(1, "unknown field %s", Name);
     *Fields[I].Value = Value;
   }
-  loadObject(&Request);
+  if (Request.TargetBTF.Data)
+    saveField(TARGET_BTF_PATH, Request.TargetBTF);
+  if (Request.Loader.Data)
+    runLoader(&Request);
+  else
+    loadObject(&Request);
   sendText("end", "");
   for (size_t I = 0; I < NumFields; ++I)
     free(Fields[I].Value->Data);

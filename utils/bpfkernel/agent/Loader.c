@@ -24,7 +24,6 @@
 
 enum { LogStatistics = 4, MaxFunctions = 256 };
 
-static const char TargetBTFPath[] = "/target.btf";
 static char Log[(1 << 24) - 1], Warnings[1 << 20];
 
 // Under emulation, parsing the kernel's BTF takes longer than most loads. The
@@ -151,7 +150,7 @@ static struct bpf_object *openObject(const struct Request *Request) {
   struct bpf_object_open_opts Options = {
       .sz = sizeof Options,
       .object_name = "o",
-      .btf_custom_path = Request->TargetBTF.Data ? TargetBTFPath : NULL};
+      .btf_custom_path = Request->TargetBTF.Data ? TARGET_BTF_PATH : NULL};
   Log[0] = Warnings[0] = 0;
   return bpf_object__open_mem(Request->Object.Data, Request->Object.Size,
                               &Options);
@@ -186,17 +185,8 @@ static void loadProgram(const struct Request *Request, const char *Name) {
   bpf_object__close(Object);
 }
 
-static void writeFile(const char *Path, struct Bytes Contents) {
-  FILE *File = fopen(Path, "w");
-  if (!File || fwrite(Contents.Data, 1, Contents.Size, File) != Contents.Size ||
-      fclose(File))
-    err(1, "%s", Path);
-}
-
 void loadObject(const struct Request *Request) {
   libbpf_set_print(recordWarning);
-  if (Request->TargetBTF.Data)
-    writeFile(TargetBTFPath, Request->TargetBTF);
   struct bpf_object *Object = openObject(Request);
   if (!Object) {
     sendVerdict("unloadable");

@@ -16,10 +16,16 @@
 
 /// A part that the host left out has null data.
 struct Request {
-  struct Bytes Object, Packet, Program, TargetBTF, LogLevel, Seconds;
+  struct Bytes Object, Packet, Program, TargetBTF, LogLevel, Seconds, Loader;
 };
+
+/// Where the request's BTF is saved, if it has any.
+#define TARGET_BTF_PATH "/target.btf"
 
 /// Sends the host a report on each program.
 void loadObject(const struct Request *Request);
+
+/// Runs the request's own loader, and reports on that.
+void runLoader(const struct Request *Request);
 
 #endif // UTILS_BPFKERNEL_AGENT_LOADER_H

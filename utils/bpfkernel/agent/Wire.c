@@ -83,6 +83,13 @@ struct Bytes receiveField(char Name[FieldNameSize]) {
   return Value;
 }
 
+void saveField(const char *Path, struct Bytes Value) {
+  int File = creat(Path, 0755);
+  if (File < 0 || write(File, Value.Data, Value.Size) != (ssize_t)Value.Size)
+    err(1, "%s", Path);
+  close(File);
+}
+
 void sendField(const char *Name, const void *Data, size_t Size) {
   struct Header Header = {.Size = Size};
   snprintf(Header.Name, FieldNameSize, "%s", Name);

@@ -32,6 +32,8 @@ void openWire(unsigned IdleSeconds);
 /// The caller frees the value.
 struct Bytes receiveField(char Name[FieldNameSize]);
 
+void saveField(const char *Path, struct Bytes Value);
+
 void sendField(const char *Name, const void *Data, size_t Size);
 void sendText(const char *Name, const char *Text);
 void sendNumber(const char *Name, size_t Number);
