@@ -1,0 +1,1 @@
+"""Differential testing of the backend. docs/difftest.md is the manual."""

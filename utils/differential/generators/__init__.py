@@ -1,0 +1,5 @@
+"""The sources of test programs. Each module or package has a GENERATOR."""
+
+from . import csmith, mixed, relocated
+
+GENERATORS = (mixed.GENERATOR, relocated.GENERATOR, csmith.GENERATOR)

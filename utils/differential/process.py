@@ -1,0 +1,44 @@
+"""Runs the tools under test, which may crash or never finish."""
+
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+from .outcome import BuildFailure, Status
+
+_COMPILER_SECONDS = 120
+_CRASH = re.compile(r"Stack dump|LLVM ERROR|error in backend|Bad machine code"
+                    r"|Assertion .* failed|UNREACHABLE|due to signal")
+
+
+def run_limited(command: list[str | Path],
+                seconds: float) -> "subprocess.CompletedProcess[str]":
+    """The limit is on processor time, which a busy host does not stretch."""
+    return subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True,
+        encoding="utf-8", errors="replace",
+        preexec_fn=lambda: signal.setitimer(signal.ITIMER_VIRTUAL, seconds))
+
+
+def timed_out(done: "subprocess.CompletedProcess[str]") -> bool:
+    return done.returncode == -signal.SIGVTALRM
+
+
+def first_error(text: str) -> str:
+    found = re.search(r"error: (.*)", text)
+    return found[1] if found else text.strip().partition("\n")[0]
+
+
+def run_compiler(command: list[str | Path]) -> None:
+    done = run_limited(command, _COMPILER_SECONDS)
+    if timed_out(done):
+        raise BuildFailure(Status.CRASHED,
+                           f"still running after {_COMPILER_SECONDS} s")
+    for line in done.stderr.splitlines():
+        if _CRASH.search(line):
+            raise BuildFailure(Status.CRASHED, line)
+    if done.returncode == 1:
+        raise BuildFailure(Status.REFUSED, first_error(done.stderr))
+    if done.returncode:
+        raise BuildFailure(Status.CRASHED, f"exit status {done.returncode}")
