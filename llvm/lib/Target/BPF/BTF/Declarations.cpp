@@ -1,0 +1,214 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Describes a module's functions, variables and data sections.
+//
+//===----------------------------------------------------------------------===//
+
+#include "BTF/Declarations.h"
+#include "BTF/Names.h"
+#include "llvm/CodeGen/AsmPrinter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSection.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/Target/TargetLoweringObjectFile.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::BTF;
+
+/// Returns the function's debug info if that has a prototype, which line tables
+/// alone do not.
+static const DISubprogram *getPrototyped(const Function &F) {
+  const DISubprogram *SP = F.getSubprogram();
+  return SP && SP->getType() && SP->getType()->getTypeArray().size() ? SP
+                                                                     : nullptr;
+}
+
+/// Returns the variable of each parameter, or null where there is none.
+static SmallVector<const DILocalVariable *>
+findParameters(const Function &F, const DISubprogram &SP, unsigned Count) {
+  SmallVector<const DILocalVariable *> Parameters(Count);
+  auto Note = [&](const DILocalVariable *Variable) {
+    if (Variable && Variable->getScope() == &SP && Variable->isParameter() &&
+        Variable->getArg() <= Count)
+      Parameters[Variable->getArg() - 1] = Variable;
+  };
+  for (const auto *Retained : SP.getRetainedNodes())
+    Note(dyn_cast_or_null<DILocalVariable>(Retained));
+  // Unoptimized code retains nothing; there the body mentions them.
+  if (is_contained(Parameters, nullptr))
+    for (const Instruction &I : instructions(F))
+      for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+        Note(Record.getVariable());
+  return Parameters;
+}
+
+BTFType *Declarations::describeFromDebugInfo(const Function &F,
+                                             const DISubprogram &SP) {
+  // Loaders and linkers find a function that is not local by its symbol.
+  StringRef Name = F.hasLocalLinkage() && !SP.getName().empty()
+                       ? SP.getName()
+                       : Printer.getSymbol(&F)->getName();
+  BTFType *Prototype = Translator.createPrototype(*SP.getType());
+  BTFType *Func = Translator.create(BTF_KIND_FUNC, Name, Prototype);
+
+  for (auto [Index, Parameter] :
+       enumerate(findParameters(F, SP, Prototype->Entries.size()))) {
+    BTFEntry &Entry = Prototype->Entries[Index];
+    if (!Parameter || !Entry.Type)
+      continue;
+    if (!F.isDeclaration())
+      Entry.Name = Parameter->getName();
+    Translator.addDeclTags(*Func, Parameter->getAnnotations(), Index);
+  }
+  Translator.addDeclTags(*Func, SP.getAnnotations());
+  return Func;
+}
+
+BTFType *Declarations::getTypeFromIR(Type *Ty, const DataLayout &DL) {
+  if (Ty->isPointerTy())
+    return Translator.getVoidPointer();
+  return Translator.getUnsigned(DL.getTypeAllocSize(Ty).getKnownMinValue());
+}
+
+BTFType *Declarations::describeFromIR(const Function &F) {
+  BTFType *Prototype = Translator.create(BTF_KIND_FUNC_PROTO);
+  auto Describe = [&](Type *Ty) {
+    return Ty->isSized() ? getTypeFromIR(Ty, F.getDataLayout()) : nullptr;
+  };
+  Prototype->Target = Describe(F.getReturnType());
+  for (const Argument &Arg : F.args())
+    if (BTFType *Ty = Describe(Arg.getType()))
+      Prototype->Entries.push_back({"", Ty});
+  return Translator.create(BTF_KIND_FUNC, Printer.getSymbol(&F)->getName(),
+                           Prototype);
+}
+
+/// The kernel refuses a definition with a nameless parameter.
+void Declarations::nameParameters(BTFType &Prototype) {
+  for (auto [Index, Entry] : enumerate(Prototype.Entries))
+    if (Entry.Type && Entry.Name.empty())
+      Entry.Name = Names.save("__arg" + Twine(Index + 1));
+}
+
+uint32_t Declarations::addFunction(const Function &F) {
+  const DISubprogram *SP = getPrototyped(F);
+  BTFType *Func = SP ? describeFromDebugInfo(F, *SP) : describeFromIR(F);
+  // The verifier checks a global function against its prototype alone. One made
+  // up from IR says too little for that.
+  Func->Detail = SP && !F.hasLocalLinkage() ? FUNC_GLOBAL : FUNC_STATIC;
+  nameParameters(*Func->Target);
+  return Table.add(Func);
+}
+
+void Declarations::addExternalFunction(const Function &F) {
+  // The code generator declares this kernel function itself.
+  bool IsTrap = F.getName() == "__bpf_trap";
+  const DISubprogram *SP = getPrototyped(F);
+  if (!SP && !IsTrap)
+    return;
+  BTFType *Func = SP ? describeFromDebugInfo(F, *SP) : describeFromIR(F);
+  Func->Detail = FUNC_EXTERN;
+  Func->NamesSymbol = true;
+  Table.add(Func);
+  if (F.hasSection() || IsTrap)
+    place(Func, F, F.hasSection() ? F.getSection() : ".ksyms", 0);
+}
+
+void Declarations::addExternalFunctions(const Constant &C) {
+  if (isa<ConstantData>(C) || !Searched.insert(&C).second)
+    return;
+  if (const auto *F = dyn_cast<Function>(&C); F && F->isDeclarationForLinker())
+    return addExternalFunction(*F);
+  if (isa<ConstantAggregate, ConstantExpr>(C))
+    for (const Value *Operand : C.operands())
+      addExternalFunctions(*cast<Constant>(Operand));
+}
+
+BTFType &Declarations::getSection(StringRef Name) {
+  BTFType *&Section = Sections[Name];
+  if (!Section)
+    Section = Translator.create(BTF_KIND_DATASEC, Name);
+  return *Section;
+}
+
+void Declarations::place(BTFType *Declaration, const GlobalValue &GV,
+                         StringRef Section, uint64_t Bytes) {
+  SmallVectorImpl<BTFEntry> &Entries = getSection(Section).Entries;
+  if (Entries.size() == MAX_VLEN)
+    return;
+  BTFEntry &Entry = Entries.emplace_back();
+  Entry.Type = Declaration;
+  Entry.Size = Bytes;
+  Entry.Symbol = Printer.getSymbol(&GV);
+}
+
+void Declarations::addVariable(const GlobalVariable &GV) {
+  bool IsExtern = GV.isDeclarationForLinker();
+  StringRef Section = IsExtern ? GV.getSection()
+                               : Printer.getObjFileLowering()
+                                     .SectionForGlobal(&GV, Printer.TM)
+                                     ->getName();
+  Type *Stored = GV.getValueType();
+  uint64_t Bytes =
+      Stored->isSized() ? GV.getDataLayout().getTypeAllocSize(Stored) : 0;
+  // Without a DATASEC, libbpf's skeleton would have no .rodata to load.
+  if (Section == ".rodata" && !IsExtern && Bytes)
+    getSection(Section);
+
+  SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
+  GV.getDebugInfo(Descriptions);
+  if (Descriptions.empty() || GV.hasPrivateLinkage())
+    return;
+  const DIGlobalVariable &Variable = *Descriptions.front()->getVariable();
+  const DIType *Declared = Variable.getType();
+
+  MCSymbol *Symbol = Printer.getSymbol(&GV);
+  BTFType *Var = Translator.create(BTF_KIND_VAR, Symbol->getName());
+  Translator.addDeclTags(*Var, Variable.getAnnotations());
+  if (IsExtern) {
+    Var->Detail = VAR_GLOBAL_EXTERNAL;
+    Var->Target = Translator.get(Declared);
+    // libbpf wants the symbol even if the last use has been optimized away.
+    if (!GV.hasExternalWeakLinkage())
+      Printer.OutStreamer->emitSymbolAttribute(Symbol, MCSA_Global);
+  } else {
+    Var->Detail = GV.hasLocalLinkage() ? VAR_STATIC : VAR_GLOBAL_ALLOCATED;
+    // The optimizer may have split the variable, or shrunk it to a flag.
+    Var->Target = TypeTranslator::getSize(Declared) > Bytes
+                      ? getTypeFromIR(Stored, GV.getDataLayout())
+                      : Translator.getSized(Declared, Bytes);
+  }
+  bool IsMap = Section.starts_with(".maps");
+  Var->NamesSymbol = IsExtern || IsMap;
+  if (IsMap)
+    Table.addMapDefinition(Var->Target);
+  Table.add(Var);
+
+  // The kernel refuses an empty entry, and libbpf cannot find the offset of a
+  // global that had to be respelled.
+  bool CanPlace =
+      Var->NamesSymbol ||
+      (Bytes && (GV.hasLocalLinkage() || isValidIdentifier(Var->Name)));
+  if (CanPlace && !Section.empty())
+    place(Var, GV, Section, Bytes);
+}
+
+void Declarations::addVariables(const Module &M) {
+  for (const GlobalVariable &GV : M.globals()) {
+    if (GV.hasAppendingLinkage() || GV.hasCommonLinkage() ||
+        GV.getSection() == "llvm.metadata")
+      continue;
+    addVariable(GV);
+    if (!GV.isDeclarationForLinker())
+      addExternalFunctions(*GV.getInitializer());
+  }
+  for (auto [Name, Section] : Sections)
+    Table.add(Section);
+}
