@@ -10,3 +10,5 @@
 //===----------------------------------------------------------------------===//
 
 include "ISA/ISA.td"
+include "ISel/Nodes.td"
+include "ISel/Patterns.td"

@@ -37,12 +37,5 @@ def ZEXT : Pseudo<(outs GPR:$dst), (ins GPR:$src)>;
 // `dst = taken` if the jump `jump` on `lhs` and `rhs` would be taken, else
 // `other`. `rhs` is a register or an immediate.
 let usesCustomInserter = true in
-def SELECT : Pseudo<(outs GPR:$dst), (ins GPR:$taken, GPR:$other, i32imm:$jump,
+def SELECT : Pseudo<(outs GPR:$dst), (ins GPR:$taken, GPR:$other, i64imm:$jump,
                                      GPR:$lhs, unknown:$rhs)>;
-
-// Copies a piece of memory through a scratch register, as an adjacent load and
-// store.
-let mayLoad = true, mayStore = true, Size = 16,
-    Constraints = "@earlyclobber $scratch" in
-def COPY_MEMORY : Pseudo<(outs GPR:$scratch), (ins GPR:$to, GPR:$from,
-                                               i64imm:$offset, i64imm:$bytes)>;

@@ -46,6 +46,10 @@ static cl::opt<bool> MemcpyInOrder(
     "bpf-expand-memcpy-in-order",
     cl::desc("BPF: expand memcpy into ascending pairs of a load and a store"));
 
+static cl::opt<bool>
+    DisableTrapUnreachable("bpf-disable-trap-unreachable",
+                           cl::desc("BPF: never trap at an unreachable point"));
+
 unsigned bpf::getStackLimit() { return StackSize; }
 
 bool bpf::kernelIsAtLeast(unsigned Major, unsigned Minor) {
@@ -60,3 +64,5 @@ std::optional<unsigned> bpf::getMinJumpTableEntries() {
 }
 
 bool bpf::expandsMemcpyInOrder() { return MemcpyInOrder; }
+
+bool bpf::marksUnreachable() { return !DisableTrapUnreachable; }

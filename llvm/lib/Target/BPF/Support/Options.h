@@ -29,6 +29,9 @@ std::optional<unsigned> getMinJumpTableEntries();
 /// Whether memcpy must become ascending, adjacent pairs of a load and a store.
 bool expandsMemcpyInOrder();
 
+/// Whether `unreachable` may be given code: not -bpf-disable-trap-unreachable.
+bool marksUnreachable();
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_SUPPORT_OPTIONS_H

@@ -1,0 +1,125 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every pass, in order.
+//
+//===----------------------------------------------------------------------===//
+
+#include "BPFTargetMachine.h"
+#include "Emit/Emit.h"
+#include "Expand/Stages.h"
+#include "ISel/ISel.h"
+#include "ISel/LowerTraps.h"
+#include "MachinePasses/Passes.h"
+#include "Repair/Stages.h"
+#include "Support/IRPassRunner.h"
+#include "Transforms/Stages.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+void BPFTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
+  registerTransformsPasses(PB, *this);
+  registerExpandPasses(PB, *this);
+  registerRepairPasses(PB, *this);
+}
+
+static const char LowerIRID = 0, FinishIRID = 0;
+static const PassInfo LowerIR("BPF lower IR", "bpf-check-and-opt-ir",
+                              &LowerIRID, nullptr, false, false);
+static const PassInfo FinishIR("BPF finish IR", "bpf-finish-ir", &FinishIRID,
+                               nullptr, false, false);
+
+namespace {
+class BPFPassConfig final : public TargetPassConfig {
+public:
+  BPFPassConfig(BPFTargetMachine &TM, PassManagerBase &PM)
+      : TargetPassConfig(TM, PM) {
+    // These serve features and processors that BPF does not have.
+    for (AnalysisID Unused :
+         {&EarlyTailDuplicateLegacyID, &TailDuplicateLegacyID,
+          &LocalStackSlotAllocationID, &DetectDeadLanesID, &InitUndefID,
+          &RenameIndependentSubregsID, &MachineSchedulerID, &MachineLICMID,
+          &FixupStatepointCallerSavedID, &PostRAMachineSinkingID, &ShrinkWrapID,
+          &PostRASchedulerID, &FuncletLayoutID, &StackMapLivenessID,
+          &FEntryInserterID, &XRayInstrumentationID, &PatchableFunctionID,
+          &MachineSanitizerBinaryMetadataID})
+      disablePass(Unused);
+    // LLVM's tail merging would let one instruction see two kinds of pointer.
+    setEnableTailMerge(false);
+  }
+
+private:
+  using TargetPassConfig::addPass;
+  void addPass(MachinePass Which) { addPass(createMachinePass(Which)); }
+  bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
+
+  // In place of LLVM's list, which has loop strength reduction: that replaces
+  // the index that the program checks with a pointer that it does not.
+  void addIRPasses() override {
+    ModulePassManager Passes;
+    addExpandCodeGenPasses(Passes, *TM);
+    addRepairCodeGenPasses(Passes, *TM);
+    addTransformsCodeGenPasses(Passes, *TM);
+    Passes.addPass(LowerTrapsPass());
+    addPass(createIRPassRunner(LowerIR, *TM, std::move(Passes)));
+    if (optimizes())
+      addPass(createExpandMemCmpLegacyPass());
+    addPass(createUnreachableBlockEliminationPass());
+    addPass(createScalarizeMaskedMemIntrinLegacyPass());
+    addPass(createExpandReductionsPass());
+  }
+
+  bool addPreISel() override {
+    ModulePassManager Passes;
+    addRepairLatePasses(Passes, *TM);
+    addPass(createIRPassRunner(FinishIR, *TM, std::move(Passes)));
+    return false;
+  }
+
+  bool addInstSelector() override {
+    addPass(createISelPass(*TM));
+    return false;
+  }
+
+  void addMachinePasses() override {
+    addPass(MachinePass::simplifyPatchable);
+    addPass(MachinePass::defineUndefined);
+    addPass(MachinePass::removeExtensions);
+    addPass(MachinePass::closeDeadEnds);
+    addPass(MachinePass::makeImmediateStores);
+    TargetPassConfig::addMachinePasses();
+  }
+
+  void addPreEmitPass() override {
+    addPass(MachinePass::spillAroundFastcalls);
+    addPass(MachinePass::checkFrameSize);
+    addPass(MachinePass::finishInstructions);
+    if (TM->getMCSubtargetInfo()->hasFeature(BPF::FeatureGotol))
+      addPass(&BranchRelaxationPassID);
+    addPass(MachinePass::addJumpIslands);
+  }
+};
+} // namespace
+
+TargetPassConfig *BPFTargetMachine::createPassConfig(PassManagerBase &PM) {
+  return new BPFPassConfig(*this, PM);
+}
+
+void BPFTargetMachine::registerLegacyPasses() {
+  PassRegistry &Registry = *PassRegistry::getPassRegistry();
+  Registry.registerPass(LowerIR);
+  Registry.registerPass(FinishIR);
+  registerISelPass(Registry);
+  registerMachinePasses(Registry);
+  registerAsmPrinterPass(Registry);
+}

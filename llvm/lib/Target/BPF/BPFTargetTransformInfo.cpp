@@ -1,0 +1,47 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The cost model that LLVM's IR passes consult.
+//
+//===----------------------------------------------------------------------===//
+
+#include "BPFTargetTransformInfo.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+
+// IndVarSimplify replaces the exit test `i < n` with `i != m` where computing m
+// fits its budget. The verifier learns no bound from that, so the selections
+// and additions that m is made of are priced out of the budget.
+
+InstructionCost BPFTTIImpl::getCmpSelInstrCost(
+    unsigned Opcode, Type *ValTy, Type *CondTy, CmpInst::Predicate Predicate,
+    TTI::TargetCostKind Kind, TTI::OperandValueInfo Op1,
+    TTI::OperandValueInfo Op2, const Instruction *I) const {
+  if (Opcode == Instruction::Select)
+    return SCEVCheapExpansionBudget.getValue();
+  return Base::getCmpSelInstrCost(Opcode, ValTy, CondTy, Predicate, Kind, Op1,
+                                  Op2, I);
+}
+
+InstructionCost BPFTTIImpl::getArithmeticInstrCost(
+    unsigned Opcode, Type *Ty, TTI::TargetCostKind Kind,
+    TTI::OperandValueInfo Op1, TTI::OperandValueInfo Op2,
+    ArrayRef<const Value *> Args, const Instruction *Context) const {
+  if (Opcode == Instruction::Add && Kind == TTI::TCK_RecipThroughput)
+    return SCEVCheapExpansionBudget.getValue() + 1;
+  return Base::getArithmeticInstrCost(Opcode, Ty, Kind, Op1, Op2, Args,
+                                      Context);
+}
+
+TargetTransformInfo::MemCmpExpansionOptions
+BPFTTIImpl::enableMemCmpExpansion(bool, bool) const {
+  TTI::MemCmpExpansionOptions Options;
+  Options.LoadSizes = {8, 4, 2, 1};
+  Options.MaxNumLoads = 128;
+  return Options;
+}

@@ -1,0 +1,126 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// How IR becomes a selection DAG that BPF has instructions for. The members are
+// spread over one file for each group below.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_ISEL_BPFISELLOWERING_H
+#define LLVM_LIB_TARGET_BPF_ISEL_BPFISELLOWERING_H
+
+#include "Machine/BPFSubtarget.h"
+#include "llvm/CodeGen/SelectionDAG.h"
+#include "llvm/CodeGen/TargetLowering.h"
+
+#define GET_SDNODE_ENUM
+#include "BPFGenSDNodeInfo.inc"
+
+namespace llvm {
+
+class BPFTargetLowering final : public TargetLowering {
+public:
+  BPFTargetLowering(const TargetMachine &TM, const BPFSubtarget &STI);
+
+  // Legality and custom lowering: BPFISelLowering.cpp.
+  SDValue LowerOperation(SDValue Op, SelectionDAG &DAG) const override;
+  MachineBasicBlock *
+  EmitInstrWithCustomInserter(MachineInstr &MI,
+                              MachineBasicBlock *MBB) const override;
+  EVT getSetCCResultType(const DataLayout &, LLVMContext &,
+                         EVT VT) const override;
+  MVT getScalarShiftAmountTy(const DataLayout &, EVT VT) const override;
+  ISD::NodeType getExtendForAtomicOps() const override {
+    return ISD::ZERO_EXTEND;
+  }
+  unsigned getJumpTableEncoding() const override;
+  bool areJTsAllowed(const Function *F) const override;
+  unsigned getMinimumJumpTableEntries() const override;
+  bool useSoftFloat() const override { return true; }
+
+  // What is cheap, and what the verifier must still see: Preferences.cpp.
+  bool isLegalAddressingMode(const DataLayout &DL, const AddrMode &AM, Type *Ty,
+                             unsigned AddrSpace, Instruction *I) const override;
+  bool isLegalAddImmediate(int64_t Imm) const override {
+    return isInt<32>(Imm);
+  }
+  bool isLegalICmpImmediate(int64_t Imm) const override {
+    return isInt<32>(Imm);
+  }
+  bool isOffsetFoldingLegal(const GlobalAddressSDNode *) const override {
+    return false;
+  }
+  bool isTruncateFree(Type *From, Type *To) const override;
+  bool isTruncateFree(EVT From, EVT To) const override;
+  bool isZExtFree(Type *From, Type *To) const override;
+  bool isZExtFree(EVT From, EVT To) const override;
+  bool isZExtFree(SDValue Value, EVT To) const override;
+  bool isIntDivCheap(EVT VT, AttributeList) const override;
+  bool shouldReduceLoadWidth(SDNode *, ISD::LoadExtType, EVT,
+                             std::optional<unsigned>) const override {
+    return false;
+  }
+  bool isNarrowingProfitable(SDNode *, EVT, EVT) const override {
+    return false;
+  }
+  bool shouldConvertConstantLoadToIntImm(const APInt &, Type *) const override {
+    return true;
+  }
+  bool shouldFormOverflowOp(unsigned, EVT, bool) const override {
+    return false;
+  }
+  bool shouldNormalizeToSelectSequence(LLVMContext &, EVT) const override {
+    return true;
+  }
+  bool shouldFoldConstantShiftPairToMask(const SDNode *N) const override;
+  void computeKnownBitsForFrameIndex(int, KnownBits &,
+                                     const MachineFunction &) const override {}
+  bool findOptimalMemOpLowering(LLVMContext &Context, std::vector<EVT> &Types,
+                                unsigned Limit, const MemOp &Op, unsigned DstAS,
+                                unsigned SrcAS,
+                                const AttributeList &) const override;
+
+  // Rewrites of the DAG: Combines.cpp.
+  SDValue PerformDAGCombine(SDNode *N, DAGCombinerInfo &DCI) const override;
+
+  // The calling convention: Calls.cpp.
+  SDValue LowerFormalArguments(SDValue Chain, CallingConv::ID, bool IsVarArg,
+                               const SmallVectorImpl<ISD::InputArg> &Ins,
+                               const SDLoc &DL, SelectionDAG &DAG,
+                               SmallVectorImpl<SDValue> &Values) const override;
+  SDValue LowerCall(CallLoweringInfo &CLI,
+                    SmallVectorImpl<SDValue> &Results) const override;
+  SDValue LowerReturn(SDValue Chain, CallingConv::ID, bool IsVarArg,
+                      const SmallVectorImpl<ISD::OutputArg> &Outs,
+                      const SmallVectorImpl<SDValue> &Values, const SDLoc &DL,
+                      SelectionDAG &DAG) const override;
+
+  // Inline assembly: InlineAsm.cpp.
+  ConstraintType getConstraintType(StringRef Constraint) const override;
+  std::pair<unsigned, const TargetRegisterClass *>
+  getRegForInlineAsmConstraint(const TargetRegisterInfo *TRI,
+                               StringRef Constraint, MVT VT) const override;
+  Register getRegisterByName(const char *Name, LLT,
+                             const MachineFunction &MF) const override;
+
+private:
+  void setArithmeticActions(MVT VT);
+  void setMemoryActions(MVT VT);
+  SDValue lowerComparison(SDValue Op, SelectionDAG &DAG) const;
+
+  const BPFSubtarget &STI;
+};
+
+namespace bpf {
+/// Turns the SELECT pseudo-instruction \p First, and those after it with the
+/// same condition, into a branch. Returns the block where the arms join.
+MachineBasicBlock *expandSelects(MachineInstr &First);
+} // namespace bpf
+
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_ISEL_BPFISELLOWERING_H

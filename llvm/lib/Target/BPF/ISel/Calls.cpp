@@ -1,0 +1,155 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The calling convention: up to five arguments in r1-r5 and a result in r0. The
+// upper half of a 32-bit argument or result is unknown to its receiver. IR
+// passes have rewritten or refused whatever does not fit; the errors here are
+// the last line of defence.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ISel/BPFISelLowering.h"
+#include "Support/Diagnostics.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+using namespace llvm;
+
+static constexpr MCPhysReg ArgumentRegs[] = {BPF::R1, BPF::R2, BPF::R3, BPF::R4,
+                                             BPF::R5};
+
+static void refuse(SelectionDAG &DAG, const SDLoc &DL, const Twine &Message) {
+  bpf::reportError(DAG.getMachineFunction().getFunction(), DL.getDebugLoc(),
+                   Message);
+}
+
+SDValue BPFTargetLowering::LowerFormalArguments(
+    SDValue Chain, CallingConv::ID, bool,
+    const SmallVectorImpl<ISD::InputArg> &Ins, const SDLoc &DL,
+    SelectionDAG &DAG, SmallVectorImpl<SDValue> &Values) const {
+  if (Ins.size() > std::size(ArgumentRegs))
+    refuse(DAG, DL,
+           "the parameters of this function need more than five "
+           "registers; pass a pointer to a struct instead");
+  for (auto [Index, In] : enumerate(Ins)) {
+    if (Index >= std::size(ArgumentRegs)) {
+      Values.push_back(DAG.getPOISON(In.VT));
+      continue;
+    }
+    Register Reg = DAG.getMachineFunction().addLiveIn(ArgumentRegs[Index],
+                                                      &BPF::GPRRegClass);
+    Values.push_back(DAG.getCopyFromReg(Chain, DL, Reg, In.VT));
+  }
+  return Chain;
+}
+
+/// Whether the call can be made; if not, says why.
+static bool checkCall(const TargetLowering::CallLoweringInfo &CLI) {
+  std::string Problem;
+  if (const auto *Routine = dyn_cast<ExternalSymbolSDNode>(CLI.Callee))
+    Problem = (Twine("this operation needs the library routine '") +
+               Routine->getSymbol() + "', which BPF does not have")
+                  .str();
+  else if (CLI.Outs.size() > std::size(ArgumentRegs))
+    Problem = "the arguments of this call need more than five registers; pass "
+              "a pointer to a struct instead";
+  else if (any_of(CLI.Outs, [](auto &Out) { return Out.Flags.isByVal(); }))
+    Problem = "this call passes a struct by value; pass a pointer instead";
+  else if (CLI.Ins.size() > 1)
+    Problem = "the result of this call does not fit in one register; return "
+              "it through a pointer instead";
+  if (!Problem.empty())
+    refuse(CLI.DAG, CLI.DL, Problem);
+  return Problem.empty();
+}
+
+/// The kernel inlines a `bpf_fastcall` callee, which then changes only its
+/// arguments and its result. A later pass saves the other registers for a
+/// kernel that does not.
+static const uint32_t *
+getPreservedRegs(const TargetLowering::CallLoweringInfo &CLI) {
+  MachineFunction &MF = CLI.DAG.getMachineFunction();
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  const uint32_t *Usual = TRI.getCallPreservedMask(MF, CLI.CallConv);
+  if (!CLI.CB || !CLI.CB->hasFnAttr("bpf_fastcall"))
+    return Usual;
+
+  uint32_t *Mask = MF.allocateRegMask();
+  std::copy_n(Usual, MachineOperand::getRegMaskSize(TRI.getNumRegs()), Mask);
+  auto Preserve = [&](MCPhysReg Reg) {
+    for (MCPhysReg Part : TRI.subregs_inclusive(Reg))
+      Mask[Part / 32] |= 1U << Part % 32;
+  };
+  for_each(drop_begin(ArgumentRegs, CLI.Outs.size()), Preserve);
+  if (CLI.CB->getType()->isVoidTy())
+    Preserve(BPF::R0);
+  return Mask;
+}
+
+SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
+                                     SmallVectorImpl<SDValue> &Results) const {
+  SelectionDAG &DAG = CLI.DAG;
+  const SDLoc &DL = CLI.DL;
+  CLI.IsTailCall = false;
+  if (!checkCall(CLI)) {
+    for (const ISD::InputArg &In : CLI.Ins)
+      Results.push_back(DAG.getPOISON(In.VT));
+    return CLI.Chain;
+  }
+
+  SDValue Callee = CLI.Callee;
+  bool CallsKernel = true;
+  if (const auto *Address = dyn_cast<GlobalAddressSDNode>(Callee)) {
+    CallsKernel = Address->getGlobal()->isDeclaration();
+    Callee = DAG.getTargetGlobalAddress(Address->getGlobal(), DL, MVT::i64,
+                                        Address->getOffset());
+  }
+
+  SDValue Chain = DAG.getCALLSEQ_START(CLI.Chain, 0, 0, DL);
+  SDValue Glue;
+  SmallVector<SDValue, 9> Operands = {SDValue(), Callee};
+  for (auto [Reg, Argument] : zip(ArgumentRegs, CLI.OutVals)) {
+    // The verifier bounds the whole register that is passed to the kernel. The
+    // extension usually takes the place of the copy.
+    SDValue Value =
+        CallsKernel && !Argument.isUndef() && !isa<ConstantSDNode>(Argument)
+            ? DAG.getZExtOrTrunc(Argument, DL, MVT::i64)
+            : Argument;
+    Chain = DAG.getCopyToReg(Chain, DL, Reg, Value, Glue);
+    Glue = Chain.getValue(1);
+    Operands.push_back(DAG.getRegister(Reg, Value.getValueType()));
+  }
+  Operands.front() = Chain;
+  Operands.push_back(DAG.getRegisterMask(getPreservedRegs(CLI)));
+  if (Glue)
+    Operands.push_back(Glue);
+
+  Chain = DAG.getNode(BPFISD::CALL, DL, {MVT::Other, MVT::Glue}, Operands);
+  DAG.addNoMergeSiteInfo(Chain.getNode(), CLI.NoMerge);
+  Chain = DAG.getCALLSEQ_END(Chain, 0, 0, Chain.getValue(1), DL);
+  if (CLI.Ins.empty())
+    return Chain;
+  Results.push_back(
+      DAG.getCopyFromReg(Chain, DL, BPF::R0, CLI.Ins[0].VT, Chain.getValue(1)));
+  return Results.back().getValue(1);
+}
+
+SDValue BPFTargetLowering::LowerReturn(SDValue Chain, CallingConv::ID, bool,
+                                       const SmallVectorImpl<ISD::OutputArg> &,
+                                       const SmallVectorImpl<SDValue> &Values,
+                                       const SDLoc &DL,
+                                       SelectionDAG &DAG) const {
+  if (Values.size() > 1)
+    refuse(DAG, DL,
+           "the result of this function does not fit in one "
+           "register; return it through a pointer instead");
+  if (Values.size() != 1)
+    return DAG.getNode(BPFISD::EXIT, DL, MVT::Other, Chain);
+  Chain = DAG.getCopyToReg(Chain, DL, BPF::R0, Values[0], SDValue());
+  return DAG.getNode(BPFISD::EXIT, DL, MVT::Other, Chain,
+                     DAG.getRegister(BPF::R0, Values[0].getValueType()),
+                     Chain.getValue(1));
+}

@@ -1,0 +1,71 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Turns traps into calls of the kernel's `__bpf_trap`.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ISel/LowerTraps.h"
+#include "Support/Options.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+static void callTrapBefore(Instruction &I) {
+  Module &M = *I.getModule();
+  IRBuilder<> Builder(&I);
+  Function *Trap = M.getFunction("__bpf_trap");
+  if (!Trap) {
+    Trap = Function::Create(FunctionType::get(Builder.getVoidTy(), false),
+                            GlobalValue::ExternalWeakLinkage, "__bpf_trap", M);
+    Trap->setSection(".ksyms");
+  }
+  Builder.CreateCall(FunctionType::get(Builder.getVoidTy(), false), Trap);
+}
+
+static bool isTrap(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && is_contained({Intrinsic::trap, Intrinsic::debugtrap,
+                               Intrinsic::ubsantrap},
+                              Call->getIntrinsicID());
+}
+
+/// The verifier may think an unreachable point reachable, and a kernel before
+/// 6.16 then refuses the unknown call. So unless the kernel is known to be
+/// newer, only a function that could never run to its end is marked.
+static bool wantsUnreachableMarked(const Function &F) {
+  if (!bpf::marksUnreachable() || F.hasFnAttribute(Attribute::Naked))
+    return false;
+  return bpf::kernelIsAtLeast(6, 16) || none_of(F, [](const BasicBlock &BB) {
+           return isa<ReturnInst>(BB.getTerminator());
+         });
+}
+
+static bool followsCallThatEnds(const Instruction &I) {
+  const auto *Call = dyn_cast_or_null<CallInst>(I.getPrevNode());
+  return Call && (Call->doesNotReturn() || Call->isInlineAsm());
+}
+
+PreservedAnalyses bpf::LowerTrapsPass::run(Module &M, ModuleAnalysisManager &) {
+  SmallVector<Instruction *> Places;
+  for (Function &F : M) {
+    bool MarksUnreachable = wantsUnreachableMarked(F);
+    for (Instruction &I : instructions(F))
+      if (isTrap(I) || (MarksUnreachable && isa<UnreachableInst>(I) &&
+                        !followsCallThatEnds(I)))
+        Places.push_back(&I);
+  }
+  for (Instruction *I : Places) {
+    callTrapBefore(*I);
+    if (isTrap(*I))
+      I->eraseFromParent();
+  }
+  return Places.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}

@@ -1,0 +1,33 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Per-function target state. There is none, but tools that copy a function,
+// such as llvm-reduce, need an object that can be cloned.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_MACHINE_BPFMACHINEFUNCTIONINFO_H
+#define LLVM_LIB_TARGET_BPF_MACHINE_BPFMACHINEFUNCTIONINFO_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace llvm {
+
+struct BPFMachineFunctionInfo final : MachineFunctionInfo {
+  BPFMachineFunctionInfo(const Function &, const TargetSubtargetInfo *) {}
+
+  MachineFunctionInfo *
+  clone(BumpPtrAllocator &, MachineFunction &DestMF,
+        const DenseMap<MachineBasicBlock *, MachineBasicBlock *> &)
+      const override {
+    return DestMF.cloneInfo<BPFMachineFunctionInfo>(*this);
+  }
+};
+
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_MACHINE_BPFMACHINEFUNCTIONINFO_H

@@ -1,0 +1,180 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Removes zero extensions and masks of values whose upper bits are already
+// zero, across blocks and through PHIs, and expands the extensions that stay.
+// This is more than an optimisation: the kernel turns a 32-bit load of
+// `skb->data` into a 64-bit pointer, which an extension would destroy.
+//
+// Only facts that the verifier also derives are used, so it loses no bound.
+// Runs on SSA form, at every optimisation level.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+#include "llvm/ADT/IndexedMap.h"
+#include "llvm/CodeGen/MachineDominators.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+/// For each virtual register, how many low bits may be set. The search starts
+/// from none and only raises a count, so cycles of PHIs end.
+class ActiveBits {
+public:
+  explicit ActiveBits(MachineFunction &MF);
+  unsigned of(const MachineOperand &MO) const {
+    if (MO.isImm())
+      return bit_width(static_cast<uint64_t>(MO.getImm()));
+    return getDefinition(MO) ? Bits[MO.getReg()] : 64;
+  }
+
+private:
+  unsigned ofResult(const MachineInstr &MI) const;
+  unsigned ofArithmetic(const MachineInstr &MI) const;
+
+  IndexedMap<uint8_t, VirtReg2IndexFunctor> Bits;
+};
+} // namespace
+
+ActiveBits::ActiveBits(MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  Bits.resize(MRI.getNumVirtRegs());
+  SmallVector<const MachineInstr *> Worklist;
+  for (const MachineBasicBlock &MBB : reverse(MF))
+    append_range(Worklist, make_pointer_range(reverse(MBB)));
+  while (!Worklist.empty()) {
+    const MachineInstr &MI = *Worklist.pop_back_val();
+    for (const MachineOperand &Def : MI.all_defs()) {
+      if (!Def.getReg().isVirtual())
+        continue;
+      unsigned Count = ofResult(MI);
+      if (Count <= Bits[Def.getReg()])
+        continue;
+      Bits[Def.getReg()] = Count;
+      append_range(Worklist, make_pointer_range(
+                                 MRI.use_nodbg_instructions(Def.getReg())));
+    }
+  }
+}
+
+/// The width of the legacy packet load or exchange whose r0 \p Copy reads.
+static unsigned getBitsInR0(const MachineInstr &Copy) {
+  for (const MachineInstr *MI = Copy.getPrevNode(); MI; MI = MI->getPrevNode())
+    if (MI->modifiesRegister(BPF::R0,
+                             getSubtarget(*MI->getMF()).getRegisterInfo())) {
+      InstrFacts Facts(*MI);
+      return Facts.isPacketLoad() || Facts.isAtomic() ? Facts.accessBytes() * 8
+                                                      : 64;
+    }
+  return 64;
+}
+
+unsigned ActiveBits::ofResult(const MachineInstr &MI) const {
+  InstrFacts Facts(MI);
+  if (std::optional<int64_t> Value = getMovedConstant(MI))
+    return bit_width(static_cast<uint64_t>(*Value));
+  if (Facts.isPlainLoad() || Facts.isAtomic())
+    return Facts.accessBytes() * 8;
+  if (Facts.isAlu())
+    return std::min(ofArithmetic(MI), Facts.is32() ? 32U : 64U);
+  if (MI.getOpcode() == BPF::ZEXT)
+    return std::min(of(MI.getOperand(1)), 32U);
+  if (MI.isCopy())
+    return MI.getOperand(1).getReg() == BPF::R0 ? getBitsInR0(MI)
+                                                : of(MI.getOperand(1));
+
+  if (!MI.isPHI())
+    return 64;
+  unsigned Most = 0;
+  for (const MachineOperand &Input : MI.all_uses())
+    Most = std::max(Most, of(Input));
+  return Most;
+}
+
+unsigned ActiveBits::ofArithmetic(const MachineInstr &MI) const {
+  InstrFacts Facts(MI);
+  if (Facts.is(AluOp::And))
+    return std::min(of(MI.getOperand(1)), of(MI.getOperand(2)));
+  if (Facts.is(AluOp::Or) || Facts.is(AluOp::Xor))
+    return std::max(of(MI.getOperand(1)), of(MI.getOperand(2)));
+  if (!(Facts.is(AluOp::Lsh) || Facts.is(AluOp::Rsh)) ||
+      !MI.getOperand(2).isImm())
+    return 64;
+  unsigned Before = std::min(of(MI.getOperand(1)), Facts.is32() ? 32U : 64U);
+  unsigned Count = MI.getOperand(2).getImm() & (Facts.is32() ? 31 : 63);
+  return Facts.is(AluOp::Lsh) ? Before + Count
+                              : Before - std::min(Before, Count);
+}
+
+/// How many low bits \p MI keeps, if it only clears the others.
+static std::optional<unsigned> getKeptBits(const MachineInstr &MI) {
+  if (MI.getOpcode() == BPF::ZEXT)
+    return 32;
+  InstrFacts Facts(MI);
+  if (!Facts.is(AluOp::And) || !MI.getOperand(2).isImm())
+    return std::nullopt;
+  uint64_t Mask = MI.getOperand(2).getImm();
+  return countr_one(Facts.is32() ? Lo_32(Mask) : Mask);
+}
+
+/// Makes later 32-bit users of the source read the extension instead. One
+/// register then serves both, so what a comparison teaches the verifier also
+/// holds for the extended value.
+static void shareWithLaterUsers(MachineInstr &Extension,
+                                const MachineDominatorTree &Dominators) {
+  MachineRegisterInfo &MRI = Extension.getMF()->getRegInfo();
+  Register Wide = Extension.getOperand(0).getReg();
+  for (MachineOperand &Use : make_early_inc_range(
+           MRI.use_nodbg_operands(Extension.getOperand(1).getReg())))
+    if (Use.getParent() != &Extension && readsLowHalfOnly(Use) &&
+        Dominators.dominates(&Extension, Use.getParent()))
+      Use.setReg(Wide);
+}
+
+static void expandExtension(MachineInstr &MI) {
+  MachineFunction &MF = *MI.getMF();
+  if (getSubtarget(MF).hasAlu32())
+    return setOpcode(MI, BPF::MOV32_rr);
+  Register High = MF.getRegInfo().createVirtualRegister(&BPF::GPRRegClass);
+  buildBefore(MI, BPF::LSH_ri, High).add(MI.getOperand(1)).addImm(32);
+  buildBefore(MI, BPF::RSH_ri, MI.getOperand(0).getReg())
+      .addReg(High)
+      .addImm(32);
+  MI.eraseFromParent();
+}
+
+/// Returns the extensions that stay.
+static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
+  ActiveBits Active(MF);
+  SmallVector<MachineInstr *> Extensions;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB)) {
+      std::optional<unsigned> Kept = getKeptBits(MI);
+      if (Kept && Active.of(MI.getOperand(1)) <= *Kept)
+        replaceWithRegister(MI, MI.getOperand(1).getReg());
+      else if (MI.getOpcode() == BPF::ZEXT)
+        Extensions.push_back(&MI);
+    }
+  return Extensions;
+}
+
+bool bpf::removeExtensions(MachineFunction &MF) {
+  foldCopies(MF);
+  SmallVector<MachineInstr *> Extensions = removeRedundant(MF);
+  if (Extensions.empty())
+    return true;
+  MachineDominatorTree Dominators(MF);
+  for (MachineInstr *MI : Extensions)
+    shareWithLaterUsers(*MI, Dominators);
+  // An extension of an extension goes too.
+  for (MachineInstr *MI : removeRedundant(MF))
+    expandExtension(*MI);
+  return true;
+}

@@ -1,0 +1,152 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// IR writes a CO-RE value as a load from a relocation global. The load is a
+// fiction: this pass replaces it with a move of the global, which emission
+// turns into the number and its record. It then folds the move into its users
+// wherever the loader can patch them. For accesses that is required: the
+// verifier refuses a context pointer that was added to.
+//
+// Runs on SSA form, at every optimisation level.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/Relocation.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+class PatchableSimplifier {
+public:
+  explicit PatchableSimplifier(MachineFunction &MF)
+      : MF(MF), MRI(MF.getRegInfo()) {}
+  bool run();
+
+private:
+  void rewriteLoad(MachineInstr &Load, const GlobalVariable &Global);
+  void foldIntoUsers(Register Value, const GlobalVariable &Global,
+                     const Relocation &Reloc);
+  void foldIntoAccesses(MachineInstr &Add, const GlobalVariable &Global);
+  SmallVector<MachineOperand *> getUses(Register Reg) const {
+    return to_vector(make_pointer_range(MRI.use_nodbg_operands(Reg)));
+  }
+
+  MachineFunction &MF;
+  MachineRegisterInfo &MRI;
+  /// Real loads whose address is a relocated value itself, as when the base
+  /// pointer is known to be null. Once that value is a 64-bit load of the
+  /// global, they look like the fictitious ones.
+  SmallPtrSet<const MachineInstr *, 8> SkipInsts;
+};
+} // namespace
+
+/// The relocation global that \p MI appears to load from.
+static const GlobalVariable *getLoadedGlobal(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  if (!Facts.isPlainLoad() && !Facts.isSignedLoad())
+    return nullptr;
+  const MachineInstr *Address = getDefinition(getBase(MI));
+  if (!Address || Address->getOpcode() != BPF::LD_imm64 ||
+      !carriesRelocation(*Address))
+    return nullptr;
+  return cast<GlobalVariable>(Address->getOperand(1).getGlobal());
+}
+
+bool PatchableSimplifier::run() {
+  bool Changed = foldCopies(MF);
+  SmallVector<MachineInstr *> Loads;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      if (MI.mayLoad())
+        Loads.push_back(&MI);
+  for (MachineInstr *Load : Loads)
+    if (!SkipInsts.contains(Load))
+      if (const GlobalVariable *Global = getLoadedGlobal(*Load)) {
+        rewriteLoad(*Load, *Global);
+        Changed = true;
+      }
+  return Changed;
+}
+
+void PatchableSimplifier::rewriteLoad(MachineInstr &Load,
+                                      const GlobalVariable &Global) {
+  std::optional<Relocation> Reloc = readRelocation(Global);
+  if (!Reloc)
+    return; // Emission reports it.
+  Register Value = Load.getOperand(0).getReg();
+  Register Address = getBase(Load).getReg();
+  bool IsWide = Reloc->needsWideImmediate();
+  buildBefore(Load, IsWide ? BPF::LD_imm64 : BPF::MOV_ri, Value)
+      .addGlobalAddress(&Global);
+  Load.eraseFromParent();
+  eraseIfUnused(Address, MRI);
+
+  if (!IsWide)
+    foldIntoUsers(Value, Global, *Reloc);
+  for (const MachineInstr &User : MRI.use_nodbg_instructions(Value))
+    if (User.mayLoad())
+      SkipInsts.insert(&User);
+  eraseIfUnused(Value, MRI);
+}
+
+void PatchableSimplifier::foldIntoUsers(Register Value,
+                                        const GlobalVariable &Global,
+                                        const Relocation &Reloc) {
+  // Only the offset of an element before the pointer is negative.
+  if (isUInt<31>(Reloc.Value))
+    for (MachineOperand *Use : getUses(Value))
+      if (Use->getParent()->getOpcode() == BPF::ZEXT)
+        replaceWithRegister(*Use->getParent(), Value);
+
+  for (MachineOperand *Use : getUses(Value)) {
+    MachineInstr &MI = *Use->getParent();
+    InstrFacts Facts(MI);
+    // A patched count of 32 or more would be refused in a 32-bit shift, even
+    // where it is never reached.
+    bool IsShift =
+        !Facts.is32() &&
+        (Facts.is(AluOp::Lsh) || Facts.is(AluOp::Rsh) || Facts.is(AluOp::Arsh));
+    bool IsCount =
+        IsShift && Use->getOperandNo() == 2 && isUInt<6>(Reloc.Value);
+    if ((!IsCount && !Facts.is(AluOp::Add)) || Facts.hasImmediate())
+      continue;
+    if (Use->getOperandNo() == 1)
+      Use->setReg(MI.getOperand(2).getReg());
+    MI.getOperand(2).ChangeToGA(&Global, 0);
+    setOpcode(MI, getAluOpcode(Facts.aluOp(), Facts.is32(), true));
+
+    if (MI.getOpcode() == BPF::ADD_ri && Reloc.Kind == BTF::FIELD_BYTE_OFFSET &&
+        isInt<16>(static_cast<int64_t>(Reloc.Value)))
+      foldIntoAccesses(MI, Global);
+  }
+}
+
+void PatchableSimplifier::foldIntoAccesses(MachineInstr &Add,
+                                           const GlobalVariable &Global) {
+  Register Sum = Add.getOperand(0).getReg();
+  for (MachineOperand *Use : getUses(Sum)) {
+    MachineInstr &MI = *Use->getParent();
+    // libbpf may resize the access, which a read-modify-write cannot take.
+    if (!InstrFacts(MI).accessesMemory() || (MI.mayLoad() && MI.mayStore()) ||
+        Use != &getBase(MI))
+      continue;
+    MachineOperand &Displacement = getDisplacement(MI);
+    if (!Displacement.isImm() || Displacement.getImm() != 0)
+      continue;
+    Use->setReg(Add.getOperand(1).getReg());
+    Displacement.ChangeToGA(&Global, 0);
+    SkipInsts.insert(&MI);
+  }
+  eraseIfUnused(Sum, MRI);
+}
+
+bool bpf::simplifyPatchable(MachineFunction &MF) {
+  return PatchableSimplifier(MF).run();
+}

@@ -1,0 +1,54 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Small steps that several machine passes take.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Utils.h"
+
+using namespace llvm;
+
+void bpf::replaceWithRegister(MachineInstr &MI, Register Replacement) {
+  MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  Register Old = MI.getOperand(0).getReg();
+  MI.eraseFromParent();
+  MRI.replaceRegWith(Old, Replacement);
+}
+
+void bpf::eraseIfUnused(Register Reg, MachineRegisterInfo &MRI) {
+  if (!MRI.use_nodbg_empty(Reg))
+    return;
+  MRI.markUsesInDebugValueAsUndef(Reg);
+  if (MachineInstr *Def = MRI.getVRegDef(Reg))
+    Def->eraseFromParent();
+}
+
+bool bpf::foldCopies(MachineFunction &MF) {
+  MachineRegisterInfo &MRI = MF.getRegInfo();
+  bool Changed = false;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB)) {
+      // Any pass that follows may lengthen a live range.
+      MI.clearKillInfo();
+      if (!MI.isFullCopy())
+        continue;
+      Register Dst = MI.getOperand(0).getReg(), Src = MI.getOperand(1).getReg();
+      if (Dst.isVirtual() && Src.isVirtual() && MRI.hasOneDef(Dst) &&
+          MRI.hasOneDef(Src) && MRI.getRegClass(Dst) == MRI.getRegClass(Src)) {
+        replaceWithRegister(MI, Src);
+        Changed = true;
+      }
+    }
+  return Changed;
+}
+
+MachineInstr *bpf::getDefinition(const MachineOperand &MO) {
+  if (!MO.isReg() || !MO.getReg().isVirtual())
+    return nullptr;
+  return MO.getParent()->getMF()->getRegInfo().getUniqueVRegDef(MO.getReg());
+}

@@ -1,0 +1,52 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Small steps that several machine passes take.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_MACHINEPASSES_UTILS_H
+#define LLVM_LIB_TARGET_BPF_MACHINEPASSES_UTILS_H
+
+#include "Machine/BPFSubtarget.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+namespace llvm::bpf {
+
+inline const BPFSubtarget &getSubtarget(const MachineFunction &MF) {
+  return MF.getSubtarget<BPFSubtarget>();
+}
+
+/// Starts an instruction before \p MI, at the same source line.
+template <typename... Result>
+MachineInstrBuilder buildBefore(MachineInstr &MI, unsigned Opcode,
+                                Result... Dst) {
+  return BuildMI(*MI.getParent(), MI, MI.getDebugLoc(),
+                 getSubtarget(*MI.getMF()).getInstrInfo()->get(Opcode), Dst...);
+}
+
+inline void setOpcode(MachineInstr &MI, unsigned Opcode) {
+  MI.setDesc(getSubtarget(*MI.getMF()).getInstrInfo()->get(Opcode));
+}
+
+/// In SSA form, deletes \p MI and gives its users \p Replacement.
+void replaceWithRegister(MachineInstr &MI, Register Replacement);
+
+/// In SSA form, deletes the definition of \p Reg if nothing reads it.
+void eraseIfUnused(Register Reg, MachineRegisterInfo &MRI);
+
+/// In SSA form, removes copies between virtual registers, so that a value has
+/// one name whatever widths it is used at.
+bool foldCopies(MachineFunction &MF);
+
+/// The definition of \p MO if that is a virtual register in SSA form.
+MachineInstr *getDefinition(const MachineOperand &MO);
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_MACHINEPASSES_UTILS_H
