@@ -110,6 +110,18 @@ GlobalVariable *RelocationWriter::getGlobal(const Relocation &R, Type *Ty) {
   return GV;
 }
 
+Value *RelocationWriter::createValue(IRBuilderBase &Builder,
+                                     const Relocation &R, Type *Ty) {
+  return createPassthrough(Builder, Builder.CreateLoad(Ty, getGlobal(R, Ty)));
+}
+
+Value *RelocationWriter::createAddress(IRBuilderBase &Builder, Value *Base,
+                                       const Relocation &Offset) {
+  Type *Ty = Builder.getInt64Ty();
+  Value *Bytes = Builder.CreateLoad(Ty, getGlobal(Offset, Ty));
+  return createPassthrough(Builder, Builder.CreatePtrAdd(Base, Bytes));
+}
+
 static SmallVector<CallInst *> findPassthroughs(Module &M) {
   SmallVector<CallInst *> Calls;
   for (Function &F : M)

@@ -64,10 +64,16 @@ class RelocationWriter {
 public:
   explicit RelocationWriter(Module &M) : M(M) {}
 
-  /// Returns the global to load a value of type \p Ty from.
-  GlobalVariable *getGlobal(const Relocation &R, Type *Ty);
+  /// Inserts the value of \p R as an integer of type \p Ty.
+  Value *createValue(IRBuilderBase &Builder, const Relocation &R, Type *Ty);
+
+  /// Inserts the address that is \p Offset bytes after \p Base.
+  Value *createAddress(IRBuilderBase &Builder, Value *Base,
+                       const Relocation &Offset);
 
 private:
+  GlobalVariable *getGlobal(const Relocation &R, Type *Ty);
+
   Module &M;
   /// The globals that would have the same name, by root and value type.
   StringMap<SmallDenseMap<std::pair<DIType *, Type *>, GlobalVariable *, 2>>

@@ -1,0 +1,88 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The loader repeats these computations on BTF and refuses a program whose
+// values differ from its own.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/DebugTypes.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static bool hasTag(const DIType *Ty, std::initializer_list<dwarf::Tag> Tags) {
+  return Ty && is_contained(Tags, Ty->getTag());
+}
+
+DIType *bpf::stripQualifiers(DIType *Ty) {
+  while (hasTag(Ty, {dwarf::DW_TAG_const_type, dwarf::DW_TAG_volatile_type,
+                     dwarf::DW_TAG_restrict_type, dwarf::DW_TAG_atomic_type}))
+    Ty = cast<DIDerivedType>(Ty)->getBaseType();
+  return Ty;
+}
+
+DIType *bpf::stripQualifiersAndTypedefs(DIType *Ty) {
+  for (Ty = stripQualifiers(Ty); hasTag(Ty, {dwarf::DW_TAG_typedef});)
+    Ty = stripQualifiers(cast<DIDerivedType>(Ty)->getBaseType());
+  return Ty;
+}
+
+static uint64_t getLength(const DINode *Dimension) {
+  const auto *Range = dyn_cast_or_null<DISubrange>(Dimension);
+  auto *Count =
+      Range ? dyn_cast_if_present<ConstantInt *>(Range->getCount()) : nullptr;
+  return Count && !Count->isNegative() ? Count->getLimitedValue() : 0;
+}
+
+TypeShape::TypeShape(DIType *Ty) {
+  DIType *Typedef = nullptr;
+  for (Element = stripQualifiers(Ty);; Element = stripQualifiers(Element)) {
+    if (hasTag(Element, {dwarf::DW_TAG_typedef})) {
+      Typedef = Element;
+      Element = cast<DIDerivedType>(Element)->getBaseType();
+    } else if (hasTag(Element, {dwarf::DW_TAG_array_type})) {
+      auto *Array = cast<DICompositeType>(Element);
+      for (const DINode *Dimension : Array->getElements())
+        Dimensions.push_back(getLength(Dimension));
+      Typedef = nullptr;
+      Element = Array->getBaseType();
+    } else {
+      break;
+    }
+  }
+  NamedElement =
+      Typedef && Element && Element->getName().empty() ? Typedef : Element;
+}
+
+bool TypeShape::hasRecordElements() const {
+  return hasTag(Element, {dwarf::DW_TAG_structure_type,
+                          dwarf::DW_TAG_union_type, dwarf::DW_TAG_class_type});
+}
+
+uint64_t TypeShape::countElements() const { return product_of(Dimensions); }
+
+uint64_t TypeShape::getSizeInBytes() const {
+  return Element ? Element->getSizeInBits() / 8 * countElements() : 0;
+}
+
+std::optional<bool> TypeShape::isSigned() const {
+  if (!Dimensions.empty())
+    return std::nullopt;
+  DIType *Ty = Element;
+  if (hasTag(Ty, {dwarf::DW_TAG_enumeration_type})) {
+    Ty = stripQualifiersAndTypedefs(cast<DICompositeType>(Ty)->getBaseType());
+    if (!Ty)
+      return false;
+  }
+  if (const auto *Basic = dyn_cast_or_null<DIBasicType>(Ty))
+    return Basic->getSignedness() == DIBasicType::Signedness::Signed;
+  return std::nullopt;
+}

@@ -1,0 +1,199 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Builds paths, and computes what each kind of field relocation yields for the
+// layout that the program was compiled with.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/FieldPath.h"
+#include "CORE/AccessCall.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+FieldPath::FieldPath(AccessCall &First, DIType *Root, const TypeShape &Shape)
+    : First(&First), Last(&First), Root(Root), Shape(Shape) {}
+
+/// The type that \p Step indexes. A pointer is an array of unknown length.
+static TypeShape getIndexedType(const AccessCall &Step) {
+  DIType *Ty = getPreservedType(Step);
+  if (!Step.isPointerSubscript())
+    return TypeShape(Ty);
+  auto *Pointer =
+      dyn_cast_or_null<DIDerivedType>(stripQualifiersAndTypedefs(Ty));
+  TypeShape Shape(Pointer ? Pointer->getBaseType() : nullptr);
+  Shape.Dimensions.insert(Shape.Dimensions.begin(), 0);
+  return Shape;
+}
+
+Expected<std::optional<FieldPath>>
+FieldPath::create(AccessCall &Step, const FieldPath *Previous) {
+  TypeShape Indexed = getIndexedType(Step);
+  bool Continues =
+      Previous && !Step.isPointerSubscript() && Previous->Shape == Indexed;
+
+  if (Step.isSubscript()) {
+    if (Indexed.Dimensions.empty() ||
+        (!Continues && !Indexed.hasRecordElements()))
+      return std::nullopt;
+    FieldPath Path =
+        Continues ? *Previous : FieldPath(Step, Indexed.NamedElement, Indexed);
+    Path.Last = &Step;
+    if (!Path.appendSubscript(Step.getIndex()))
+      return std::nullopt;
+    return Path;
+  }
+
+  if (!Indexed.hasRecordElements() || !Indexed.Dimensions.empty())
+    return createStringError("this relocatable access has lost the debug "
+                             "information for its struct or union");
+  DIType *Root = stripQualifiers(getPreservedType(Step));
+  FieldPath Path = Continues ? *Previous : FieldPath(Step, Root, Indexed);
+  Path.Last = &Step;
+  if (Error E = Path.appendMember(Step))
+    return E;
+  return Path;
+}
+
+Error FieldPath::appendMember(AccessCall &Step) {
+  DINodeArray Members = cast<DICompositeType>(Shape.Element)->getElements();
+  uint64_t Index = Step.getIndex();
+  auto *Member = Index < Members.size()
+                     ? dyn_cast_or_null<DIDerivedType>(Members[Index])
+                     : nullptr;
+  if (!Member || Member->getTag() != dwarf::DW_TAG_member)
+    return createStringError("this relocatable access names member " +
+                             Twine(Step.getIndex()) + ", which '" +
+                             Shape.Element->getName() + "' does not have");
+  Indices.push_back(Index);
+  IsLastMember = Index + 1 == Members.size();
+  Shape = TypeShape(Member->getBaseType());
+  if (Member->isBitField())
+    BitField = Member;
+  else
+    Offset += Member->getOffsetInBits() / 8;
+  return Error::success();
+}
+
+bool FieldPath::appendSubscript(int64_t Index) {
+  uint64_t Length = Shape.Dimensions.front();
+  Shape.Dimensions.erase(Shape.Dimensions.begin());
+  if (Indices.empty()) {
+    RootIndex += Index * Shape.countElements();
+    return true;
+  }
+  // The loader refuses an index outside the array, even that of its end.
+  bool IsFlexible = !Length && IsLastMember;
+  if (Index < 0 || (!IsFlexible && uint64_t(Index) >= Length))
+    return false;
+  Indices.push_back(Index);
+  IsLastMember = false;
+  Offset += Index * Shape.getSizeInBytes();
+  return true;
+}
+
+Value *FieldPath::getBase() const { return First->getBase(); }
+
+uint64_t FieldPath::getRootSize() const {
+  return TypeShape(Root).getSizeInBytes();
+}
+
+/// The loader chooses a window of its own, so any will do that holds the whole
+/// field. The first choice is the one that LLVM's own backend makes.
+Expected<FieldPath::Window> FieldPath::findWindow() const {
+  uint64_t Size = Shape.getSizeInBytes();
+  if (StructType *Struct = Last->getStructType())
+    Size = Last->getDataLayout().getABITypeAlign(Struct).value();
+  uint64_t Begin = BitField->getOffsetInBits();
+  uint64_t End = Begin + BitField->getSizeInBits();
+  for (Size = bit_ceil(std::min<uint64_t>(Size, 8)); Size <= 8; Size *= 2) {
+    uint64_t Start = alignDown(Begin / 8, Size);
+    if (End <= (Start + Size) * 8)
+      return Window{Start, Size};
+  }
+  return createStringError("bit-field '" + BitField->getName() +
+                           "' cannot be relocated, because it does not lie "
+                           "within an aligned 8 bytes");
+}
+
+Expected<uint64_t>
+FieldPath::computeBitFieldValue(BTF::PatchableRelocKind Kind) const {
+  Expected<Window> Bytes = findWindow();
+  if (!Bytes)
+    return Bytes.takeError();
+  uint64_t Width = BitField->getSizeInBits();
+  uint64_t BitsBefore = BitField->getOffsetInBits() - Bytes->Offset * 8;
+  switch (Kind) {
+  case BTF::FIELD_BYTE_OFFSET:
+    return Offset + Bytes->Offset;
+  case BTF::FIELD_BYTE_SIZE:
+    return Bytes->Size;
+  case BTF::FIELD_LSHIFT_U64:
+    return Last->getDataLayout().isLittleEndian()
+               ? 64 - BitsBefore - Width
+               : 64 - Bytes->Size * 8 + BitsBefore;
+  case BTF::FIELD_RSHIFT_U64:
+    return 64 - Width;
+  default:
+    llvm_unreachable("does not depend on the window");
+  }
+}
+
+Expected<uint64_t> FieldPath::computeValue(BTF::PatchableRelocKind Kind) const {
+  if (Kind == BTF::FIELD_EXISTENCE)
+    return 1;
+  if (Kind == BTF::FIELD_SIGNEDNESS) {
+    if (std::optional<bool> IsSigned = Shape.isSigned())
+      return *IsSigned;
+    return createStringError("cannot ask whether this field is signed: it is "
+                             "neither an integer nor an enum");
+  }
+  if (BitField)
+    return computeBitFieldValue(Kind);
+  if (Kind == BTF::FIELD_BYTE_OFFSET)
+    return Offset;
+  if (Indices.empty() && !Shape.Dimensions.empty())
+    return createStringError("the size of an array can be relocated only if "
+                             "it is a member of a struct or union");
+  uint64_t Size = Shape.getSizeInBytes();
+  if (Kind == BTF::FIELD_BYTE_SIZE)
+    return Size;
+  if (Size > 8)
+    return createStringError("cannot ask for the shifts that extract this "
+                             "field: it is larger than 8 bytes");
+  return 64 - Size * 8;
+}
+
+Expected<bpf::Relocation>
+FieldPath::relocate(BTF::PatchableRelocKind Kind) const {
+  Expected<uint64_t> Value = computeValue(Kind);
+  if (!Value)
+    return Value.takeError();
+  uint64_t Distance =
+      SaturatingMultiply(AbsoluteValue(RootIndex), getRootSize());
+  if (!isUInt<31>(SaturatingAdd(Distance, *Value)))
+    return createStringError("this field is too large or too far from its "
+                             "pointer to be relocated: the limit is 2 GiB");
+  if (Kind == BTF::FIELD_BYTE_OFFSET && RootIndex > 0)
+    *Value += Distance;
+
+  std::string Access = itostr(std::max<int64_t>(RootIndex, 0));
+  for (uint64_t Index : Indices)
+    Access += ":" + utostr(Index);
+  return Relocation{Kind, Root, std::move(Access), *Value};
+}
+
+std::optional<bpf::Relocation> FieldPath::getBackwardOffset() const {
+  if (RootIndex >= 0)
+    return std::nullopt;
+  uint64_t Count = AbsoluteValue(RootIndex);
+  return Relocation{BTF::FIELD_BYTE_OFFSET, Root, utostr(Count),
+                    Count * getRootSize()};
+}
