@@ -132,10 +132,12 @@ uint64_t Machine::callMapHelper(uint64_t Number) {
     return Present ? Insert() : 0;
   if (Number == MapDeleteElem)
     return M.IsArray ? -EINVAL : M.Values.erase(Key) ? 0 : -ENOENT;
-  if (!Present && (M.IsArray || M.Values.size() >= M.MaxEntries))
+  if (!Present && M.IsArray)
     return -E2BIG;
   if (get(4) == (Present ? OnlyIfAbsent : OnlyIfPresent))
     return Present ? -EEXIST : -ENOENT;
+  if (!Present && M.Values.size() >= M.MaxEntries)
+    return -E2BIG;
   return copyBytes(Insert(), get(3), M.ValueSize);
 }
 
