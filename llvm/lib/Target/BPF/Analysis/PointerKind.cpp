@@ -1,0 +1,252 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Follows an address back to where it entered the program.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/PointerKind.h"
+#include "Analysis/Helpers.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsBPF.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+/// Limits that keep each query short in a huge function.
+static constexpr unsigned MaxValuesVisited = 128;
+static constexpr unsigned MaxLoadsFollowed = 6;
+
+PointerKind PointerKindSet::getKind() const {
+  if (!Bits)
+    return PointerKind::Scalar;
+  return has_single_bit(Bits) ? PointerKind(countr_zero(Bits))
+                              : PointerKind::Unknown;
+}
+
+bool bpf::findPassedValues(const Argument &Arg,
+                           SmallVectorImpl<const Value *> &Values) {
+  const Function &F = *Arg.getParent();
+  if (!F.hasLocalLinkage() || F.use_empty() ||
+      F.hasNUsesOrMore(MaxValuesVisited))
+    return false;
+  for (const Use &U : F.uses()) {
+    auto *Call = dyn_cast<CallBase>(U.getUser());
+    if (!Call || !Call->isCallee(&U) || Call->getCalledFunction() != &F)
+      return false;
+  }
+  for (const User *Call : F.users())
+    Values.push_back(Call->getOperand(Arg.getArgNo()));
+  return true;
+}
+
+static bool isArenaPointer(const Value *V) {
+  return V->getType()->isPointerTy() && V->getType()->getPointerAddressSpace();
+}
+
+/// Appends the values whose kind \p V has. Returns false if it is an origin.
+static bool findSources(const Value *V,
+                        SmallVectorImpl<const Value *> &Sources) {
+  if (isArenaPointer(V))
+    return false;
+  if (auto *Arg = dyn_cast<Argument>(V))
+    return !Arg->hasByValAttr() && findPassedValues(*Arg, Sources);
+  auto *Op = dyn_cast<Operator>(V);
+  if (!Op)
+    return false;
+  switch (Op->getOpcode()) {
+  case Instruction::GetElementPtr:
+  case Instruction::BitCast:
+  case Instruction::AddrSpaceCast:
+  case Instruction::IntToPtr:
+  case Instruction::PtrToInt:
+  case Instruction::ZExt:
+  case Instruction::Freeze:
+  case Instruction::Sub:
+    Sources.push_back(Op->getOperand(0));
+    return true;
+  case Instruction::Add:
+  case Instruction::PHI:
+    append_range(Sources, Op->operand_values());
+    return true;
+  case Instruction::Select:
+    Sources.append({Op->getOperand(1), Op->getOperand(2)});
+    return true;
+  }
+  auto *Call = dyn_cast<IntrinsicInst>(V);
+  if (!Call || Call->getIntrinsicID() != Intrinsic::bpf_passthrough)
+    return false;
+  Sources.push_back(Call->getArgOperand(1));
+  return true;
+}
+
+bool bpf::findOrigins(const Value *Address,
+                      SmallVectorImpl<const Value *> &Origins) {
+  SmallVector<const Value *, 8> Worklist{Address};
+  SmallPtrSet<const Value *, 16> Visited;
+  while (!Worklist.empty()) {
+    const Value *V = Worklist.pop_back_val();
+    if (!Visited.insert(V).second)
+      continue;
+    if (Visited.size() > MaxValuesVisited)
+      return false;
+    if (!findSources(V, Worklist))
+      Origins.push_back(V);
+  }
+  return true;
+}
+
+/// Whether a global function's parameter is declared in a way that makes the
+/// verifier take it for the context.
+static bool isDeclaredAsContext(const Argument &Arg) {
+  const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
+  if (!Subprogram || !Subprogram->getType())
+    return false;
+  DITypeRefArray Types = Subprogram->getType()->getTypeArray();
+  if (Types.size() != Arg.getParent()->arg_size() + 1)
+    return false;
+  const DIType *Ty = Types[Arg.getArgNo() + 1];
+  unsigned Pointers = 0;
+  while (auto *Derived = dyn_cast_or_null<DIDerivedType>(Ty)) {
+    Pointers += Derived->getTag() == dwarf::DW_TAG_pointer_type;
+    Ty = Derived->getBaseType();
+  }
+  return Ty && Pointers == 1 &&
+         is_contained({"__sk_buff", "xdp_md", "bpf_sock_addr", "bpf_sock_ops",
+                       "sk_msg_md", "sk_reuseport_md", "bpf_sk_lookup",
+                       "bpf_sockopt", "bpf_sysctl"},
+                      Ty->getName());
+}
+
+static PointerKindSet getKindsOfArgument(const Argument &Arg) {
+  const Function &F = *Arg.getParent();
+  if (Arg.hasByValAttr())
+    return {PointerKind::Stack};
+  if (F.hasLocalLinkage())
+    return PointerKindSet::all();
+  // An extension takes the parameters of the function that it replaces.
+  StringRef Section = F.getSection();
+  bool IsProgram = !Section.empty() && !Section.starts_with(".text") &&
+                   !Section.contains("freplace");
+  if ((IsProgram && Arg.getArgNo() == 0) || isDeclaredAsContext(Arg))
+    return {PointerKind::Context};
+  return PointerKindSet::all();
+}
+
+static PointerKindSet getKindsOfGlobal(const GlobalVariable &GV) {
+  if (GV.getSection() == ".ksyms")
+    return {PointerKind::Kernel, PointerKind::Memory};
+  if (GV.getSection() == ".maps" || GV.getSection().starts_with("maps"))
+    return {PointerKind::Kernel};
+  return {PointerKind::MapValue};
+}
+
+static PointerKindSet getKindsOfLoad(const LoadInst &Load,
+                                     PointerKindSet From) {
+  // The verifier turns the loads of a few 32-bit fields into loads of pointers.
+  if (Load.getType()->isIntegerTy(32) && From.contains(PointerKind::Context))
+    return From.getKind() == PointerKind::Context
+               ? PointerKindSet{PointerKind::Packet}
+               : PointerKindSet::all();
+  if (!Load.getType()->isPointerTy() && !Load.getType()->isIntegerTy(64))
+    return {};
+  // The stack gives back whatever was put there.
+  if (From.contains(PointerKind::Stack))
+    return PointerKindSet::all();
+  return {PointerKind::Kernel, PointerKind::Socket, PointerKind::Packet,
+          PointerKind::Memory};
+}
+
+PointerKindSet PointerKinds::getKindsOfOrigin(const Value *Origin) {
+  if (isArenaPointer(Origin))
+    return {PointerKind::Arena};
+  if (isa<AllocaInst>(Origin))
+    return {PointerKind::Stack};
+  if (auto *GV = dyn_cast<GlobalVariable>(Origin))
+    return getKindsOfGlobal(*GV);
+  if (auto *Arg = dyn_cast<Argument>(Origin))
+    return getKindsOfArgument(*Arg);
+  if (auto *Load = dyn_cast<LoadInst>(Origin))
+    return getKindsOfLoad(*Load, getPossibleKinds(Load->getPointerOperand()));
+  if (isa<ConstantData, BinaryOperator, CastInst>(Origin))
+    return {};
+  if (auto *Call = dyn_cast<CallBase>(Origin)) {
+    if (std::optional<HelperResult> Result = getHelperResult(*Call))
+      return Result->Kinds;
+    // Of the kernel's functions, only the slices of a dynptr can lead back to
+    // the stack, and none leads to the context.
+    const Function *Callee = Call->getCalledFunction();
+    if (Callee && Callee->isDeclaration() && Callee->getSection() == ".ksyms")
+      return PointerKindSet::all().without({PointerKind::Context});
+  }
+  return PointerKindSet::all();
+}
+
+PointerKindSet PointerKinds::getPossibleKinds(const Value *Address) {
+  if (!Address || Depth > MaxLoadsFollowed)
+    return PointerKindSet::all();
+  if (auto *GEP = dyn_cast<GEPOperator>(Address))
+    Address = GEP->getPointerOperand();
+  // A query that comes round to itself through a load finds this answer.
+  auto [Entry, IsNew] = Cache.try_emplace(Address, PointerKindSet::all());
+  if (!IsNew)
+    return Entry->second;
+
+  SmallVector<const Value *, 4> Origins;
+  if (!findOrigins(Address, Origins))
+    return PointerKindSet::all();
+  SaveAndRestore Nested(Depth, Depth + 1);
+  PointerKindSet Kinds;
+  for (const Value *Origin : Origins)
+    Kinds |= getKindsOfOrigin(Origin);
+  return Cache[Address] = Kinds;
+}
+
+bool PointerKinds::canShareAccess(const Value *A, const Value *B) {
+  PointerKindSet Both = getPossibleKinds(A);
+  Both |= getPossibleKinds(B);
+  return Both.getKind() != PointerKind::Unknown ||
+         !Both.overlaps(getRewrittenKinds());
+}
+
+static Align getAlignmentOfOrigin(const Value *Origin, const DataLayout &DL) {
+  if (isa<AllocaInst, GlobalVariable>(Origin) && !isArenaPointer(Origin))
+    return Origin->getPointerAlignment(DL);
+  if (isa<ConstantPointerNull>(Origin))
+    return Align(8);
+  auto *Call = dyn_cast<CallBase>(Origin);
+  std::optional<HelperResult> Result =
+      Call ? getHelperResult(*Call) : std::nullopt;
+  return Result && Result->IsAligned ? Align(8) : Align(1);
+}
+
+Align bpf::getVerifiedAlignment(const Value *Address, const DataLayout &DL) {
+  if (!Address)
+    return Align(1);
+  Align Result(8);
+  SmallVector<const Value *, 8> Worklist{Address};
+  SmallPtrSet<const Value *, 16> Visited;
+  while (!Worklist.empty() && Result > 1) {
+    const Value *V = Worklist.pop_back_val();
+    if (!V->getType()->isPointerTy() || Visited.size() > MaxValuesVisited)
+      return Align(1);
+    if (!Visited.insert(V).second)
+      continue;
+    APInt Offset(DL.getIndexTypeSizeInBits(V->getType()), 0);
+    V = V->stripAndAccumulateConstantOffsets(DL, Offset, true);
+    Result = commonAlignment(Result, Offset.getZExtValue());
+    if (auto *GEP = dyn_cast<GEPOperator>(V))
+      Result = std::min(Result, GEP->getMaxPreservedAlignment(DL));
+    if (!findSources(V, Worklist))
+      Result = std::min(Result, getAlignmentOfOrigin(V, DL));
+  }
+  return Result;
+}
