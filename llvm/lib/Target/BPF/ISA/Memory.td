@@ -134,4 +134,13 @@ foreach Size = [Size8, Size16, Size32] in {
     bits<4> src;
     let SrcField = src;
   }
+  def LD_IND_OFF#Size.Width
+      : AccessInstr<ClassLD, ModeIND, Size, (outs), (ins RReg:$src, Imm32:$imm),
+                    Packet # "[$src + $imm]"> {
+    bits<4> src;
+    bits<32> imm;
+    let SrcField = src;
+    let ImmField = imm;
+    let Variant = 1;
+  }
 }

@@ -81,6 +81,7 @@ private:
 
   int64_t relocate(const Site &S);
   int64_t getDistanceToTarget(const Site &S) const;
+  bool hasStrayBytes(const MCSection &Section) const;
   void setDistance(const Site &S, int64_t Bytes);
   void setField(const Site &S, int64_t Value);
   uint64_t getOffset(const Site &S) const {
@@ -150,12 +151,21 @@ void BPFAsmBackend::setField(const Site &S, int64_t Value) {
   Fields.write(S.Data, Endian);
 }
 
+bool BPFAsmBackend::hasStrayBytes(const MCSection &Section) const {
+  for (const MCFragment &Fragment : Section)
+    for (const MCFixup &Fixup : Fragment.getFixups())
+      if (Fixup.getKind() == FixupSlotBoundary &&
+          (Asm->getFragmentOffset(Fragment) + Fixup.getOffset()) % SlotSize)
+        return true;
+  return false;
+}
+
 /// Jumps and calls count slots from the instruction after them.
 void BPFAsmBackend::setDistance(const Site &S, int64_t Bytes) {
   if (Bytes % SlotSize == 0)
     return setField(S, Bytes / SlotSize - 1);
-  // Stray bytes in the code have been reported where they are.
-  if (!getContext().hadError())
+  // If stray bytes are the cause, the error belongs where they are.
+  if (!getContext().hadError() && !hasStrayBytes(*S.Fragment.getParent()))
     fail(S, "the target is not at the start of an instruction");
 }
 
