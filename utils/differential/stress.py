@@ -41,8 +41,12 @@ class Stress:
         return not counts[Status.CRASHED]
 
     def _generate(self, seed: int, path: Path) -> None:
-        run([self.generator, f"-seed={seed}",
-             f"-size={_SIZES[seed % len(_SIZES)]}", "-o", path])
+        text = run([self.generator, f"-seed={seed}",
+                    f"-size={_SIZES[seed % len(_SIZES)]}"])
+        # The function's sixth parameter would get every input refused.
+        path.write_text(text.replace(
+            ", i8 %5) {\nBB:\n", ") {\nBB:\n  %5 = load i8, ptr %1\n"),
+            encoding="utf-8")
 
     def _command(self, path: Path,
                  configuration: Configuration) -> list[str | Path]:

@@ -83,6 +83,9 @@ class _Types:
         self._prefix = prefix
         self._rng = rng
         self._numbers = itertools.count()
+        # Whether local offsets may be beyond an instruction's displacement.
+        # libbpf cannot resize such an access.
+        self._far = rng.random() < 0.15
         self.local: list[str] = []
         self.target: list[str] = []
 
@@ -115,8 +118,7 @@ class _Types:
         extra = rng.randint(1, 9)
         members.append(
             _Member("", f"u8 new{next(self._numbers)}[{extra}];", extra + 7))
-        if depth and rng.random() < 0.1:
-            # Puts local offsets beyond an instruction's displacement.
+        if depth and self._far:
             members.insert(1, _Member(f"u8 old{next(self._numbers)}[40000];",
                                       "", 0))
         shuffled = rng.sample(members, len(members))
@@ -157,7 +159,7 @@ class _Types:
         if kind < 0.58:
             return (_Member(f"{type} {name};", "", 0),
                     [_Field(name, type, "missing")])
-        if kind < 0.65:
+        if kind < 0.65 and not self._far:
             return (_Member(f"u64 {name};",
                             f"{rng.choice((U8, U16, U32))} {name};", 8),
                     [_Field(name, U64, "narrowed")])
