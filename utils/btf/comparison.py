@@ -30,6 +30,10 @@ def _shape(node: Type) -> object:
             [(entry.name, entry.value, entry.size) for entry in node.entries])
 
 
+def _describe(node: Type) -> str:
+    return describe(node) + (f" in {node.section}" if node.section else "")
+
+
 def _declares(declaration: Type, record: Type) -> bool:
     return (declaration.kind == Kind.FWD and record.kind in RECORDS
             and declaration.name == record.name
@@ -55,7 +59,7 @@ class _Walk:
             if prunable and (_declares(left, right) or _declares(right, left)):
                 continue
             if _shape(left) != _shape(right):
-                yield f"expected {describe(left)}, found {describe(right)}"
+                yield f"expected {_describe(left)}, found {_describe(right)}"
                 continue
             if left.target and right.target:
                 passes_on = left.kind in (*ALIASES, Kind.PTR, Kind.ARRAY)
