@@ -13,6 +13,7 @@ struct inner {
 
 typedef struct {
   int a, b;
+  int bits : 3;
 } RELOCATABLE unnamed;
 typedef const struct inner alias;
 
@@ -90,8 +91,14 @@ int subscript_root(alias *p) { return p[2].y; }
 
 // The loader finds a type by its name.
 // CHECK-LABEL: @subscript_of_unnamed(
-// CHECK: ptr @"llvm.unnamed:0:12$1:1"
+// CHECK: ptr @"llvm.unnamed:0:16$1:1"
 int subscript_of_unnamed(unnamed *p) { return p[1].b; }
+
+// CHECK-LABEL: @bit_field_of_unnamed(
+// CHECK: ptr @"llvm.unnamed:2:1$0:2"
+int bit_field_of_unnamed(void *p) {
+  return __builtin_preserve_field_info(((unnamed *)p)->bits, 2);
+}
 
 // CHECK-LABEL: @leading_dimensions(
 // CHECK: ptr @"llvm.inner:0:140$17:1"

@@ -1,7 +1,7 @@
 ; RUN: opt -passes='bpf-preserve-static-offset<allow-partial>' -S %s \
 ; RUN:   | FileCheck %s --check-prefix=PARTIAL
 ; RUN: opt -passes='function(bpf-preserve-static-offset),bpf-expand-static-offsets' \
-; RUN:   -S %s | FileCheck %s --implicit-check-not='call '
+; RUN:   -S %s | FileCheck %s --implicit-check-not=' call '
 
 target triple = "bpfel"
 

@@ -13,6 +13,7 @@
 #include "CORE/DebugTypes.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
@@ -42,24 +43,13 @@ static uint64_t getLength(const DINode *Dimension) {
   return Count && !Count->isNegative() ? Count->getLimitedValue() : 0;
 }
 
-TypeShape::TypeShape(DIType *Ty) {
-  DIType *Typedef = nullptr;
-  for (Element = stripQualifiers(Ty);; Element = stripQualifiers(Element)) {
-    if (hasTag(Element, {dwarf::DW_TAG_typedef})) {
-      Typedef = Element;
-      Element = cast<DIDerivedType>(Element)->getBaseType();
-    } else if (hasTag(Element, {dwarf::DW_TAG_array_type})) {
-      auto *Array = cast<DICompositeType>(Element);
-      for (const DINode *Dimension : Array->getElements())
-        Dimensions.push_back(getLength(Dimension));
-      Typedef = nullptr;
-      Element = Array->getBaseType();
-    } else {
-      break;
-    }
+TypeShape::TypeShape(DIType *Ty) : Element(stripQualifiersAndTypedefs(Ty)) {
+  while (hasTag(Element, {dwarf::DW_TAG_array_type})) {
+    auto *Array = cast<DICompositeType>(Element);
+    for (const DINode *Dimension : Array->getElements())
+      Dimensions.push_back(getLength(Dimension));
+    Element = stripQualifiersAndTypedefs(Array->getBaseType());
   }
-  NamedElement =
-      Typedef && Element && Element->getName().empty() ? Typedef : Element;
 }
 
 bool TypeShape::hasRecordElements() const {
@@ -85,4 +75,19 @@ std::optional<bool> TypeShape::isSigned() const {
   if (const auto *Basic = dyn_cast_or_null<DIBasicType>(Ty))
     return Basic->getSignedness() == DIBasicType::Signedness::Signed;
   return std::nullopt;
+}
+
+DIType *RecordNames::getNamed(DIType *Ty) {
+  if (!Ty->getName().empty())
+    return Ty;
+  if (!Typedefs) {
+    Typedefs.emplace();
+    DebugInfoFinder Finder;
+    Finder.processModule(M);
+    for (DIType *Found : Finder.types())
+      if (hasTag(Found, {dwarf::DW_TAG_typedef}))
+        Typedefs->try_emplace(
+            stripQualifiers(cast<DIDerivedType>(Found)->getBaseType()), Found);
+  }
+  return Typedefs->lookup_or(Ty, Ty);
 }

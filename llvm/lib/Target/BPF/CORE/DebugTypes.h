@@ -13,12 +13,14 @@
 #ifndef LLVM_LIB_TARGET_BPF_CORE_DEBUGTYPES_H
 #define LLVM_LIB_TARGET_BPF_CORE_DEBUGTYPES_H
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
 #include <optional>
 
 namespace llvm {
 class DIType;
+class Module;
 
 namespace bpf {
 
@@ -30,8 +32,6 @@ DIType *stripQualifiersAndTypedefs(DIType *Ty);
 struct TypeShape {
   /// Neither an array, a typedef nor qualified.
   DIType *Element = nullptr;
-  /// The element, or the typedef that gives it a name if it has none.
-  DIType *NamedElement = nullptr;
   /// Outermost first. An unknown length is zero.
   SmallVector<uint64_t, 2> Dimensions;
 
@@ -46,6 +46,20 @@ struct TypeShape {
   uint64_t getSizeInBytes() const;
   /// Returns nothing unless the type is an integer or an enum.
   std::optional<bool> isSigned() const;
+};
+
+/// The loader finds a type by its name, and `typedef struct {...} t` has one
+/// only through the typedef. Clang does not always say which that is.
+class RecordNames {
+public:
+  explicit RecordNames(const Module &M) : M(M) {}
+
+  /// Returns \p Ty or, if it has no name, a typedef of it if there is one.
+  DIType *getNamed(DIType *Ty);
+
+private:
+  const Module &M;
+  std::optional<DenseMap<DIType *, DIType *>> Typedefs;
 };
 
 } // namespace bpf

@@ -33,8 +33,9 @@ static TypeShape getIndexedType(const AccessCall &Step) {
   return Shape;
 }
 
-Expected<std::optional<FieldPath>>
-FieldPath::create(AccessCall &Step, const FieldPath *Previous) {
+Expected<std::optional<FieldPath>> FieldPath::create(AccessCall &Step,
+                                                     const FieldPath *Previous,
+                                                     RecordNames &Names) {
   TypeShape Indexed = getIndexedType(Step);
   bool Continues =
       Previous && !Step.isPointerSubscript() && Previous->Shape == Indexed;
@@ -44,7 +45,8 @@ FieldPath::create(AccessCall &Step, const FieldPath *Previous) {
         (!Continues && !Indexed.hasRecordElements()))
       return std::nullopt;
     FieldPath Path =
-        Continues ? *Previous : FieldPath(Step, Indexed.NamedElement, Indexed);
+        Continues ? *Previous
+                  : FieldPath(Step, Names.getNamed(Indexed.Element), Indexed);
     Path.Last = &Step;
     if (!Path.appendSubscript(Step.getIndex()))
       return std::nullopt;
@@ -55,7 +57,8 @@ FieldPath::create(AccessCall &Step, const FieldPath *Previous) {
     return createStringError("this relocatable access has lost the debug "
                              "information for its struct or union");
   DIType *Root = stripQualifiers(getPreservedType(Step));
-  FieldPath Path = Continues ? *Previous : FieldPath(Step, Root, Indexed);
+  FieldPath Path =
+      Continues ? *Previous : FieldPath(Step, Names.getNamed(Root), Indexed);
   Path.Last = &Step;
   if (Error E = Path.appendMember(Step))
     return E;

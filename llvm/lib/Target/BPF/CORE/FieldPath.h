@@ -29,8 +29,8 @@ public:
   /// Returns the path that ends with \p Step. It continues \p Previous, the
   /// path to the step's base, if there is one and the types agree. Returns
   /// nothing if the step is one that no relocation can express.
-  static Expected<std::optional<FieldPath>> create(AccessCall &Step,
-                                                   const FieldPath *Previous);
+  static Expected<std::optional<FieldPath>>
+  create(AccessCall &Step, const FieldPath *Previous, RecordNames &Names);
 
   /// The pointer that the path starts from.
   Value *getBase() const;

@@ -41,7 +41,8 @@ static bool isCOREIntrinsic(Intrinsic::ID ID) {
 namespace {
 class FunctionLowering {
 public:
-  explicit FunctionLowering(RelocationWriter &Writer) : Writer(Writer) {}
+  FunctionLowering(RelocationWriter &Writer, RecordNames &Names)
+      : Writer(Writer), Names(Names) {}
   void run(Function &F);
 
 private:
@@ -52,6 +53,7 @@ private:
   Expected<Value *> lowerFieldInfo(IntrinsicInst &Call);
 
   RelocationWriter &Writer;
+  RecordNames &Names;
   DenseMap<const Value *, FieldPath> Paths;
 };
 } // namespace
@@ -69,7 +71,7 @@ Error FunctionLowering::recordPath(AccessCall &Step) {
   if (!Step.isWellFormed())
     return createStringError(
         "the indices of this relocatable access do not fit its type");
-  auto Path = FieldPath::create(Step, findPathTo(Step.getBase()));
+  auto Path = FieldPath::create(Step, findPathTo(Step.getBase()), Names);
   if (!Path)
     return Path.takeError();
   if (*Path)
@@ -204,8 +206,9 @@ PreservedAnalyses LowerCOREPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
 
   RelocationWriter Writer(M);
+  RecordNames Names(M);
   for (Function &F : M)
     if (Callers.contains(&F))
-      FunctionLowering(Writer).run(F);
+      FunctionLowering(Writer, Names).run(F);
   return PreservedAnalyses::none();
 }
