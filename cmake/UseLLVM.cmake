@@ -3,6 +3,9 @@
 # LLVM's package imports every library unless this target exists. It would bring
 # in stock's BPF libraries, whose names are the same as ours.
 add_library(LLVMSupport INTERFACE)
+# It also looks for these, which nothing of ours needs.
+set(CMAKE_DISABLE_FIND_PACKAGE_CURL ON)
+set(CMAKE_DISABLE_FIND_PACKAGE_LibEdit ON)
 if(LLVM_DIR AND NOT EXISTS ${LLVM_DIR}/LLVMConfig.cmake)
   # find_package would quietly look elsewhere.
   message(FATAL_ERROR "LLVM_DIR is ${LLVM_DIR}, which has no LLVMConfig.cmake.")

@@ -3,7 +3,8 @@
 
 // REQUIRES: debian-llvm
 // RUN: llvm-config --link-static --cxxflags --ldflags --libs --system-libs all > %t.rsp
-// RUN: %cxx %s -o %t -fuse-ld=lld -B%stock- -L%build/lib -lLLVMOptDriver @%t.rsp -Wl,--trace \
+// RUN: %cxx %s -o %t -fuse-ld=lld -B%stock- -L%build/lib -lLLVMOptDriver @%t.rsp \
+// RUN:   -u LLVMInitializeBPFDisassembler -Wl,--trace \
 // RUN:   | grep -o '.*libLLVMBPF[A-Za-z]*\.a' | sort -u > %t.archives
 // RUN: grep -cF %build/lib/ %t.archives | grep -x 5
 // RUN: count 5 < %t.archives

@@ -8,26 +8,18 @@ use, so only the first call waits for a boot.
 
 import argparse
 import dataclasses
-import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .guest import Guest
-from .host import Error, note, tail
+from .host import Error, note, regex, tail
 from .protocol import PACKET, Program, Request, Verdict
 from .system import KERNELS, debian_system
 
 
 def number(text: str) -> int:
     return int(text, 0) % 2**32
-
-
-def regex(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except re.error as error:
-        raise argparse.ArgumentTypeError(f"bad regular expression: {error}")
 
 
 def _parse_arguments() -> argparse.Namespace:

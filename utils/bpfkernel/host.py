@@ -1,12 +1,15 @@
 """What the commands share: errors, child processes and the cache."""
 
+import argparse
 import contextlib
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -38,6 +41,14 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def regex(text: str) -> re.Pattern[str]:
+    """For argparse."""
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"bad regular expression: {error}")
+
+
 def tail(text: str, lines: int = 20) -> str:
     return "\n".join(text.splitlines()[-lines:])
 
@@ -62,6 +73,14 @@ def digest(parts: Iterable[bytes]) -> str:
     return whole.hexdigest()[:12]
 
 
+def write_whole(path: Path, text: str) -> None:
+    """A reader finds all of the text, or no file."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent,
+                                     delete=False) as partial:
+        partial.write(text)
+    os.replace(partial.name, path)
+
+
 def cache_directory() -> Path:
     base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return Path(os.environ.get("BPF_CACHE_DIR") or base / "llvm-bpf").resolve()
@@ -76,14 +95,16 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def cached(directory: Path, fill: Callable[[Path], None]) -> Path:
-    """Fills a directory, unless an earlier call got to the end of that."""
+def cached(directory: Path, fill: Callable[[Path], None],
+           version: str = "") -> Path:
+    """Fills a directory afresh, unless an earlier call for the same version
+    got to the end of that."""
     complete = directory / ".complete"
     with locked(directory):
-        if not complete.exists():
+        if not complete.exists() or complete.read_text() != version:
             if directory.exists():
                 shutil.rmtree(directory)
             directory.mkdir()
             fill(directory)
-            complete.touch()
+            complete.write_text(version)
     return directory

@@ -61,6 +61,8 @@ class Program:
     that has no name."""
 
     name: str = ""
+    # As libbpf spells it: "xdp", "sched_cls".
+    type: str = ""
     verdict: Verdict = Verdict.UNLOADABLE
     log: str = ""
     # libbpf's warnings.
@@ -111,7 +113,7 @@ def read_programs(stream: BinaryIO) -> Iterator[Program]:
         padded, size = _HEADER.unpack(_read(stream, _HEADER.size))
         name, value = padded.rstrip(b"\0").decode(), _read(stream, size)
         text = value.decode(errors="replace")
-        if name in ("name", "log", "warnings"):
+        if name in ("name", "type", "log", "warnings"):
             setattr(program, name, text)
         elif name in ("slots", "jit_bytes", "retval"):
             setattr(program, name, int(text))

@@ -170,6 +170,7 @@ static void loadProgram(const struct Request *Request, const char *Name) {
   prepareMaps(Object);
 
   sendText("name", Name);
+  sendText("type", libbpf_bpf_prog_type_str(bpf_program__type(Chosen)));
   if (loadWithin(Object, atoi(Request->Seconds.Data))) {
     sendVerdict(TimedOut ? "timeout" : Log[0] ? "rejected" : "unloadable");
   } else if (bpf_program__fd(Chosen) < 0 ||

@@ -1,0 +1,101 @@
+"""Compiles sources with one set of tools, and remembers the results for as
+long as the tools and the flags stay the same."""
+
+import os
+import shlex
+import signal
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bpfkernel.host import Command, Error, cached, digest, run
+
+from .corpus import Source
+from .tree import Tree
+
+_CPU_SECONDS = 1200
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """An object, or else the first error."""
+
+    object: Path | None
+    error: str = ""
+
+
+class Compiler:
+    def __init__(self, tree: Tree, tools: Path, cpu: str, flags: Sequence[str],
+                 target: str, check_machine_code: bool = False) -> None:
+        self.tools, self.cpu = tools, cpu
+        # For opt and llc: what the flags pass through -mllvm.
+        self.backend_options = [option for flag, option
+                                in zip(flags, flags[1:]) if flag == "-mllvm"]
+        self._checks = ["-verify-machineinstrs"] if check_machine_code else []
+        self.flags = list(flags)
+        for check in self._checks:
+            self.flags += ["-mllvm", check]
+        self._target = target
+        clang = tools / "clang"
+        if not clang.exists():
+            raise Error(f"there is no {clang}; build it first, or give --bin")
+        # Our clang's file changes whenever the backend does.
+        self.identity = digest([clang.read_bytes(),
+                                run([clang, "--version"]).encode(),
+                                repr(flags).encode()])
+        setting = digest([os.fsencode(tools), repr(flags).encode()])
+        self.directory = tree.home / "results" / f"{target}-{cpu}-{setting}"
+        cached(self.directory, lambda directory: None, self.identity)
+
+    def clang_command(self, source: Source) -> Command:
+        target = ([] if source.via_llc
+                  else [f"--target={self._target}", f"-mcpu={self.cpu}"])
+        return [self.tools / "clang", *target, "-O2", "-g", *source.flags,
+                *self.flags, "-c", source.path]
+
+    def _pipeline(self, source: Source, output: Path) -> list[Command]:
+        clang = self.clang_command(source)
+        if not source.via_llc:
+            return [[*clang, "-o", output]]
+        level = [flag for flag in ["-O2", *self.flags]
+                 if flag.startswith("-O")][-1]
+        return [
+            [*clang, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-"],
+            [self.tools / "opt", level, f"-mtriple={self._target}-pc-linux",
+             *self.backend_options],
+            [self.tools / "llc", f"-march={self._target}", f"-mcpu={self.cpu}",
+             *self.backend_options, *self._checks, "-filetype=obj",
+             "-o", output]]
+
+    def compile(self, source: Source) -> Compiled:
+        output = self.directory / f"{source.name}.bpf.o"
+        log = self.directory / f"{source.name}.log"
+        if not output.exists() and not log.exists():
+            self._run(source, output, log)
+        if output.exists():
+            return Compiled(output)
+        lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
+        errors = [line for line in lines[1:]
+                  if "error" in line.lower() or "Assertion" in line]
+        return Compiled(None, f"{(errors or lines[-1:])[0]} (see {log})")
+
+    def _run(self, source: Source, output: Path, log: Path) -> None:
+        """Leaves the object, or a log that starts with the command."""
+        partial = output.with_suffix(".partial")
+        pipeline = self._pipeline(source, partial)
+        script = " | ".join(shlex.join(map(str, command))
+                            for command in pipeline)
+        # The directory is part of the debug information.
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-c",
+             f"ulimit -t {_CPU_SECONDS}; {script}"],
+            cwd=source.path.parent, stdin=subprocess.DEVNULL,
+            capture_output=True)
+        if done.returncode in (-signal.SIGINT, 128 + signal.SIGINT):
+            raise KeyboardInterrupt
+        if done.returncode:
+            log.write_bytes(b"%b\n%bstatus %d\n" % (
+                os.fsencode(script), done.stderr, done.returncode))
+        else:
+            partial.rename(output)

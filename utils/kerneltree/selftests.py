@@ -1,0 +1,153 @@
+"""Compares our compiler with stock on Linux 6.12's BPF selftests and the other
+BPF programs of its tree. The status is 1 if we lose anything.
+
+stages:
+  compile  we compile every file that stock does, with the machine verifier on
+  bpfeb    the same for big endian
+  tools    bpftool, llvm-strip and llvm-objdump read our objects
+  btf      their variables, functions, tags and CO-RE relocations are stock's
+  verify   the kernel accepts every program that it accepts from stock
+  run      test_progs, built by the kernel's Makefile, passes what it does with
+           stock, but for utils/kerneltree/excused.txt
+
+Results are kept until a compiler changes, so an interrupted run resumes.
+"""
+
+import argparse
+import functools
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import btf
+from bpfkernel.host import note, regex
+
+from .comparison import CPUS, Comparison, ObjectPair, add_common_options
+from .consumers import unreadable
+from .excuses import read_excuses, regressions
+from .parallel import each
+from .test_progs import FLAVOURS, TestProgs, test_names
+from .tree import Tree
+
+# A summary, and the regressions.
+Outcome = tuple[str, Iterable[str]]
+
+
+def _compile(comparison: Comparison, options: argparse.Namespace) -> Outcome:
+    count = sum(bool(compiled.object) for compiled in comparison.our_objects)
+    return (f"we compile {count} of {len(comparison.sources)} files",
+            comparison.lost_files())
+
+
+def _bpfeb(comparison: Comparison, options: argparse.Namespace) -> Outcome:
+    return _compile(
+        Comparison(comparison.tree, options, comparison.cpu, "bpfeb"), options)
+
+
+def _tools(comparison: Comparison, options: argparse.Namespace) -> Outcome:
+    found = each(f"{comparison.title}: reading objects",
+                 functools.partial(unreadable, comparison.tree),
+                 comparison.objects, comparison.jobs)
+    return f"{len(found)} objects", sum(found, [])
+
+
+def _btf(comparison: Comparison, options: argparse.Namespace) -> Outcome:
+    def differences(pair: ObjectPair) -> list[str]:
+        stock, ours = (btf.decode(path.read_bytes())
+                       for path in (pair.stock, pair.ours))
+        return [f"{pair.source.name}: {difference}"
+                for difference in btf.compare(stock, ours)]
+
+    found = each(f"{comparison.title}: comparing BTF", differences,
+                 comparison.objects, jobs=1)
+    return f"{len(found)} objects", sum(found, [])
+
+
+def _verify(comparison: Comparison, options: argparse.Namespace) -> Outcome:
+    programs = comparison.programs
+    for pair in programs:
+        if pair.ours.accepted and not pair.stock.accepted:
+            print(f"  gained {pair}: stock's is {pair.stock.verdict}: "
+                  f"{pair.stock.reason}")
+    stock = sum(pair.stock.accepted for pair in programs)
+    ours = sum(pair.ours.accepted for pair in programs)
+    return (f"of {len(programs)} programs, the kernel accepts {stock} from "
+            f"stock and {ours} from us", comparison.lost_programs())
+
+
+def _run(comparison: Comparison, options: argparse.Namespace) -> Outcome:
+    tree, title = comparison.tree, comparison.title
+    excuses = read_excuses(Path(__file__).with_name("excused.txt"))
+    tests = test_names(tree, options.tests)
+    stock = TestProgs(tree, comparison.stock, f"{title} stock",
+                      comparison.jobs).results(tests)
+    runner = TestProgs(tree, comparison.ours, f"{title} ours", comparison.jobs)
+
+    # Some tests depend on timing, which emulation upsets.
+    again = sorted({name.split("/")[0] for name in
+                    regressions(stock, runner.results(tests), excuses)})
+    if again:
+        note(f"{title}: a second try for {', '.join(again)}")
+    runner.run(again)
+    ours = runner.results(tests)
+
+    excused = [name for name in excuses
+               if stock.get(name) == "OK" and ours.get(name) == "FAIL"]
+    for name in excused:
+        print(f"  excused {name}: {excuses[name]}")
+    for name, status in ours.items():
+        if status == "OK" and stock.get(name) != "OK":
+            print(f"  gained {name}")
+    stock_count, our_count = (list(results.values()).count("OK")
+                              for results in (stock, ours))
+    return (f"{stock_count} tests and subtests pass with stock and "
+            f"{our_count} with us, {len(excused)} excused",
+            (f"{name}: {ours.get(name, 'not run')} "
+             f"(see {runner.directory}/{name.split('/')[0]}.log)"
+             for name in regressions(stock, ours, excuses)))
+
+
+_STAGES: dict[str, Callable[[Comparison, argparse.Namespace], Outcome]] = {
+    "compile": _compile, "bpfeb": _bpfeb, "tools": _tools, "btf": _btf,
+    "verify": _verify, "run": _run}
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="kernel-selftests", description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("stages", nargs="*", default=list(_STAGES),
+                        metavar="STAGE", help="default: all")
+    parser.add_argument("--cpu", action="append", choices=CPUS,
+                        help="may be repeated (default: v2, v3 and v4)")
+    parser.add_argument("--tests", type=regex, default=re.compile(""),
+                        metavar="REGEX", help="only these of test_progs")
+    add_common_options(parser)
+    options = parser.parse_args()
+    options.cpu = options.cpu or list(FLAVOURS)
+    for stage in options.stages:
+        if stage not in _STAGES:
+            parser.error(f"no stage {stage}; there are {', '.join(_STAGES)}")
+    if "run" in options.stages and not set(options.cpu) <= set(FLAVOURS):
+        parser.error("test_progs has no flavour for v1; name the other stages")
+    return options
+
+
+def main() -> int:
+    options = _parse_arguments()
+    tree = Tree()
+    # The other stages pass over a file that does not compile.
+    stages = dict.fromkeys(options.stages)
+    if set(stages) - {"bpfeb", "run"}:
+        stages = {"compile": None, **stages}
+    total = 0
+    for cpu in options.cpu:
+        comparison = Comparison(tree, options, cpu)
+        for stage in stages:
+            summary, found = _STAGES[stage](comparison, options)
+            lost = list(found)
+            for line in lost:
+                print(f"  LOST {line}")
+            print(f"{cpu} {stage}: {summary}; {len(lost)} lost", flush=True)
+            total += len(lost)
+    return 1 if total else 0
