@@ -1,6 +1,7 @@
 """Times both llcs on the same bitcode, which stock's clang makes."""
 
 import os
+import resource
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,15 +35,20 @@ def _bitcode(stock: Compiler, pair: ObjectPair) -> Path:
     return path
 
 
+def _child_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def _cost(compiler: Compiler, bitcode: Path) -> tuple[float, float]:
     """CPU seconds and peak MiB. The peak of a child of ours would count this
     process's own memory, so GNU time stands between."""
     with tempfile.NamedTemporaryFile("r") as report:
-        run(["/usr/bin/time", "-f", "%U %S %M", "-o", report.name,
+        before = _child_seconds()
+        run(["/usr/bin/time", "-f", "%M", "-o", report.name,
              compiler.tools / "llc", f"-mcpu={compiler.cpu}", "-filetype=obj",
              *compiler.backend_options, bitcode, "-o", os.devnull])
-        user, system, kibibytes = map(float, report.read().split())
-    return user + system, kibibytes / 1024
+        return _child_seconds() - before, int(report.read()) / 1024
 
 
 def llc_figures(comparison: Comparison) -> list[Figure]:
