@@ -25,6 +25,8 @@ def _shape(node: Type) -> object:
     if node.kind == Kind.DATASEC:
         return sorted((entry.type.name, entry.size)
                       for entry in node.entries if entry.type)
+    if node.kind == Kind.ENUM and not node.entries:
+        return node.name  # Only declared, so its size is a guess.
     return (node.kind, node.name, node.flag, node.size, node.detail,
             sorted(node.tags), node.section,
             [(entry.name, entry.value, entry.size) for entry in node.entries])
