@@ -1,0 +1,1 @@
+"""The driver of bpf-reduce. docs/reducing.md describes it."""
