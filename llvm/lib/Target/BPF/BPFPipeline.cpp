@@ -14,7 +14,12 @@
 #include "Expand/Stages.h"
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
+#include "ISel/PinAccesses.h"
 #include "MachinePasses/Passes.h"
+#include "Optimize/ComputeComparisons.h"
+#include "Optimize/GroupGlobals.h"
+#include "Optimize/RaiseAlignment.h"
+#include "Optimize/SplitConditions.h"
 #include "Repair/Stages.h"
 #include "Support/IRPassRunner.h"
 #include "Transforms/Stages.h"
@@ -49,18 +54,20 @@ public:
          {&EarlyTailDuplicateLegacyID, &TailDuplicateLegacyID,
           &LocalStackSlotAllocationID, &DetectDeadLanesID, &InitUndefID,
           &RenameIndependentSubregsID, &MachineSchedulerID, &MachineLICMID,
-          &FixupStatepointCallerSavedID, &PostRAMachineSinkingID, &ShrinkWrapID,
-          &PostRASchedulerID, &FuncletLayoutID, &StackMapLivenessID,
-          &FEntryInserterID, &XRayInstrumentationID, &PatchableFunctionID,
+          &EarlyMachineLICMID, &FixupStatepointCallerSavedID,
+          &PostRAMachineSinkingID, &ShrinkWrapID, &PostRASchedulerID,
+          &FuncletLayoutID, &StackMapLivenessID, &FEntryInserterID,
+          &XRayInstrumentationID, &PatchableFunctionID,
           &MachineSanitizerBinaryMetadataID})
       disablePass(Unused);
-    // LLVM's tail merging would let one instruction see two kinds of pointer.
-    setEnableTailMerge(false);
   }
 
 private:
   using TargetPassConfig::addPass;
   void addPass(MachinePass Which) { addPass(createMachinePass(Which)); }
+  bool has(unsigned Feature) const {
+    return TM->getMCSubtargetInfo()->hasFeature(Feature);
+  }
   bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
 
   // In place of LLVM's list, which has loop strength reduction: that replaces
@@ -71,6 +78,16 @@ private:
     addRepairCodeGenPasses(Passes, *TM);
     addTransformsCodeGenPasses(Passes, *TM);
     Passes.addPass(LowerTrapsPass());
+    FunctionPassManager FunctionPasses;
+    if (optimizes()) {
+      FunctionPasses.addPass(
+          RaiseAlignmentPass(has(BPF::FeatureMisalignedAccess)));
+      FunctionPasses.addPass(SplitConditionsPass());
+      FunctionPasses.addPass(ComputeComparisonsPass());
+    }
+    FunctionPasses.addPass(PinAccessesPass());
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
     addPass(createIRPassRunner(LowerIR, *TM, std::move(Passes)));
     if (optimizes())
       addPass(createExpandMemCmpLegacyPass());
@@ -82,6 +99,8 @@ private:
   bool addPreISel() override {
     ModulePassManager Passes;
     addRepairLatePasses(Passes, *TM);
+    if (optimizes())
+      Passes.addPass(GroupGlobalsPass(*TM));
     addPass(createIRPassRunner(FinishIR, *TM, std::move(Passes)));
     return false;
   }
@@ -96,15 +115,32 @@ private:
     addPass(MachinePass::defineUndefined);
     addPass(MachinePass::removeExtensions);
     addPass(MachinePass::closeDeadEnds);
+    addPass(MachinePass::foldAddresses);
     addPass(MachinePass::makeImmediateStores);
     TargetPassConfig::addMachinePasses();
+  }
+
+  void addPreRegAlloc() override {
+    addPass(MachinePass::groupConstantEdges);
+    addPass(MachinePass::shareConstants);
+  }
+
+  // LLVM's branch folding and block placement give way to ours.
+  void addMachineLateOptimization() override {}
+  void addBlockPlacement() override {
+    addPass(MachinePass::useBitTests);
+    addPass(MachinePass::reuseValues);
+    addPass(MachinePass::mergeTails);
+    addPass(MachinePass::hoistArms);
+    addPass(MachinePass::reuseValues);
+    addPass(MachinePass::layOutBlocks);
   }
 
   void addPreEmitPass() override {
     addPass(MachinePass::spillAroundFastcalls);
     addPass(MachinePass::checkFrameSize);
     addPass(MachinePass::finishInstructions);
-    if (TM->getMCSubtargetInfo()->hasFeature(BPF::FeatureGotol))
+    if (has(BPF::FeatureGotol))
       addPass(&BranchRelaxationPassID);
     addPass(MachinePass::addJumpIslands);
   }

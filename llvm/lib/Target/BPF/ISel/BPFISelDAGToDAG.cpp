@@ -390,6 +390,13 @@ void BPFDAGToDAGISel::Select(SDNode *N) {
         cast<JumpTableSDNode>(N)->getIndex(), MVT::i64));
   case ISD::BlockAddress:
     return selectBlockAddress(cast<BlockAddressSDNode>(N));
+  case ISD::ADDRSPACECAST: {
+    const auto *Cast = cast<AddrSpaceCastSDNode>(N);
+    CurDAG->SelectNodeTo(N, BPF::ADDR_SPACE_CAST, MVT::i64, N->getOperand(0),
+                         getImmediate(Cast->getDestAddressSpace(), N),
+                         getImmediate(Cast->getSrcAddressSpace(), N));
+    return;
+  }
   case ISD::FrameIndex:
   case ISD::ADD:
     if (trySelectFrameAddress(N))

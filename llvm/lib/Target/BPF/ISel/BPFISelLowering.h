@@ -59,7 +59,10 @@ public:
   bool isZExtFree(Type *From, Type *To) const override;
   bool isZExtFree(EVT From, EVT To) const override;
   bool isZExtFree(SDValue Value, EVT To) const override;
-  bool isIntDivCheap(EVT VT, AttributeList) const override;
+  /// A division is one slot, where multiplying by the reciprocal takes five.
+  bool isIntDivCheap(EVT, AttributeList) const override { return true; }
+  SDValue BuildSDIVPow2(SDNode *N, const APInt &, SelectionDAG &,
+                        SmallVectorImpl<SDNode *> &) const override;
   bool shouldReduceLoadWidth(SDNode *, ISD::LoadExtType, EVT,
                              std::optional<unsigned>) const override {
     return false;

@@ -44,9 +44,11 @@ bool BPFTargetLowering::isZExtFree(SDValue Value, EVT To) const {
   return isZExtFree(Value.getValueType(), To);
 }
 
-bool BPFTargetLowering::isIntDivCheap(EVT, AttributeList) const {
-  // A division is one slot, where multiplying by the reciprocal takes five.
-  return STI.hasSdivSmod();
+SDValue BPFTargetLowering::BuildSDIVPow2(SDNode *N, const APInt &,
+                                         SelectionDAG &,
+                                         SmallVectorImpl<SDNode *> &) const {
+  // The node itself keeps the division; nothing asks for LLVM's shifts.
+  return STI.hasSdivSmod() ? SDValue(N, 0) : SDValue();
 }
 
 bool BPFTargetLowering::shouldFoldConstantShiftPairToMask(

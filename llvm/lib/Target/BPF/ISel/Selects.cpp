@@ -65,7 +65,16 @@ MachineBasicBlock *bpf::expandSelects(MachineInstr &First) {
     MF.insert(InsertBefore, MBB);
     return MBB;
   };
-  MachineBasicBlock *NotTaken = AddBlock(), *Taken = AddBlock();
+  // A constant costs the same before the jump, and then needs no arm.
+  bool IsTakenConstant = all_of(Group, [&](MachineInstr *Select) {
+    return all_of(ArrayRef({IfTaken, IfNotTaken}), [&](unsigned I) {
+      const MachineInstr *Def =
+          MF.getRegInfo().getVRegDef(Select->getOperand(I).getReg());
+      return Def && Def->isMoveImmediate();
+    });
+  });
+  MachineBasicBlock *NotTaken = AddBlock();
+  MachineBasicBlock *Taken = IsTakenConstant ? Head : AddBlock();
   MachineBasicBlock *Join = AddBlock();
   Join->splice(Join->end(), Head, std::next(Group.back()->getIterator()),
                Head->end());
@@ -78,10 +87,11 @@ MachineBasicBlock *bpf::expandSelects(MachineInstr &First) {
 
   DebugLoc DL = First.getDebugLoc();
   SmallVector<MachineOperand, 3> Cond(drop_begin(First.operands(), Jump));
-  TII.insertBranch(*Head, Taken, nullptr, Cond, DL);
+  TII.insertBranch(*Head, IsTakenConstant ? Join : Taken, nullptr, Cond, DL);
   TII.insertUnconditionalBranch(*NotTaken, Join, DL);
   for (MachineBasicBlock *Arm : {NotTaken, Taken}) {
-    Head->addSuccessor(Arm);
+    if (Arm != Head)
+      Head->addSuccessor(Arm);
     Arm->addSuccessor(Join);
   }
 

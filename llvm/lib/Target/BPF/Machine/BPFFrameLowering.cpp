@@ -17,9 +17,10 @@
 
 using namespace llvm;
 
+// r10 is aligned to 8. A larger alignment is kept relative to it, which is all
+// that a program can observe.
 BPFFrameLowering::BPFFrameLowering()
-    : TargetFrameLowering(StackGrowsDown, Align(8), /*LAO=*/0, Align(8),
-                          /*StackReal=*/false) {}
+    : TargetFrameLowering(StackGrowsDown, Align(8), /*LAO=*/0, Align(8)) {}
 
 StackOffset BPFFrameLowering::getFrameIndexReference(const MachineFunction &MF,
                                                      int FI,

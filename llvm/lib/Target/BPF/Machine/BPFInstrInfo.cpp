@@ -38,6 +38,12 @@ BPFInstrInfo::getConstantMove(int64_t Value) const {
   return {BPF::LD_imm64, Value};
 }
 
+void BPFInstrInfo::buildClearRegister(Register Reg, MachineBasicBlock &MBB,
+                                      MachineBasicBlock::iterator MI,
+                                      DebugLoc &DL, bool) const {
+  BuildMI(MBB, MI, DL, get(BPF::MOV_ri), Reg).addImm(0);
+}
+
 void BPFInstrInfo::copyPhysReg(MachineBasicBlock &MBB,
                                MachineBasicBlock::iterator MI,
                                const DebugLoc &DL, Register DestReg,
@@ -129,14 +135,6 @@ Register BPFInstrInfo::isLoadFromStackSlotPostFE(const MachineInstr &MI,
 Register BPFInstrInfo::isStoreToStackSlotPostFE(const MachineInstr &MI,
                                                 int &FI) const {
   return matchFinalSlotAccess(MI, BPF::STX64, FI);
-}
-
-bool BPFInstrInfo::shouldHoist(const MachineInstr &MI,
-                               const MachineLoop *) const {
-  // Other instructions may depend on what the verifier learns from a check in
-  // the loop, and a one-slot constant is no dearer than a copy of it.
-  // A relocated value must stay behind the test that guards it.
-  return MI.getOpcode() == BPF::LD_imm64 && !carriesRelocation(MI);
 }
 
 unsigned BPFInstrInfo::getInstSizeInBytes(const MachineInstr &MI) const {

@@ -32,6 +32,9 @@ public:
   /// immediate that it takes.
   std::pair<unsigned, int64_t> getConstantMove(int64_t Value) const;
 
+  void buildClearRegister(Register Reg, MachineBasicBlock &MBB,
+                          MachineBasicBlock::iterator MI, DebugLoc &DL,
+                          bool) const override;
   void copyPhysReg(MachineBasicBlock &MBB, MachineBasicBlock::iterator MI,
                    const DebugLoc &DL, Register DestReg, Register SrcReg,
                    bool KillSrc, bool RenamableDest,
@@ -53,8 +56,6 @@ public:
   Register isStoreToStackSlotPostFE(const MachineInstr &MI,
                                     int &FI) const override;
 
-  bool shouldHoist(const MachineInstr &MI,
-                   const MachineLoop *FromLoop) const override;
   unsigned getInstSizeInBytes(const MachineInstr &MI) const override;
 
   bool analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&TBB,

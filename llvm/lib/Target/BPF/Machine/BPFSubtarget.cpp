@@ -30,6 +30,14 @@ BPFSubtarget::BPFSubtarget(const TargetMachine &TM,
   ISel = CreateSelection(TM, *this);
 }
 
+void BPFSubtarget::initLibcallLoweringInfo(LibcallLoweringInfo &Info) const {
+  // The legaliser expands these in line when there is no routine to call.
+  for (RTLIB::Libcall Call :
+       {RTLIB::MUL_I128, RTLIB::MULO_I32, RTLIB::MULO_I64, RTLIB::MULO_I128,
+        RTLIB::SHL_I128, RTLIB::SRL_I128, RTLIB::SRA_I128, RTLIB::CTPOP_I128})
+    Info.setLibcallImpl(Call, RTLIB::Unsupported);
+}
+
 bool BPFSubtarget::usesJumpTables() const {
   return hasGotox() && bpf::getMinJumpTableEntries();
 }

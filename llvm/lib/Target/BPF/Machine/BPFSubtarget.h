@@ -40,6 +40,8 @@ public:
   bool GETTER() const { return ATTRIBUTE; }
 #include "BPFGenSubtargetInfo.inc"
 
+  void initLibcallLoweringInfo(LibcallLoweringInfo &Info) const override;
+
   /// Whether indirect jumps exist, and the user has a loader that knows them.
   bool usesJumpTables() const;
   bool enableIndirectBrExpand() const override { return !usesJumpTables(); }

@@ -5,21 +5,49 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Stores a constant without putting it in a register first.
+// Stores a constant without putting it in a register first. Every kernel has
+// the instruction, but older ones refuse it on the context and forget the value
+// on the stack, so before v4 it is used only where neither matters.
 //
-// Runs on SSA form, after CO-RE offsets are folded.
+// Runs on SSA form.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/PointerKind.h"
 #include "MachinePasses/Passes.h"
+#include "MachinePasses/StackReaders.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Options.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+static void storeImmediate(MachineInstr &Store, unsigned Bytes, int64_t Value) {
+  setOpcode(Store, getStoreOpcode(Bytes, true));
+  Store.getOperand(0).ChangeToImmediate(SignExtend64<32>(Value));
+}
+
+/// Two stores are shorter than a 64-bit load and one.
+static void storeHalves(MachineInstr &Store, int64_t Value) {
+  MachineFunction &MF = *Store.getMF();
+  MachineMemOperand *Whole = Store.memoperands().front();
+  MachineInstr &First =
+      *Store.getParent()->insert(Store, MF.CloneMachineInstr(&Store));
+  bool IsLittle = MF.getDataLayout().isLittleEndian();
+  for (auto [Half, Offset] : {std::pair(&First, 0), std::pair(&Store, 4)}) {
+    storeImmediate(*Half, 4, (Offset == 0) == IsLittle ? Value : Value >> 32);
+    getDisplacement(*Half).setImm(getDisplacement(*Half).getImm() + Offset);
+    Half->setMemRefs(MF, MF.getMachineMemOperand(Whole, Offset, 4));
+  }
+}
+
 bool bpf::makeImmediateStores(MachineFunction &MF) {
-  if (!getSubtarget(MF).hasStoreImm())
+  const BPFSubtarget &STI = getSubtarget(MF);
+  if (STI.getFeatureString().contains("-storeimm"))
     return false;
+  bool IsAlwaysSafe = STI.hasStoreImm() || kernelIsAtLeast(6, 8);
+  PointerKinds Kinds;
+  StackReaders Readers(MF);
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB) {
       InstrFacts Facts(MI);
@@ -28,10 +56,19 @@ bool bpf::makeImmediateStores(MachineFunction &MF) {
       const MachineInstr *Def = getDefinition(MI.getOperand(0));
       std::optional<int64_t> Value =
           Def ? getMovedConstant(*Def) : std::nullopt;
-      if (!Value || (Facts.accessBytes() == 8 && !isInt<32>(*Value)))
+      if (!Value)
         continue;
-      setOpcode(MI, getStoreOpcode(Facts.accessBytes(), true));
-      MI.getOperand(0).ChangeToImmediate(SignExtend64<32>(*Value));
+
+      bool IsUnread = getBase(MI).isFI() && !Readers.mayReadBack(MI);
+      if (Facts.accessBytes() == 8 && !isInt<32>(*Value)) {
+        if (IsUnread && !MI.hasOrderedMemoryRef() &&
+            MF.getRegInfo().hasOneNonDBGUse(MI.getOperand(0).getReg()))
+          storeHalves(MI, *Value);
+      } else if (IsAlwaysSafe || IsUnread ||
+                 !Kinds.getPossibleKinds(getAccessedPointer(MI))
+                      .overlaps({PointerKind::Context, PointerKind::Stack})) {
+        storeImmediate(MI, Facts.accessBytes(), *Value);
+      }
     }
   return true;
 }

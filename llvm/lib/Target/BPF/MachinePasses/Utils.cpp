@@ -28,6 +28,36 @@ void bpf::eraseIfUnused(Register Reg, MachineRegisterInfo &MRI) {
     Def->eraseFromParent();
 }
 
+void bpf::eraseDefinition(MachineInstr &MI) {
+  Register Result = MI.getOperand(0).getReg();
+  for (MachineInstr *Next = MI.getNextNode();
+       Next && !Next->definesRegister(Result, nullptr) && !Next->isCall();
+       Next = Next->getNextNode())
+    if (Next->isDebugValue())
+      for (MachineOperand &MO : Next->debug_operands())
+        if (MO.isReg() && MO.getReg() == Result) {
+          if (std::optional<int64_t> Constant = getMovedConstant(MI))
+            MO.ChangeToImmediate(*Constant);
+          else
+            MO.setReg(MI.isMoveReg() ? MI.getOperand(1).getReg() : Register());
+        }
+  MI.eraseFromParent();
+}
+
+MachineInstr &bpf::rematerialize(const MachineInstr &Def,
+                                 MachineBasicBlock &MBB,
+                                 MachineBasicBlock::iterator Place) {
+  MachineFunction &MF = *MBB.getParent();
+  MachineInstr &Copy = *MBB.insert(Place, MF.CloneMachineInstr(&Def));
+  Copy.getOperand(0).setReg(
+      MF.getRegInfo().cloneVirtualRegister(Def.getOperand(0).getReg()));
+  return Copy;
+}
+
+const Value *bpf::getAccessedPointer(const MachineInstr &MI) {
+  return MI.hasOneMemOperand() ? MI.memoperands().front()->getValue() : nullptr;
+}
+
 bool bpf::foldCopies(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   bool Changed = false;

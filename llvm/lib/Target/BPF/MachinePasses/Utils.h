@@ -40,6 +40,17 @@ void replaceWithRegister(MachineInstr &MI, Register Replacement);
 /// In SSA form, deletes the definition of \p Reg if nothing reads it.
 void eraseIfUnused(Register Reg, MachineRegisterInfo &MRI);
 
+/// After allocation, deletes \p MI, and what debug instructions say of its
+/// result in the rest of the block.
+void eraseDefinition(MachineInstr &MI);
+
+/// Builds the constant \p Def again before \p Place, in a new register.
+MachineInstr &rematerialize(const MachineInstr &Def, MachineBasicBlock &MBB,
+                            MachineBasicBlock::iterator Place);
+
+/// The IR pointer that the access \p MI came from, if that is known.
+const Value *getAccessedPointer(const MachineInstr &MI);
+
 /// In SSA form, removes copies between virtual registers, so that a value has
 /// one name whatever widths it is used at.
 bool foldCopies(MachineFunction &MF);

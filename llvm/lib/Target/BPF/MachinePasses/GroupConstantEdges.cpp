@@ -1,0 +1,95 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A constant that a PHI takes is set before the jump, once for each edge, and
+// holds a register on the path that does not jump. Edges that bring the same
+// values, such as every `return -1` of a function, get one block that sets
+// them.
+//
+// Runs on SSA form.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Branches.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+#include <map>
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+/// For each PHI a constant, or else a register.
+using Inputs = SmallVector<std::pair<std::optional<int64_t>, unsigned>, 2>;
+using Blocks = SmallVector<MachineBasicBlock *, 4>;
+} // namespace
+
+static SmallVector<Blocks> findGroups(MachineBasicBlock &Join) {
+  SmallMapVector<MachineBasicBlock *, Inputs, 8> ByPredecessor;
+  for (MachineInstr &PHI : Join.phis())
+    for (unsigned I = 1; I != PHI.getNumOperands(); I += 2) {
+      const MachineOperand &Input = PHI.getOperand(I);
+      const MachineInstr *Def = getDefinition(Input);
+      auto Constant = Def ? getMovedConstant(*Def) : std::nullopt;
+      ByPredecessor[PHI.getOperand(I + 1).getMBB()].emplace_back(
+          Constant, Constant ? 0 : Input.getReg().id());
+    }
+
+  SmallVector<Blocks> Groups;
+  std::map<Inputs, size_t> Indices;
+  for (auto &[Pred, Values] : ByPredecessor) {
+    if (!BlockEnd::of(*Pred) ||
+        none_of(Values, [](auto &Value) { return Value.first.has_value(); }))
+      continue;
+    auto [It, IsNew] = Indices.try_emplace(Values, Groups.size());
+    if (IsNew)
+      Groups.emplace_back();
+    Groups[It->second].push_back(Pred);
+  }
+  erase_if(Groups, [](const Blocks &Group) { return Group.size() < 2; });
+  return Groups;
+}
+
+static void addSharedEdge(MachineBasicBlock &Join, const Blocks &Group) {
+  MachineFunction &MF = *Join.getParent();
+  MachineRegisterInfo &MRI = MF.getRegInfo();
+  MachineBasicBlock *Shared = MF.CreateMachineBasicBlock();
+  MF.insert(Join.getIterator(), Shared);
+  SmallPtrSet<MachineBasicBlock *, 8> Members(from_range, Group);
+
+  for (MachineInstr &PHI : Join.phis()) {
+    SmallVector<MachineOperand> Operands(drop_begin(PHI.operands()));
+    while (PHI.getNumOperands() > 1)
+      PHI.removeOperand(PHI.getNumOperands() - 1);
+    MachineInstrBuilder Builder(MF, PHI);
+    Register Value;
+    for (unsigned I = 0; I != Operands.size(); I += 2)
+      if (Members.contains(Operands[I + 1].getMBB()))
+        Value = Operands[I].getReg();
+      else
+        Builder.add(Operands[I]).add(Operands[I + 1]);
+    if (MachineInstr *Def = MRI.getVRegDef(Value);
+        Def && getMovedConstant(*Def))
+      Value =
+          rematerialize(*Def, *Shared, Shared->end()).getOperand(0).getReg();
+    Builder.addReg(Value).addMBB(Shared);
+  }
+
+  Shared->addSuccessor(&Join);
+  BlockEnd{{}, nullptr, &Join}.write(*Shared);
+  for (MachineBasicBlock *Pred : Group)
+    Pred->ReplaceUsesOfBlockWith(&Join, Shared);
+}
+
+bool bpf::groupConstantEdges(MachineFunction &MF) {
+  writeOutJumps(MF);
+  for (MachineBasicBlock &Join : MF)
+    if (Join.pred_size() > 2 && !isPinned(Join))
+      for (const Blocks &Group : findGroups(Join))
+        addSharedEdge(Join, Group);
+  return true;
+}

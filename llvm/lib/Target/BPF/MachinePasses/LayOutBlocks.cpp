@@ -1,0 +1,123 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Orders the blocks so that the fewest need a `goto`. Each block can fall into
+// one successor and be fallen into by one predecessor, so this is a matching;
+// edges that have no alternative at one end are taken first.
+//
+// Ties keep the source order, which is the order that the verifier explores.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Branches.h"
+#include "MachinePasses/Liveness.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+class Chains {
+public:
+  explicit Chains(const MachineFunction &MF)
+      : Next(MF.getNumBlockIDs()), HasPrevious(Next.size()),
+        Classes(Next.size()) {}
+
+  void link(MachineBasicBlock &From, MachineBasicBlock &To) {
+    unsigned A = From.getNumber(), B = To.getNumber();
+    if (Next[A] || HasPrevious[B] || To.isEntryBlock() ||
+        Classes.findLeader(A) == Classes.findLeader(B))
+      return;
+    Next[A] = &To;
+    HasPrevious.set(B);
+    Classes.join(A, B);
+  }
+
+  SmallVector<MachineBasicBlock *> getOrder(MachineFunction &MF) const {
+    SmallVector<MachineBasicBlock *> Order;
+    for (MachineBasicBlock &Head : MF)
+      if (!HasPrevious[Head.getNumber()])
+        for (auto *MBB = &Head; MBB; MBB = Next[MBB->getNumber()])
+          Order.push_back(MBB);
+    return Order;
+  }
+
+private:
+  SmallVector<MachineBasicBlock *> Next;
+  BitVector HasPrevious;
+  IntEqClasses Classes;
+};
+
+struct Edge {
+  MachineBasicBlock *From, *To;
+  bool IsOnlyWayOut;
+
+  /// Lower is taken first.
+  auto getRank() const {
+    int Distance = To->getNumber() - From->getNumber();
+    return std::tuple(To->pred_size() != 1, Distance <= 0, !IsOnlyWayOut,
+                      std::abs(Distance), From->getNumber());
+  }
+};
+} // namespace
+
+/// An exit is as short as a jump to it.
+static void exitInPlace(MachineFunction &MF) {
+  for (MachineBasicBlock &Exit : make_early_inc_range(MF)) {
+    if (!Exit.isReturnBlock() || isPinned(Exit) || !getBody(Exit).empty())
+      continue;
+    MachineInstr &Return = Exit.back();
+    for (MachineBasicBlock *Pred : to_vector(Exit.predecessors()))
+      if (Pred->succ_size() == 1 && BlockEnd::of(*Pred) &&
+          Pred->getNextNode() != &Exit && Exit.pred_size() > 1) {
+        Pred->erase(Pred->getFirstTerminator(), Pred->end());
+        Pred->push_back(MF.CloneMachineInstr(&Return));
+        Pred->removeSuccessor(&Exit);
+      }
+  }
+}
+
+static SmallVector<Edge> findEdges(MachineFunction &MF) {
+  SmallVector<Edge> Edges;
+  for (MachineBasicBlock &MBB : MF) {
+    std::optional<BlockEnd> End = BlockEnd::of(MBB);
+    if (!End)
+      continue;
+    BlockEnd Inverse = *End;
+    bool HasChoice = Inverse.invert(MF);
+    Edges.push_back({&MBB, End->Otherwise, !HasChoice});
+    if (HasChoice)
+      Edges.push_back({&MBB, End->Taken, false});
+  }
+  return Edges;
+}
+
+bool bpf::layOutBlocks(MachineFunction &MF) {
+  writeOutJumps(MF);
+  tidyBlocks(MF);
+  MF.RenumberBlocks();
+  SmallVector<Edge> Edges = findEdges(MF);
+  sort(Edges, [](auto &A, auto &B) { return A.getRank() < B.getRank(); });
+  Chains Linked(MF);
+  for (const Edge &E : Edges)
+    Linked.link(*E.From, *E.To);
+  for (MachineBasicBlock *MBB : Linked.getOrder(MF))
+    MF.splice(MF.end(), MBB);
+
+  exitInPlace(MF);
+  for (MachineBasicBlock &MBB : MF)
+    if (std::optional<BlockEnd> End = BlockEnd::of(MBB)) {
+      if (End->Taken == MBB.getNextNode())
+        End->invert(MF);
+      End->write(MBB, MBB.getNextNode());
+    }
+  MF.RenumberBlocks();
+  updateLiveness(MF);
+  return true;
+}

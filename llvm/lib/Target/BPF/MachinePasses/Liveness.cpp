@@ -1,0 +1,100 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Liveness of r0-r9 after allocation.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Liveness.h"
+#include "MCTargetDesc/BPFMCTargetDesc.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static_assert(BPF::R11 - BPF::R0 == 11 && BPF::W11 - BPF::W0 == 11 &&
+              BPF::R11 < BPF::W0);
+
+unsigned bpf::getRegNumber(Register Reg) {
+  return Reg - (Reg >= BPF::W0 ? BPF::W0 : BPF::R0);
+}
+
+Register bpf::getRegister(unsigned Number) { return BPF::R0 + Number; }
+
+RegSet bpf::toRegSet(Register Reg) {
+  return Reg.isPhysical() && getRegNumber(Reg) < NumAllocatable
+             ? 1U << getRegNumber(Reg)
+             : 0;
+}
+
+RegSet bpf::getReads(const MachineInstr &MI) {
+  RegSet Reads = 0;
+  if (!MI.isDebugInstr())
+    for (const MachineOperand &MO : MI.all_uses())
+      if (!MO.isUndef())
+        Reads |= toRegSet(MO.getReg());
+  return Reads;
+}
+
+RegSet bpf::getWrites(const MachineInstr &MI) {
+  RegSet Writes = 0;
+  for (const MachineOperand &MO : MI.operands()) {
+    if (MO.isReg() && MO.isDef())
+      Writes |= toRegSet(MO.getReg());
+    else if (MO.isRegMask())
+      for (unsigned N = 0; N != NumAllocatable; ++N)
+        Writes |= unsigned(MO.clobbersPhysReg(getRegister(N))) << N;
+  }
+  return Writes;
+}
+
+Liveness::Liveness(MachineFunction &MF) : LiveIn(MF.getNumBlockIDs()) {
+  SmallVector<RegSet> Written(LiveIn.size());
+  SmallVector<const MachineBasicBlock *> Worklist;
+  for (const MachineBasicBlock &MBB : MF) {
+    RegSet &In = LiveIn[MBB.getNumber()];
+    for (const MachineInstr &MI : reverse(MBB)) {
+      // Assembly may jump out of the middle of its block.
+      if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
+        Written[MBB.getNumber()] = 0;
+      RegSet Writes = getWrites(MI);
+      In = (In & ~Writes) | getReads(MI);
+      Written[MBB.getNumber()] |= Writes;
+    }
+    Worklist.push_back(&MBB);
+  }
+  while (!Worklist.empty()) {
+    const MachineBasicBlock &MBB = *Worklist.pop_back_val();
+    for (const MachineBasicBlock *Pred : MBB.predecessors()) {
+      RegSet &In = LiveIn[Pred->getNumber()];
+      if (RegSet More = in(MBB) & ~Written[Pred->getNumber()] & ~In) {
+        In |= More;
+        Worklist.push_back(Pred);
+      }
+    }
+  }
+}
+
+RegSet Liveness::out(const MachineBasicBlock &MBB) const {
+  RegSet Out = 0;
+  for (const MachineBasicBlock *Succ : MBB.successors())
+    Out |= in(*Succ);
+  return Out;
+}
+
+void bpf::updateLiveness(MachineFunction &MF) {
+  Liveness Live(MF);
+  for (MachineBasicBlock &MBB : MF) {
+    MBB.clearLiveIns();
+    for (unsigned N = 0; N != NumAllocatable; ++N)
+      if (Live.in(MBB) >> N & 1)
+        MBB.addLiveIn(getRegister(N));
+    for (MachineInstr &MI : MBB)
+      for (MachineOperand &MO : MI.operands())
+        if (MO.isReg() && !MO.isDebug())
+          MO.isDef() ? MO.setIsDead(false) : MO.setIsKill(false);
+  }
+}

@@ -1,0 +1,56 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Liveness of r0-r9 after allocation. With ten registers a set is one word, so
+// a pass can afford to solve it afresh.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_MACHINEPASSES_LIVENESS_H
+#define LLVM_LIB_TARGET_BPF_MACHINEPASSES_LIVENESS_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace llvm::bpf {
+
+/// Bit N stands for rN.
+using RegSet = unsigned;
+constexpr unsigned NumAllocatable = 10;
+
+/// The number of rN or wN.
+unsigned getRegNumber(Register Reg);
+Register getRegister(unsigned Number);
+/// Empty for the frame pointer, which is always live.
+RegSet toRegSet(Register Reg);
+
+RegSet getReads(const MachineInstr &MI);
+RegSet getWrites(const MachineInstr &MI);
+inline RegSet getLiveBefore(const MachineInstr &MI, RegSet LiveAfter) {
+  return (LiveAfter & ~getWrites(MI)) | getReads(MI);
+}
+
+class Liveness {
+public:
+  explicit Liveness(MachineFunction &MF);
+
+  RegSet in(const MachineBasicBlock &MBB) const {
+    return LiveIn[MBB.getNumber()];
+  }
+  RegSet out(const MachineBasicBlock &MBB) const;
+
+private:
+  SmallVector<RegSet> LiveIn;
+};
+
+/// Rewrites the blocks' lists of live registers and drops the flags on
+/// operands, after a pass has moved or renamed things.
+void updateLiveness(MachineFunction &MF);
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_MACHINEPASSES_LIVENESS_H

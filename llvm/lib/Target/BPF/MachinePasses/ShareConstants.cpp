@@ -1,0 +1,260 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Decides where constants and the addresses of globals and stack objects are
+// built. Each use first gets its own copy, which costs no register. Then uses
+// share one where that saves slots and a register is free all the way between
+// them. Accesses to neighbouring globals share the address of one.
+//
+// Runs on SSA form, last before allocation.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Branches.h"
+#include "MachinePasses/FreeRegisters.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+#include "Optimize/GroupGlobals.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+/// A constant built for one use.
+struct Site {
+  MachineInstr *Def;
+  MachineOperand *Use;
+
+  int getSlots() const { return int(Def->getDesc().getSize()) / SlotSize; }
+  /// What is saved if the constant is in a register already. A use that needs
+  /// it in a particular register, or overwrites it, still takes a copy.
+  int getSaving() const {
+    const MachineInstr &User = *Use->getParent();
+    bool IsCopied = User.isCopy() || User.isPHI() ||
+                    (Use->isTied() && !User.isCommutable());
+    return getSlots() - IsCopied;
+  }
+};
+
+/// Sites that share one definition, which goes before `Place`.
+struct Cluster {
+  MachineInstr *Place;
+  SmallVector<Site, 4> Sites;
+  FreeRegisters::Reservation Range;
+};
+
+/// Equal for sites that can share.
+using Key = std::tuple<unsigned, const void *, int64_t, int64_t>;
+
+class ConstantSharer {
+public:
+  explicit ConstantSharer(MachineFunction &MF)
+      : Dominators(MF), Loops(Dominators), Free(MF) {}
+  void plan(ArrayRef<Site> Sites);
+  void apply();
+
+private:
+  bool tryToAdd(Cluster &C, const Site &S);
+  void tryToLeaveLoops(Cluster &C);
+
+  MachineDominatorTree Dominators;
+  MachineLoopInfo Loops;
+  FreeRegisters Free;
+  SmallVector<Cluster, 0> Chosen;
+};
+} // namespace
+
+static bool isConstant(const MachineInstr &MI) {
+  // A relocated value must stay behind the test that guards it.
+  return (MI.isMoveImmediate() || MI.getOpcode() == BPF::FRAME_ADDRESS) &&
+         MI.getOperand(0).getReg().isVirtual() && !carriesRelocation(MI) &&
+         (MI.getOperand(1).isImm() || MI.getOperand(1).isGlobal() ||
+          MI.getOperand(1).isFI());
+}
+
+/// The last place in \p MBB that every way out of it passes.
+static MachineInstr &getEnd(MachineBasicBlock &MBB) {
+  if (MBB.mayHaveInlineAsmBr())
+    for (MachineInstr &MI : MBB)
+      if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
+        return MI;
+  return *MBB.getFirstTerminator();
+}
+
+/// A debugger is told the constant itself, which needs no register.
+static void describeDirectly(const MachineInstr &Def, MachineOperand &Use) {
+  if (std::optional<int64_t> Constant = getMovedConstant(Def))
+    Use.ChangeToImmediate(*Constant);
+  else if (Def.getOperand(1).isFI() && getDisplacement(Def).getImm() == 0)
+    Use.ChangeToFrameIndex(Def.getOperand(1).getIndex());
+  else
+    Use.setReg(Register());
+}
+
+static void giveEachUseItsOwn(MachineFunction &MF) {
+  SmallVector<MachineInstr *> Constants;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      if (isConstant(MI))
+        Constants.push_back(&MI);
+  for (MachineInstr *Def : Constants) {
+    for (MachineOperand &Use : make_early_inc_range(
+             MF.getRegInfo().use_operands(Def->getOperand(0).getReg()))) {
+      MachineInstr *Place = Use.getParent();
+      if (Place->isDebugInstr()) {
+        describeDirectly(*Def, Use);
+        continue;
+      }
+      if (Place->isPHI())
+        Place = &getEnd(*Place->getOperand(Use.getOperandNo() + 1).getMBB());
+      MachineInstr &Copy = rematerialize(*Def, *Place->getParent(), Place);
+      Copy.setDebugLoc(Place->getDebugLoc());
+      Use.setReg(Copy.getOperand(0).getReg());
+    }
+    Def->eraseFromParent();
+  }
+}
+
+/// The group of the global that \p S only loads from or stores to.
+static std::optional<unsigned> getAccessedGroup(const Site &S) {
+  const MachineInstr &User = *S.Use->getParent();
+  const MachineOperand &Address = S.Def->getOperand(1);
+  if (!Address.isGlobal() || Address.getOffset() ||
+      !InstrFacts(User).accessesMemory() || S.Use != &getBase(User) ||
+      !getDisplacement(User).isImm())
+    return std::nullopt;
+  return getGlobalGroup(*Address.getGlobal(), getDisplacement(User).getImm());
+}
+
+static Key getKey(const Site &S) {
+  enum { Number, Group, Global, Object };
+  const MachineOperand &Value = S.Def->getOperand(1);
+  if (std::optional<int64_t> Constant = getMovedConstant(*S.Def))
+    return {Number, nullptr, *Constant, 0};
+  if (std::optional<unsigned> Index = getAccessedGroup(S))
+    return {Group, nullptr, *Index, 0};
+  if (Value.isGlobal())
+    return {Global, Value.getGlobal(), Value.getOffset(), 0};
+  return {Object, nullptr, Value.getIndex(), getDisplacement(*S.Def).getImm()};
+}
+
+bool ConstantSharer::tryToAdd(Cluster &C, const Site &S) {
+  MachineBasicBlock *Old = C.Place->getParent(), *New = S.Def->getParent();
+  MachineBasicBlock *Common = Dominators.findNearestCommonDominator(Old, New);
+  // The definition must not run more often than those it replaces.
+  if (const MachineLoop *Loop = Loops.getLoopFor(Common);
+      Loop && !Loop->contains(Old) && !Loop->contains(New))
+    return false;
+  MachineInstr *Place = Common == Old ? C.Place : &getEnd(*Common);
+  if (!Free.reserve(C.Range, *Place, {C.Place, S.Def}))
+    return false;
+  C.Place = Place;
+  C.Sites.push_back(S);
+  return true;
+}
+
+void ConstantSharer::tryToLeaveLoops(Cluster &C) {
+  while (const MachineLoop *Loop = Loops.getLoopFor(C.Place->getParent())) {
+    MachineInstr &Place =
+        getEnd(*Dominators.getNode(Loop->getHeader())->getIDom()->getBlock());
+    if (Loops.getLoopDepth(Place.getParent()) >= Loop->getLoopDepth() ||
+        !Free.reserve(C.Range, Place, C.Place))
+      return;
+    C.Place = &Place;
+  }
+}
+
+/// \p Sites are in reverse post-order.
+void ConstantSharer::plan(ArrayRef<Site> Sites) {
+  constexpr size_t MostAttempts = 3;
+  SmallVector<Cluster> Clusters;
+  for (const Site &S : Sites) {
+    auto Recent = MutableArrayRef(Clusters).take_back(MostAttempts);
+    if (none_of(reverse(Recent), [&](Cluster &C) { return tryToAdd(C, S); }))
+      Clusters.push_back({S.Def, {S}, {}});
+  }
+  for (Cluster &C : Clusters) {
+    int Saving = -C.Sites.front().getSlots();
+    for (const Site &S : C.Sites)
+      Saving += S.getSaving();
+    if (Saving >= 0)
+      tryToLeaveLoops(C);
+    bool LeftLoop = Loops.getLoopDepth(C.Place->getParent()) <
+                    Loops.getLoopDepth(C.Sites.front().Def->getParent());
+    if (Saving > 0 || (Saving == 0 && LeftLoop))
+      Chosen.push_back(std::move(C));
+    else
+      Free.release(C.Range);
+  }
+}
+
+/// Makes the access of \p S relative to the global \p Anchor.
+static void rebase(const Site &S, const GlobalValue &Anchor) {
+  MachineInstr &Access = *S.Use->getParent();
+  MachineOperand &Displacement = getDisplacement(Access);
+  Displacement.ChangeToGA(S.Def->getOperand(1).getGlobal(),
+                          Displacement.getImm());
+  Access.addOperand(MachineOperand::CreateMCSymbol(
+      Access.getMF()->getTarget().getSymbol(&Anchor)));
+}
+
+void ConstantSharer::apply() {
+  SmallVector<std::pair<Site, const GlobalValue *>> Rebased;
+  for (Cluster &C : Chosen) {
+    MachineInstr &Shared =
+        rematerialize(*C.Sites.front().Def, *C.Place->getParent(), C.Place);
+    Shared.setDebugLoc(C.Place->getDebugLoc());
+    const MachineOperand &Value = Shared.getOperand(1);
+    for (const Site &S : C.Sites) {
+      S.Use->setReg(Shared.getOperand(0).getReg());
+      if (Value.isGlobal() && !Value.isIdenticalTo(S.Def->getOperand(1)))
+        Rebased.emplace_back(S, Value.getGlobal());
+    }
+  }
+  // Last, because adding an operand moves the others.
+  for (auto [S, Anchor] : Rebased)
+    rebase(S, *Anchor);
+  for (Cluster &C : Chosen)
+    for (const Site &S : C.Sites)
+      S.Def->eraseFromParent();
+}
+
+bool bpf::shareConstants(MachineFunction &MF) {
+  writeOutJumps(MF);
+  giveEachUseItsOwn(MF);
+
+  MapVector<Key, SmallVector<Site, 4>> Groups;
+  for (MachineBasicBlock *MBB :
+       ReversePostOrderTraversal<MachineFunction *>(&MF))
+    for (MachineInstr &MI : *MBB)
+      if (isConstant(MI)) {
+        Site S{&MI, &*MF.getRegInfo().use_begin(MI.getOperand(0).getReg())};
+        if (S.getSaving() > 0)
+          Groups[getKey(S)].push_back(S);
+      }
+
+  // The most profitable get the free registers first.
+  SmallVector<std::pair<int, size_t>> Order;
+  for (auto [Index, Group] : enumerate(Groups)) {
+    int Saving = 0;
+    for (const Site &S : Group.second)
+      Saving += S.getSaving();
+    Order.emplace_back(-Saving, Index);
+  }
+  sort(Order);
+  ConstantSharer Sharer(MF);
+  for (size_t Index : make_second_range(Order))
+    Sharer.plan(Groups.begin()[Index].second);
+  Sharer.apply();
+  return true;
+}

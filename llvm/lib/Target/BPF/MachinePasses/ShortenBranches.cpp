@@ -1,0 +1,112 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Local rewrites of a conditional jump after allocation:
+//
+//   if c goto A; goto B      r1 = 5           r1 = r6
+//   A: r1 = 5; goto J   =>   if c goto J      r1 &= 4           =>
+//                            goto B           if r1 != 0 goto A    if r6 & 4
+//                            ...
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Branches.h"
+#include "MachinePasses/Liveness.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+/// Whether \p MI may run on a path that does not need it. Arithmetic may not:
+/// the verifier would see it before the check that makes it legal.
+static bool isHarmless(const MachineInstr &MI) {
+  return (MI.isMoveReg() || getMovedConstant(MI)) &&
+         toRegSet(MI.getOperand(0).getReg());
+}
+
+/// Empties \p Arm into \p Head, which saves the `goto` at its end.
+static bool hoistArm(MachineBasicBlock &Head, MachineBasicBlock &Arm,
+                     MachineBasicBlock &Other, RegSet NeededByOther) {
+  constexpr unsigned MostMoves = 2;
+  std::optional<BlockEnd> ArmEnd = BlockEnd::of(Arm);
+  if (Arm.pred_size() != 1 || isPinned(Arm) || !ArmEnd || ArmEnd->Taken)
+    return false;
+  // An arm that rejoins the other side needs no `goto`.
+  if (ArmEnd->Otherwise == &Other)
+    return false;
+  auto Jump = Head.getFirstTerminator();
+  RegSet Protected = NeededByOther | getReads(*Jump);
+  auto Moves = getBody(Arm);
+  if (!hasNItemsOrLess(Moves, MostMoves) ||
+      !all_of(Moves, [&](const MachineInstr &MI) {
+        return isHarmless(MI) && !(getWrites(MI) & Protected);
+      }))
+    return false;
+  for (MachineInstr &MI : make_early_inc_range(Moves))
+    Head.insert(Jump, MI.removeFromParent());
+  return true;
+}
+
+/// Jumps on the bits themselves where their mask is used for nothing else.
+static void useBitTest(MachineBasicBlock &MBB, BlockEnd End, RegSet LiveOut) {
+  MachineInstr &Jump = *MBB.getFirstTerminator();
+  InstrFacts Test(Jump);
+  bool IfZero = Test.condition() == Condition::EQ;
+  Register Masked = Jump.getOperand(0).getReg();
+  if ((!IfZero && Test.condition() != Condition::NE) || !Test.hasImmediate() ||
+      Jump.getOperand(1).getImm() != 0 || (LiveOut & toRegSet(Masked)))
+    return;
+
+  RegSet Written = 0;
+  for (MachineInstr *MI = Jump.getPrevNode(); MI; MI = MI->getPrevNode()) {
+    if (!((getReads(*MI) | getWrites(*MI)) & toRegSet(Masked))) {
+      Written |= getWrites(*MI);
+      continue;
+    }
+    InstrFacts Facts(*MI);
+    if (!Facts.is(AluOp::And) || MI->getOperand(0).getReg() != Masked ||
+        (getReads(*MI) & Written))
+      return;
+    End.Cond[0].setImm(getJumpOpcode(
+        Condition::AnyBit, Facts.is32() || Test.is32(), Facts.hasImmediate()));
+    End.Cond[2] = MI->getOperand(2);
+    if (IfZero)
+      std::swap(End.Taken, End.Otherwise);
+    End.write(MBB);
+    return eraseDefinition(*MI);
+  }
+}
+
+bool bpf::useBitTests(MachineFunction &MF) {
+  // Kernels without 32-bit jumps do not follow a bit test of a constant.
+  if (!getSubtarget(MF).hasJmp32())
+    return false;
+  writeOutJumps(MF);
+  Liveness Live(MF);
+  for (MachineBasicBlock &MBB : MF)
+    if (std::optional<BlockEnd> End = BlockEnd::of(MBB); End && End->Taken)
+      useBitTest(MBB, *End, Live.out(MBB));
+  updateLiveness(MF);
+  return true;
+}
+
+bool bpf::hoistArms(MachineFunction &MF) {
+  writeOutJumps(MF);
+  Liveness Live(MF);
+  for (MachineBasicBlock &MBB : MF) {
+    std::optional<BlockEnd> End = BlockEnd::of(MBB);
+    if (!End || !End->Taken || MBB.mayHaveInlineAsmBr())
+      continue;
+    RegSet InTaken = Live.in(*End->Taken), InOther = Live.in(*End->Otherwise);
+    if (!hoistArm(MBB, *End->Taken, *End->Otherwise, InOther))
+      hoistArm(MBB, *End->Otherwise, *End->Taken, InTaken);
+  }
+  tidyBlocks(MF);
+  updateLiveness(MF);
+  return true;
+}

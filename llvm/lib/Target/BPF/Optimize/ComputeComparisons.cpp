@@ -1,0 +1,194 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Computes the result of a comparison by arithmetic.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/ComputeComparisons.h"
+#include "Analysis/PointerKind.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+namespace {
+/// `I` is `IfTrue` where `Compare` holds, else `IfFalse`.
+struct Choice {
+  Instruction *I;
+  ICmpInst *Compare;
+  Value *IfTrue, *IfFalse;
+};
+} // namespace
+
+static std::optional<Choice> matchChoice(Instruction &I) {
+  Type *Ty = I.getType();
+  if (!isa<ZExtInst, SExtInst, SelectInst>(I) || !Ty->isIntegerTy() ||
+      Ty->isIntegerTy(1) || Ty->getIntegerBitWidth() > 64)
+    return std::nullopt;
+  auto *Compare = dyn_cast<ICmpInst>(I.getOperand(0));
+  if (!Compare || !Compare->getOperand(0)->getType()->isIntegerTy() ||
+      Compare->getOperand(0)->getType()->getIntegerBitWidth() > 64 ||
+      any_of(Compare->operands(), IsaPred<PtrToIntOperator>))
+    return std::nullopt;
+  if (isa<SelectInst>(I))
+    return Choice{&I, Compare, I.getOperand(1), I.getOperand(2)};
+  return Choice{&I, Compare,
+                ConstantInt::getSigned(Ty, isa<SExtInst>(I) ? -1 : 1),
+                Constant::getNullValue(Ty)};
+}
+
+/// Whether the value only ends up in memory or in a program's result.
+static bool decidesNothing(const Value *V, PointerKinds &Kinds,
+                           unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  return all_of(V->users(), [&](const User *U) {
+    if (const auto *Store = dyn_cast<StoreInst>(U))
+      return !Kinds.getPossibleKinds(Store->getPointerOperand())
+                  .contains(PointerKind::Stack);
+    if (const auto *Return = dyn_cast<ReturnInst>(U))
+      return !Return->getFunction()->hasLocalLinkage();
+    return isa<BinaryOperator, ZExtInst, SExtInst, TruncInst, PHINode>(U) &&
+           Depth != Deepest && decidesNothing(U, Kinds, Depth + 1);
+  });
+}
+
+static bool isAccumulation(const Value *V) {
+  const auto *Op = dyn_cast<BinaryOperator>(V);
+  return Op && is_contained({Instruction::Add, Instruction::Sub,
+                             Instruction::Or, Instruction::Xor},
+                            Op->getOpcode());
+}
+
+/// Whether the choice is a term that is only added to something.
+static bool isTerm(const Choice &C) {
+  auto IsIndependent = [](Value *V) {
+    return match(V, m_ConstantInt()) ||
+           match(V, m_Shl(m_ConstantInt(), m_Value()));
+  };
+  return IsIndependent(C.IfTrue) && IsIndependent(C.IfFalse) &&
+         all_of(C.I->users(), [](const User *U) {
+           return isAccumulation(U) || (match(U, m_Shl(m_Value(), m_Value())) &&
+                                        all_of(U->users(), isAccumulation));
+         });
+}
+
+/// Whether a sum with this term moves a pointer into a packet, where the
+/// verifier needs the exact offset that a jump leaves it.
+static bool movesPacketPointer(const Value *Term, PointerKinds &Kinds) {
+  constexpr size_t MostVisited = 256;
+  SmallSetVector<const Value *, 16> Reached;
+  Reached.insert(Term);
+  for (size_t I = 0; I != Reached.size() && I != MostVisited; ++I)
+    for (const User *U : Reached[I]->users())
+      if (isa<GetElementPtrInst>(U) && Kinds.getKind(U) == PointerKind::Packet)
+        return true;
+      else if (isa<BinaryOperator, CastInst, PHINode>(U))
+        Reached.insert(U);
+  return false;
+}
+
+/// Whether arithmetic takes no more slots than the jump and its two moves.
+static bool isShort(const Choice &C) {
+  Value *LHS = C.Compare->getOperand(0), *RHS = C.Compare->getOperand(1);
+  auto IsExtended = [](Value *V) {
+    return isa<ConstantInt, LoadInst, BinaryOperator>(V);
+  };
+  bool IsStrict = is_contained({CmpInst::ICMP_ULT, CmpInst::ICMP_UGT},
+                               C.Compare->getPredicate());
+  return match(C.IfTrue, m_One()) && match(C.IfFalse, m_Zero()) &&
+         C.Compare->hasOneUse() && LHS->getType()->getIntegerBitWidth() <= 32 &&
+         LHS->hasOneUse() && IsExtended(LHS) && IsExtended(RHS) &&
+         (IsStrict || C.Compare->isEquality());
+}
+
+/// A 64-bit value whose sign bit says whether A < B.
+static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned) {
+  if (X->getType()->getIntegerBitWidth() < 64)
+    return B.CreateSub(B.CreateIntCast(X, B.getInt64Ty(), IsSigned),
+                       B.CreateIntCast(Y, B.getInt64Ty(), IsSigned));
+  // The difference's sign is the answer unless the operands' signs differ.
+  Value *Difference = B.CreateSub(X, Y);
+  return B.CreateXor(Difference,
+                     B.CreateAnd(B.CreateXor(X, Y),
+                                 B.CreateXor(Difference, IsSigned ? X : Y)));
+}
+
+/// 1 if the comparison holds, else 0, in 64 bits.
+static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare) {
+  Value *X = Compare.getOperand(0), *Y = Compare.getOperand(1);
+  CmpInst::Predicate Predicate = Compare.getPredicate();
+  if (Compare.isEquality()) {
+    bool IsEqual = Predicate == CmpInst::ICMP_EQ;
+    X = match(Y, m_Zero()) ? X : B.CreateXor(X, Y);
+    Y = ConstantInt::get(X->getType(), IsEqual);
+    Predicate = IsEqual ? CmpInst::ICMP_ULT : CmpInst::ICMP_UGT;
+  }
+  bool IsInverse = CmpInst::isNonStrictPredicate(Predicate);
+  if (IsInverse)
+    Predicate = CmpInst::getInversePredicate(Predicate);
+  if (ICmpInst::isGT(Predicate))
+    std::swap(X, Y);
+  Value *Bit =
+      B.CreateLShr(buildLessThan(B, X, Y, CmpInst::isSigned(Predicate)), 63);
+  return IsInverse ? B.CreateXor(Bit, 1) : Bit;
+}
+
+static void compute(const Choice &C) {
+  IRBuilder<> B(C.I);
+  Value *Result = B.CreateTrunc(buildBit(B, *C.Compare), C.I->getType());
+  Value *Step =
+      match(C.IfFalse, m_Zero()) ? C.IfTrue : B.CreateSub(C.IfTrue, C.IfFalse);
+  if (!match(Step, m_One()))
+    Result = B.CreateMul(Result, Step);
+  if (!match(C.IfFalse, m_Zero()))
+    Result = B.CreateAdd(Result, C.IfFalse);
+  C.I->replaceAllUsesWith(Result);
+  RecursivelyDeleteTriviallyDeadInstructions(C.I);
+}
+
+PreservedAnalyses ComputeComparisonsPass::run(Function &F,
+                                              FunctionAnalysisManager &FAM) {
+  // Fewer forks than this do the verifier no harm.
+  constexpr size_t FewestInTally = 8;
+  SmallVector<Choice> Short, Terms;
+  size_t Forks = 0;
+  PointerKinds Kinds;
+  for (Instruction &I : instructions(F)) {
+    std::optional<Choice> C = matchChoice(I);
+    if (!C)
+      continue;
+    if (isShort(*C) && decidesNothing(&I, Kinds)) {
+      Short.push_back(*C);
+    } else if (isTerm(*C) && !movesPacketPointer(&I, Kinds)) {
+      Terms.push_back(*C);
+      Forks += FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent())
+                   ? FewestInTally
+                   : 1;
+    }
+  }
+  if (Forks >= FewestInTally)
+    for (const Choice &C : Terms) {
+      FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+        return OptimizationRemark("bpf-verifier", "BranchFree", C.I)
+               << "computed a comparison without a jump, so that the "
+                  "verifier has fewer paths to follow";
+      });
+      Short.push_back(C);
+    }
+  for (const Choice &C : Short)
+    compute(*matchChoice(*C.I));
+  return Short.empty() ? PreservedAnalyses::all()
+                       : PreservedAnalyses::allInSet<CFGAnalyses>();
+}

@@ -1,0 +1,76 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Raises the alignment of accesses to what the verifier will accept.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/RaiseAlignment.h"
+#include "Analysis/PointerKind.h"
+#include "Support/Options.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static constexpr Align Widest = Align::Constant<8>();
+
+static void raiseVariables(Function &F) {
+  SmallVector<std::pair<AllocaInst *, uint64_t>> Variables;
+  uint64_t Padded = 0;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+      if (auto Size = Alloca->getAllocationSize(F.getDataLayout());
+          Size && !Size->isScalable() && !Size->isZero()) {
+        Variables.emplace_back(Alloca, *Size);
+        Padded += alignTo(*Size, Widest);
+      }
+  // Padding is not worth the risk where stack is short.
+  bool HasRoom = Padded <= getStackLimit() / 2;
+  for (auto [Alloca, Size] : Variables) {
+    Align Useful = commonAlignment(Widest, HasRoom ? bit_floor(Size) : Size);
+    Alloca->setAlignment(std::max(Alloca->getAlign(), Useful));
+  }
+}
+
+PreservedAnalyses RaiseAlignmentPass::run(Function &F,
+                                          FunctionAnalysisManager &) {
+  raiseVariables(F);
+
+  // A global function is verified alone, and sees no stack but its own.
+  bool MaySeeStack =
+      F.hasLocalLinkage() || any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
+  PointerKinds Kinds;
+  auto IsUnchecked = [&](const Value *Address) {
+    PointerKindSet Possible = Kinds.getPossibleKinds(Address);
+    if (Possible == PointerKindSet::all())
+      return !MaySeeStack;
+    return !Possible.overlaps(
+        {PointerKind::Stack, PointerKind::Context, PointerKind::Socket});
+  };
+  auto Raise = [&](const Value *Address, MaybeAlign Known) {
+    if (Known.valueOrOne() >= Widest)
+      return *Known;
+    if (AllowsMisaligned && IsUnchecked(Address))
+      return Widest;
+    return std::max(Known.valueOrOne(),
+                    getVerifiedAlignment(Address, F.getDataLayout()));
+  };
+
+  for (Instruction &I : instructions(F)) {
+    if (const Value *Address = getLoadStorePointerOperand(&I))
+      setLoadStoreAlignment(&I, Raise(Address, getLoadStoreAlignment(&I)));
+    if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+      Fill->setDestAlignment(Raise(Fill->getRawDest(), Fill->getDestAlign()));
+    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+      Copy->setSourceAlignment(
+          Raise(Copy->getRawSource(), Copy->getSourceAlign()));
+  }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}

@@ -1,0 +1,112 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Turns combined conditions into chains of jumps.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/SplitConditions.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+/// Counts the jumps that testing \p Cond takes, up to \p Most.
+static unsigned countLeaves(Value *Cond, unsigned Most) {
+  Value *A = nullptr, *B = nullptr;
+  if (match(Cond, m_Not(m_Value(A))))
+    Cond = A;
+  if (Most < 2 || !match(Cond, m_LogicalOp(m_Value(A), m_Value(B))))
+    return 1;
+  unsigned First = countLeaves(A, Most - 1);
+  return First + countLeaves(B, Most - First);
+}
+
+static bool isWorthSplitting(Value *Cond) {
+  // Each user of a shared condition repeats its jumps.
+  constexpr unsigned MostRepeated = 3;
+  if (!Cond->getType()->isIntegerTy(1) || !isa<Instruction>(Cond))
+    return false;
+  unsigned Leaves = countLeaves(Cond, MostRepeated + 1);
+  return Leaves > 1 && (Cond->hasOneUse() || Leaves <= MostRepeated);
+}
+
+/// Replaces \p I, which is \p IfTrue or \p IfFalse, with a PHI.
+static BranchInst *branchOn(Instruction &I, Value *Cond, Value *IfTrue,
+                            Value *IfFalse) {
+  BasicBlock *Head = I.getParent();
+  Instruction *Then = SplitBlockAndInsertIfThen(Cond, &I, false);
+  PHINode *PHI = PHINode::Create(I.getType(), 2);
+  PHI->addIncoming(IfTrue, Then->getParent());
+  PHI->addIncoming(IfFalse, Head);
+  ReplaceInstWithInst(&I, PHI);
+  return cast<BranchInst>(Head->getTerminator());
+}
+
+static void splitBranch(BranchInst &Whole) {
+  SmallVector<BranchInst *> Worklist = {&Whole};
+  Value *Combined = Whole.getCondition();
+  while (!Worklist.empty()) {
+    BranchInst &First = *Worklist.pop_back_val();
+    Value *A = nullptr, *B = nullptr;
+    if (match(First.getCondition(), m_Not(m_Value(A)))) {
+      First.setCondition(A);
+      First.swapSuccessors();
+    }
+    if (!match(First.getCondition(), m_LogicalOp(m_Value(A), m_Value(B))))
+      continue;
+
+    // The way that `A` alone does not decide leads to a test of `B`.
+    unsigned Undecided = match(First.getCondition(), m_LogicalAnd()) ? 0 : 1;
+    BasicBlock *Head = First.getParent();
+    BasicBlock *Rest = BasicBlock::Create(
+        Head->getContext(), "", Head->getParent(), Head->getNextNode());
+    auto *Second = cast<BranchInst>(First.clone());
+    Second->insertInto(Rest, Rest->end());
+    Second->setCondition(B);
+    First.getSuccessor(Undecided)->replacePhiUsesWith(Head, Rest);
+    for (PHINode &PHI : First.getSuccessor(1 - Undecided)->phis())
+      PHI.addIncoming(PHI.getIncomingValueForBlock(Head), Rest);
+    First.setCondition(A);
+    First.setSuccessor(Undecided, Rest);
+    Worklist.append({&First, Second});
+  }
+  RecursivelyDeleteTriviallyDeadInstructions(Combined);
+}
+
+PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
+                                                FunctionAnalysisManager &) {
+  // Backwards, so that splitting a long block moves each instruction once.
+  SmallVector<WeakVH> Users;
+  for (Instruction &I : instructions(F))
+    if (isa<BranchInst, SelectInst, ZExtInst, SExtInst>(I) &&
+        !I.getType()->isVectorTy() && !I.getType()->isIntegerTy(1) &&
+        isWorthSplitting(I.getOperand(0)))
+      Users.push_back(&I);
+
+  for (Value *User : reverse(Users)) {
+    auto *I = cast_or_null<Instruction>(User);
+    if (!I)
+      continue;
+    Value *Cond = I->getOperand(0);
+    Type *Ty = I->getType();
+    auto *Branch = dyn_cast<BranchInst>(I);
+    if (isa<SelectInst>(I))
+      Branch = branchOn(*I, Cond, I->getOperand(1), I->getOperand(2));
+    else if (!Branch)
+      Branch = branchOn(*I, Cond,
+                        ConstantInt::getSigned(Ty, isa<SExtInst>(I) ? -1 : 1),
+                        Constant::getNullValue(Ty));
+    if (Branch->getSuccessor(0) != Branch->getSuccessor(1))
+      splitBranch(*Branch);
+  }
+  return Users.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}
