@@ -64,6 +64,8 @@ struct BTFType {
   const DIType *Pending = nullptr;
   /// Zero until the node is known to be written.
   uint32_t Id = 0;
+  /// How deeply types nest in this one; zero until TypeTable needs to know.
+  unsigned Depth = 0;
   /// A bit for each way in which TypeTable has reached the node.
   uint8_t Visits = 0;
 

@@ -51,15 +51,52 @@ TypeTable::Reach TypeTable::getReachOfEntry(const BTFType &Node,
   return Entry.Name == "values" ? Reach::InMapValues : How;
 }
 
+/// Returns the types that a value of type \p Node is made of.
+static SmallVector<BTFType *> getParts(const BTFType &Node) {
+  SmallVector<BTFType *> Parts;
+  if (Node.isRecord())
+    for (const BTFEntry &Member : Node.Entries)
+      Parts.push_back(Member.Type);
+  else if (Node.isAlias() || Node.Kind == BTF_KIND_ARRAY ||
+           Node.Kind == BTF_KIND_VAR)
+    Parts.push_back(Node.Target);
+  return Parts;
+}
+
+/// Returns how deeply types without ids nest in \p Node.
+static unsigned getDepth(BTFType *Node) {
+  if (!Node || Node->Id || Node->Pending)
+    return 0;
+  if (!Node->Depth) {
+    Node->Depth = 1;
+    for (BTFType *Part : getParts(*Node))
+      Node->Depth = std::max(Node->Depth, getDepth(Part) + 1);
+  }
+  return Node->Depth;
+}
+
 void TypeTable::number(BTFType &Node) {
+  if (Node.Id)
+    return;
+  // The kernel resolves types in the order of their ids, with a stack of 32. In
+  // a deep type the parts must therefore come before the whole.
+  constexpr unsigned SafeDepth = 24;
+  if (getDepth(&Node) > SafeDepth)
+    for (BTFType *Part : getParts(Node))
+      if (unsigned Depth = getDepth(Part); Depth && Depth < Node.Depth)
+        number(*Part);
+
   Numbered.push_back(&Node);
   Node.Id = Numbered.size();
+  for (BTFType *Tag : Node.DeclTags)
+    number(*Tag);
 }
 
 // Ids follow the order of the source, depth first, because tools that print BTF
 // as C print in the order of ids.
 void TypeTable::walk(BTFType *Root, Reach RootReach) {
   SmallVector<std::pair<BTFType *, Reach>, 32> Stack{{Root, RootReach}};
+  SmallVector<BTFType *, 32> Reached;
   while (!Stack.empty()) {
     auto [Node, How] = Stack.pop_back_val();
     uint8_t Visit = 1 << unsigned(How);
@@ -75,11 +112,7 @@ void TypeTable::walk(BTFType *Root, Reach RootReach) {
     }
     if (Node->Pending)
       Translator.define(*Node);
-    if (!Node->Id) {
-      number(*Node);
-      for (BTFType *Tag : Node->DeclTags)
-        number(*Tag);
-    }
+    Reached.push_back(Node);
 
     for (const BTFEntry &Entry : reverse(Node->Entries))
       if (Entry.Type)
@@ -87,6 +120,8 @@ void TypeTable::walk(BTFType *Root, Reach RootReach) {
     Stack.push_back({Node->Index, Reach::Directly});
     Stack.push_back({Node->Target, getReachOfTarget(*Node, How)});
   }
+  for (BTFType *Node : Reached)
+    number(*Node);
 }
 
 uint32_t TypeTable::add(BTFType *Root) {
