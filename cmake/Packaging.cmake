@@ -16,11 +16,9 @@ set(CPACK_PACKAGE_CONTACT "The llvm-bpf project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Clang, llc and LLVM's other tools, with a BPF backend that replaces LLVM's.")
-# dpkg-shlibdeps finds the libraries but for libLLVM, which it reaches through a
-# link. It cannot know of Clang's own headers.
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libclang-common-22-dev, libllvm22 (>= 1:${LLVM_PACKAGE_VERSION})")
+# The tools are copies of these packages' executables, and need what those do.
+set(version "(>= 1:${LLVM_PACKAGE_VERSION})")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22 ${version}, llvm-22 ${version}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bpftool, libbpf-dev")
 file(STRINGS utils/packages/kernel kernel_packages REGEX "^[^#]")
 list(JOIN kernel_packages ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)

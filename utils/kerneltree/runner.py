@@ -44,8 +44,8 @@ def _job(tree: Tree, flavour: Flavour, tests: Sequence[str]) -> str:
     copied = [flavour.executable, "urandom_read", "liburandom_read.so",
               "uprobe_multi"]
     linked = [path.name for pattern in (
-                  "*.bpf.o", "*.ko", "*.sh", "btf_dump_test_case_*", "progs",
-                  "bpftool", "sign-file", "xdp_synproxy")
+                  "*.bpf.o", "*.ko", "*.sh", "btf_dump_test_case_*.c",
+                  "progs", "bpftool", "sign-file", "xdp_synproxy")
               for path in (tree.selftests / flavour.name).glob(pattern)]
     work = f"/tmp/bpf/{flavour.name}"
     commands = [
@@ -100,6 +100,9 @@ def _guest_output(tree: Tree, job: str) -> Iterator[str]:
                     watchdog.cancel()
                     if not line:
                         break
+                    # The user's interrupt is no result of the test's.
+                    if re.match("qemu.*: terminating on signal", line):
+                        raise KeyboardInterrupt
                     yield line
             finally:
                 qemu.kill()
