@@ -53,8 +53,9 @@ config.substitutions += [
 # lit pastes its own paths into commands as they are. Quote those that are not
 # in quotes already, which is when the rest of the line has whole strings only.
 if " " in config.test_source_root + config.test_exec_root:
-    config.substitutions.append(
-        (r"""%[sStp](?=(?:[^"']|"[^"]*"|'[^']*')*$)""", r"'\g<0>'"))
+    unquoted = r"""(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""
+    config.substitutions += [(path + unquoted, f"'{path}'")
+                             for path in ("%s", "%S", "%t")]
 
 # Debian's packaging tools understand only Debian's LLVM.
 if config.llvm_tools_dir.startswith("/usr/lib/llvm-"):
