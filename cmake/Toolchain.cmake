@@ -23,11 +23,10 @@ function(bpf_publish name)
   bpf_install_link(../${BPF_INSTALL_HOME}/bin/${name} bin bpf-${plain})
 endfunction()
 
-# Makes an executable target one of the tools.
+# Installs an executable target beside the tools, for their use.
 function(bpf_add_tool name)
   set_property(GLOBAL APPEND PROPERTY BPF_TOOLS ${name})
   install(TARGETS ${name} DESTINATION ${BPF_INSTALL_HOME}/bin)
-  bpf_publish(${name})
 endfunction()
 
 # LLVM's executables are small. A copy that loads our library ahead of libLLVM
