@@ -54,7 +54,7 @@ class _Writer:
         rng, declare, lines = self._rng, self._declare, self._lines
         for _ in range(rng.choice((0, 0, 1, 1, 2))):
             declare.record(lines)
-        for _ in range(rng.choice((0, 0, 1, 2, 4))):
+        for _ in range(rng.choice((0, 0, 1, 2, 3, 5))):
             declare.add_object(lines, self._globals,
                                rng.choice(("static ", "")))
         for _ in range(rng.choice((0, 0, 1, 2))):
@@ -116,12 +116,13 @@ class _Writer:
 
         scope = Scope(variables, self._globals + reachable + own,
                       self._constants, self._shared, self._callees)
+        control = Control(scope, isinstance(function.result, Scalar), rng)
         ending = [*(observe(v.text) for v in variables), *_observe_all(own),
                   self._return(function.result)]
         self._lines += [
             f"{specifiers}{function.result} {function.name}("
             f"{', '.join(parameters)}) {{",
-            *indent(body), *Control(scope, rng).block(size),
+            *indent(body), *control.block(size),
             "done:", *indent(ending), "}"]
 
     def _return(self, result: Scalar | Record) -> str:

@@ -71,6 +71,8 @@ class Actions:
 
     def _opaque_call(self) -> str:
         type = self._expressions.any_type()
+        if self._rng.random() < 0.2:
+            return observe("processor_id()")
         return self._update(self.variable(),
                             f"({type})low{type.bits}({self._value(U64, 1)})")
 
@@ -179,6 +181,8 @@ class Actions:
                 else "=="
             return observe(
                 f"(__builtin_memcmp({first}, {second}, {size}) {relation} 0)")
+        if kind < 0.6:
+            return f"probe_read({first}, {size}, {second});"
         routine = "memmove" if source == to else "memcpy"
         return f"__builtin_{routine}({first}, {second}, {size});"
 

@@ -1,10 +1,11 @@
 """Random branches, switches and loops around simple statements."""
 
+import itertools
 import random
 from collections.abc import Callable
 
 from ..scalars import U8, edge_value
-from .actions import Actions
+from .actions import Actions, observe
 from .expressions import HOLE, Expressions
 from .scope import Place, Scope
 
@@ -18,16 +19,20 @@ def indent(lines: list[str]) -> list[str]:
 class Control:
     """A size is a number of simple statements."""
 
-    def __init__(self, scope: Scope, rng: random.Random) -> None:
+    def __init__(self, scope: Scope, returns_integer: bool,
+                 rng: random.Random) -> None:
+        self._returns_integer = returns_integer
         self._scope = scope
         self._rng = rng
         self._expressions = Expressions(scope, rng)
         self._actions = Actions(scope, self._expressions, rng)
         self._nesting = 0
+        self._labels = itertools.count()
         kinds: list[tuple[Callable[[int], list[str]], float]] = [
             (self._branch, 3), (self._loop, 3), (self._switch, 1.2),
             (self._similar_tails, 1.5), (self._table_switch, 0.4),
-            (self._leave, 1)]
+            (self._leave, 1), (self._partly_defined, 0.5),
+            (self._loop_with_two_entries, 0.4)]
         self._kinds = [kind for kind, _ in kinds]
         self._weights = [weight * rng.choice((0.2, 1, 1, 3))
                          for _, weight in kinds]
@@ -58,12 +63,32 @@ class Control:
 
     def _leave(self, size: int) -> list[str]:
         jump = "goto done;"
+        if self._returns_integer and self._rng.random() < 0.5:
+            jump = f"return {self._rng.choice(('hash', '0', '1'))};"
         if self._scope.counters:
             jump = self._rng.choice((jump, "break;", "continue;", "continue;"))
         # Two conditions, so that what follows mostly runs.
         return [f"if (({self._expressions.condition(0)}) && "
                 f"({self._expressions.condition(0)})) {{",
                 *self.block(size - 1), f"  {jump}", "}"]
+
+    def _partly_defined(self, size: int) -> list[str]:
+        """A variable that is set only on the paths that read it."""
+        type = self._expressions.any_type()
+        return ["{", *indent([
+            f"{type} late; u32 set = {self._expressions.condition(0)};",
+            f"if (set) late = ({type})low64({self._expressions.value(type)});",
+            "HIDE(set);"]), *self.block(size - 1),
+            f"  if (set) {observe('late')}", "}"]
+
+    def _loop_with_two_entries(self, size: int) -> list[str]:
+        number = next(self._labels)
+        return ["{", f"  u32 left = {self._expressions.value(U8, 0)} & 3;",
+                f"  if ({self._expressions.condition(0)}) "
+                f"goto middle{number};",
+                f"top{number}:", *self.block(size // 2),
+                f"middle{number}:", *self.block(size - size // 2),
+                f"  if (left--) goto top{number};", "}"]
 
     def _loop(self, size: int) -> list[str]:
         rng = self._rng

@@ -17,6 +17,17 @@
 #define HIDE(x) __asm__ volatile("" : "+r"(x))
 #define ESCAPE(p) __asm__ volatile("" : : "r"(p) : "memory")
 
+// Helpers, one of which leaves the argument registers alone.
+#ifdef __bpf__
+static long (*const probe_read)(void *to, u32 size,
+                                const void *from) = (void *)113;
+static __attribute__((bpf_fastcall))
+u32 (*const processor_id)(void) = (void *)8;
+#else
+#define probe_read(to, size, from) __builtin_memmove(to, from, size)
+#define processor_id() 0
+#endif
+
 #define DEFINE_DIVISION(type)                                                  \
   static INLINE type div_##type(type a, type b) {                              \
     return b == 0 || b == (type) - 1 ? a : a / b;                              \
