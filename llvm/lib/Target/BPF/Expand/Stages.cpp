@@ -5,14 +5,84 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Where this folder's passes run.
+// The names and the order of the expansions.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Stages.h"
+#include "Expand/Expansions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
+using namespace llvm::bpf;
 
-void bpf::registerExpandPasses(PassBuilder &, const TargetMachine &) {}
+namespace {
+struct Expansion {
+  StringLiteral Name;
+  bool (*Run)(Module &, ExpansionContext &);
+};
 
-void bpf::addExpandCodeGenPasses(ModulePassManager &, const TargetMachine &) {}
+class ExpansionPass : public PassInfoMixin<ExpansionPass> {
+public:
+  ExpansionPass(const Expansion &Step, const TargetMachine &TM)
+      : Step(Step), TM(TM) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    ExpansionContext Context(
+        TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+    return Step.Run(M, Context) ? PreservedAnalyses::none()
+                                : PreservedAnalyses::all();
+  }
+  void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) {
+    OS << Step.Name;
+  }
+  static bool isRequired() { return true; }
+
+private:
+  const Expansion &Step;
+  const TargetMachine &TM;
+};
+} // namespace
+
+static constexpr Expansion Expansions[] = {
+    {"bpf-promote-variables", promoteVariables},
+    // From here on, every call that can be direct is.
+    {"bpf-expand-pointer-tables", expandPointerTables},
+    {"bpf-expand-function-pointers", expandFunctionPointers},
+    {"bpf-expand-recursion", expandRecursion},
+    {"bpf-expand-computed-gotos", expandComputedGotos},
+    // These two make copies for the third.
+    {"bpf-expand-signatures", expandSignatures},
+    {"bpf-expand-strings", expandStringRoutines},
+    {"bpf-expand-memory", expandMemoryRoutines},
+    // An atomic operation may be a floating-point one.
+    {"bpf-expand-atomics", expandAtomics},
+    {"bpf-expand-float", expandFloatingPoint},
+    {"bpf-expand-division", expandDivision},
+    // By now all variables and all calls exist.
+    {"bpf-expand-variable-arrays", expandVariableArrays},
+    {"bpf-fit-stack", fitStack},
+    {"bpf-repeat-distant-loads", repeatDistantLoads},
+    {"bpf-reject-unsupported", rejectUnsupported},
+};
+
+void bpf::registerExpandPasses(PassBuilder &Builder, const TargetMachine &TM) {
+  Builder.registerPipelineParsingCallback(
+      [&TM](StringRef Name, ModulePassManager &Passes,
+            ArrayRef<PassBuilder::PipelineElement>) {
+        bool Found = false;
+        for (const Expansion &Step : Expansions)
+          if (Name == Step.Name || Name == "bpf-expand") {
+            Passes.addPass(ExpansionPass(Step, TM));
+            Found = true;
+          }
+        return Found;
+      });
+}
+
+void bpf::addExpandCodeGenPasses(ModulePassManager &Passes,
+                                 const TargetMachine &TM) {
+  for (const Expansion &Step : Expansions)
+    Passes.addPass(ExpansionPass(Step, TM));
+}

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Where this folder's passes run.
+// Where the expansions enter LLVM's pipelines.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,12 +19,11 @@ class PassBuilder;
 class TargetMachine;
 
 namespace bpf {
-/// Hooks the passes into LLVM's optimiser and names them for opt.
-void registerExpandPasses(PassBuilder &PB, const TargetMachine &TM);
+/// Makes `bpf-expand`, and each of its steps, known to `opt -passes`.
+void registerExpandPasses(PassBuilder &Builder, const TargetMachine &TM);
 
-/// Adds the passes that run at the start of code generation.
-void addExpandCodeGenPasses(ModulePassManager &MPM, const TargetMachine &TM);
-
+/// Adds the passes after which the IR holds nothing that BPF lacks.
+void addExpandCodeGenPasses(ModulePassManager &Passes, const TargetMachine &TM);
 } // namespace bpf
 } // namespace llvm
 

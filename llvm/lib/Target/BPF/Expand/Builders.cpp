@@ -1,0 +1,94 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Short ways to write the loops and the arithmetic that expansions are made of.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expand/Builders.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+LoopBuilder::LoopBuilder(IRBuilderBase &B, ArrayRef<Value *> InitialValues)
+    : B(B) {
+  BasicBlock *Before = B.GetInsertBlock();
+  Exit = Before->splitBasicBlock(B.GetInsertPoint(), "done");
+  Header =
+      BasicBlock::Create(B.getContext(), "loop", Before->getParent(), Exit);
+  Before->getTerminator()->setSuccessor(0, Header);
+  B.SetInsertPoint(Header);
+  for (Value *Initial : InitialValues) {
+    Variables.push_back(B.CreatePHI(Initial->getType(), 2));
+    Variables.back()->addIncoming(Initial, Before);
+  }
+}
+
+void LoopBuilder::exitIf(Value *Condition, ArrayRef<Value *> Results) {
+  if (ResultPhis.empty())
+    for (Value *Result : Results)
+      ResultPhis.push_back(
+          PHINode::Create(Result->getType(), 2, "", Exit->getFirstNonPHIIt()));
+  for (auto [Phi, Result] : zip_equal(ResultPhis, Results))
+    Phi->addIncoming(Result, B.GetInsertBlock());
+  auto *Rest =
+      BasicBlock::Create(B.getContext(), "body", Exit->getParent(), Exit);
+  B.CreateCondBr(Condition, Exit, Rest);
+  B.SetInsertPoint(Rest);
+}
+
+SmallVector<Value *> LoopBuilder::close(ArrayRef<Value *> NextValues) {
+  for (auto [Variable, Next] : zip_equal(Variables, NextValues))
+    Variable->addIncoming(Next, B.GetInsertBlock());
+  B.CreateBr(Header);
+  DebugLoc Location = B.getCurrentDebugLocation();
+  B.SetInsertPoint(&*Exit->getFirstNonPHIIt());
+  B.SetCurrentDebugLocation(Location);
+  return SmallVector<Value *>(ResultPhis.begin(), ResultPhis.end());
+}
+
+void bpf::replaceInstruction(Instruction &Old, Value *New) {
+  if (!Old.getType()->isVoidTy())
+    Old.replaceAllUsesWith(New);
+  Old.eraseFromParent();
+}
+
+AllocaInst *bpf::createStackSlot(IRBuilderBase &B, uint64_t Size,
+                                 Align Alignment, const Twine &Name) {
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
+  // Behind the user's variables, which keep their places in the frame.
+  return new AllocaInst(ArrayType::get(B.getInt8Ty(), Size), 0, nullptr,
+                        Alignment, Name, Entry.getFirstNonPHIOrDbgOrAlloca());
+}
+
+Value *bpf::createAddress(IRBuilderBase &B, Value *Base, uint64_t Offset) {
+  return Offset ? B.CreatePtrAdd(Base, B.getInt64(Offset)) : Base;
+}
+
+Value *bpf::createBoundedLength(IRBuilderBase &B, Value *Length,
+                                uint64_t Bound) {
+  // No loop with more rounds than this can be verified.
+  constexpr uint64_t LargestUsefulBound = 1 << 20;
+  Length = B.CreateZExtOrTrunc(Length, B.getInt64Ty());
+  // The verifier works out known bits by itself.
+  KnownBits Known =
+      computeKnownBits(Length, B.GetInsertBlock()->getDataLayout());
+  if (Bound > LargestUsefulBound || Known.getMaxValue().ule(Bound))
+    return Length;
+  Value *Limit = B.getInt64(Bound);
+  return B.CreateSelect(B.CreateICmpUGT(Length, Limit), Limit, Length);
+}
+
+Value *bpf::createIsAtEnd(IRBuilderBase &B, Value *Offset, Value *Length) {
+  if (isa<Constant>(Length))
+    return B.CreateICmpUGE(Offset, Length);
+  // Linux 6.1 predicts a comparison only if its right side is constant, so it
+  // would follow `Offset < Length` for one round too many.
+  return B.CreateICmpSLE(B.CreateSub(Length, Offset), B.getInt64(0));
+}

@@ -1,0 +1,92 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The expansions. Each turns one kind of thing that BPF lacks into what it has
+// and returns whether it changed the module. What an expansion cannot handle it
+// leaves alone, for rejectUnsupported to report. Stages.cpp has the order.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_EXPAND_EXPANSIONS_H
+#define LLVM_LIB_TARGET_BPF_EXPAND_EXPANSIONS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class CallBase;
+class Instruction;
+class TargetMachine;
+
+namespace bpf {
+
+/// What an expansion needs besides the module.
+class ExpansionContext {
+public:
+  ExpansionContext(const TargetMachine &TM, FunctionAnalysisManager &FAM)
+      : TM(TM), FAM(FAM) {}
+
+  const TargetMachine &getTargetMachine() const { return TM; }
+  bool hasFeature(unsigned Feature) const;
+  /// Whether the code generator's own optimisations run on \p F.
+  bool isOptimized(const Function &F) const;
+
+  /// An analysis of \p F as it is now, valid until the next call of any member.
+  template <typename Analysis> typename Analysis::Result &analyze(Function &F) {
+    FAM.invalidate(F, PreservedAnalyses::none());
+    return FAM.getResult<Analysis>(F);
+  }
+  /// Runs a pass of LLVM's on \p F, even if that is `optnone`.
+  template <typename Pass> void run(Pass &&P, Function &F) {
+    FAM.invalidate(F, PreservedAnalyses::none());
+    P.run(F, FAM);
+  }
+  /// Puts variables in registers and folds what is constant. It neither merges
+  /// nor moves tests, so the verifier sees those that the user wrote.
+  void simplify(Function &F);
+
+  /// Inlines \p Call if canInline allows it. A static callee that is left
+  /// without users stays until eraseIfUnused.
+  bool inlineCall(CallBase &Call);
+  void erase(Function &F);
+  void eraseIfUnused(Function &F);
+
+private:
+  const TargetMachine &TM;
+  FunctionAnalysisManager &FAM;
+};
+
+/// Whether \p Call means the same with the callee's body in its place.
+bool canInline(const CallBase &Call);
+
+bool promoteVariables(Module &M, ExpansionContext &Context);
+bool expandPointerTables(Module &M, ExpansionContext &Context);
+bool expandFunctionPointers(Module &M, ExpansionContext &Context);
+bool expandComputedGotos(Module &M, ExpansionContext &Context);
+bool expandRecursion(Module &M, ExpansionContext &Context);
+bool expandSignatures(Module &M, ExpansionContext &Context);
+bool expandStringRoutines(Module &M, ExpansionContext &Context);
+bool expandMemoryRoutines(Module &M, ExpansionContext &Context);
+bool expandAtomics(Module &M, ExpansionContext &Context);
+bool expandFloatingPoint(Module &M, ExpansionContext &Context);
+bool expandDivision(Module &M, ExpansionContext &Context);
+bool expandVariableArrays(Module &M, ExpansionContext &Context);
+bool fitStack(Module &M, ExpansionContext &Context);
+bool repeatDistantLoads(Module &M, ExpansionContext &Context);
+bool rejectUnsupported(Module &M, ExpansionContext &Context);
+
+/// Whether \p I computes with floating-point numbers, rather than moves them.
+bool isFloatingPointOperation(const Instruction &I);
+
+/// What is wrong with an atomic operation that expandAtomics has left, or an
+/// empty string if instruction selection takes it.
+std::string describeUnsupportedAtomic(const Instruction &I,
+                                      const ExpansionContext &Context);
+
+} // namespace bpf
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_EXPAND_EXPANSIONS_H

@@ -1,0 +1,78 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Questions about the IR that several expansions ask.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_EXPAND_QUERIES_H
+#define LLVM_LIB_TARGET_BPF_EXPAND_QUERIES_H
+
+#include "Analysis/Helpers.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include <optional>
+
+namespace llvm {
+class IRBuilderBase;
+class LazyValueInfo;
+
+namespace bpf {
+
+/// Whether \p V is a number that stands for a helper when it is called.
+bool isHelperAddress(const Value *V);
+
+constexpr unsigned NumArgumentRegisters = 5;
+/// How many registers a value of type \p Ty takes in a call.
+uint64_t countRegisters(Type *Ty, const DataLayout &DL);
+
+/// The calls that name \p F as their callee, with its own type.
+SmallVector<CallBase *> getDirectCalls(Function &F);
+
+/// Whether all that is done with \p F is to call it, in this module.
+bool areAllCallsKnown(const Function &F);
+
+/// The name of the C library's routine that \p Call calls, if the compiler may
+/// supply that routine; otherwise an empty string.
+StringRef getLibraryRoutine(const CallBase &Call);
+
+/// The instructions in \p F, of class \p T, that satisfy \p Wanted.
+template <typename T, typename Predicate>
+SmallVector<T *> findInstructions(Function &F, Predicate Wanted) {
+  SmallVector<T *> Found;
+  for (Instruction &I : instructions(F))
+    if (auto *Match = dyn_cast<T>(&I); Match && Wanted(*Match))
+      Found.push_back(Match);
+  return Found;
+}
+
+/// The calls of each declared function that satisfies \p Wanted, by caller.
+/// This is quicker than a look at every instruction.
+SmallMapVector<Function *, SmallVector<CallInst *>, 4>
+findCallsOfDeclarations(Module &M, function_ref<bool(CallInst &)> Wanted);
+
+/// The largest value that the integer in \p U can have there.
+uint64_t getUpperBound(const Use &U, LazyValueInfo &Ranges);
+
+/// \p Pointer without any of the `getelementptr`s that lead to it.
+Value *stripOffsets(Value *Pointer);
+/// Computes the distance in bytes from stripOffsets(Pointer) to \p Pointer.
+Value *emitOffsetFromBase(IRBuilderBase &B, Value *Pointer);
+
+/// The values other than null among which PHIs and selects choose \p V.
+SmallVector<Value *> getChoices(Value *V);
+
+/// Collects the instructions that access memory through \p Object. Returns
+/// false if the address may be kept, so that there may be others.
+bool findAccesses(Value &Object, SmallVectorImpl<Instruction *> &Accesses);
+
+} // namespace bpf
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_EXPAND_QUERIES_H

@@ -1,0 +1,382 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Supplies the routines of <string.h>, which no loader can link, as loops.
+//
+// The verifier does not know where a string ends, so it follows a loop until
+// that leaves the object, and then refuses the program. Where the object's size
+// is known, the loop therefore also stops at its end.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expand/Builders.h"
+#include "Expand/Expansions.h"
+#include "Expand/Queries.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static const DIType *stripQualifiers(const DIType *Ty) {
+  while (isa_and_present<DIDerivedType>(Ty) &&
+         Ty->getTag() != dwarf::DW_TAG_pointer_type)
+    Ty = cast<DIDerivedType>(Ty)->getBaseType();
+  return Ty;
+}
+
+/// The size of the values of \p Map, from its definition in libbpf's style.
+static uint64_t getMapValueSize(const Value *Map) {
+  SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Map))
+    Variable->getDebugInfo(Descriptions);
+  if (Descriptions.empty())
+    return 0;
+  const auto *Definition = dyn_cast_if_present<DICompositeType>(
+      stripQualifiers(Descriptions.front()->getVariable()->getType()));
+  if (!Definition)
+    return 0;
+  for (const DINode *Element : Definition->getElements()) {
+    const auto *Member = dyn_cast<DIDerivedType>(Element);
+    const auto *Pointer =
+        dyn_cast_if_present<DIDerivedType>(stripQualifiers(Member));
+    const DIType *Pointee =
+        Pointer ? stripQualifiers(Pointer->getBaseType()) : nullptr;
+    if (Pointee && Member->getName() == "value")
+      return Pointee->getSizeInBits() / 8;
+    // A number is written as the length of an array of int.
+    if (Pointee && Member->getName() == "value_size")
+      return Pointee->getSizeInBits() / 32;
+  }
+  return 0;
+}
+
+/// The size of the object that starts at \p Base, or zero if it is not known.
+static uint64_t getObjectSize(const Value *Base, const DataLayout &DL) {
+  if (const auto *Slot = dyn_cast<AllocaInst>(Base))
+    return Slot->getAllocationSize(DL).value_or(TypeSize::getZero());
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Base))
+    return Variable->getValueType()->isSized()
+               ? DL.getTypeAllocSize(Variable->getValueType())
+               : TypeSize::getZero();
+  const auto *Call = dyn_cast<CallBase>(Base);
+  if (!Call || Call->arg_size() < 2)
+    return 0;
+  if (getHelperNumber(*Call) == Helper::MapLookup ||
+      getHelperNumber(*Call) == Helper::MapLookupPerCpu)
+    return getMapValueSize(Call->getArgOperand(0));
+  const auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(1));
+  return Size && getHelperNumber(*Call) == Helper::RingbufReserve
+             ? Size->getLimitedValue()
+             : 0;
+}
+
+namespace {
+/// A string, as a position in the object that holds it.
+class String {
+public:
+  String(IRBuilderBase &B, Value *Pointer) : B(B), Base(Pointer) {
+    for (Value *Object : getChoices(stripOffsets(Pointer))) {
+      uint64_t Own = getObjectSize(Object, B.GetInsertBlock()->getDataLayout());
+      Size = std::max(Size, Own);
+      if (!Own) {
+        Size = 0;
+        break;
+      }
+    }
+    if (Size) {
+      Base = stripOffsets(Pointer);
+      Start = emitOffsetFromBase(B, Pointer);
+    }
+  }
+
+  /// The address of the byte at \p Offset. The loop ends with \p Results
+  /// instead if fewer than \p Needed bytes of the object are left.
+  Value *at(LoopBuilder &Loop, Value *Offset, ArrayRef<Value *> Results,
+            uint64_t Needed = 1) const {
+    if (!Size)
+      return B.CreatePtrAdd(Base, Offset);
+    Value *Position = B.CreateAdd(Offset, Start);
+    uint64_t End = Size - std::min(Size, Needed - 1);
+    Loop.exitIf(B.CreateICmpUGE(Position, B.getInt64(End)), Results);
+    return B.CreatePtrAdd(Base, Position);
+  }
+
+private:
+  IRBuilderBase &B;
+  Value *Base, *Start = nullptr;
+  uint64_t Size = 0;
+};
+
+class RoutineBuilder {
+public:
+  /// \p Bound is the largest value of the routine's length, if it has one.
+  RoutineBuilder(CallInst &Call, std::optional<uint64_t> Bound)
+      : Call(Call), B(&Call) {
+    if (!Bound)
+      return;
+    Limit = createBoundedLength(B, argument(Call.arg_size() - 1), *Bound);
+    // The limit of a string may be SIZE_MAX; the length of a block may not.
+    if (*Bound > INT64_MAX &&
+        Call.getCalledFunction()->getName().starts_with("st"))
+      Limit =
+          B.CreateSelect(B.CreateIsNeg(Limit), B.getInt64(INT64_MAX), Limit);
+  }
+
+  Value *length() { return measure(argument(0), 1); }
+  Value *wideLength();
+  Value *compareMemory() { return compare(/*StopsAtNull=*/false); }
+  Value *compareStrings() { return compare(/*StopsAtNull=*/true); }
+  Value *findInMemory() { return find(/*StopsAtNull=*/false); }
+  Value *findInString() { return find(/*StopsAtNull=*/true); }
+  Value *findLast();
+  Value *copyString();
+  Value *copyStringToEnd();
+  Value *appendString();
+  Value *copyMemory();
+  Value *moveMemory();
+  Value *setMemory();
+
+private:
+  Value *argument(unsigned Index) const { return Call.getArgOperand(Index); }
+  Value *next(Value *Offset) { return B.CreateAdd(Offset, B.getInt64(1)); }
+  Value *loadByte(Value *Address) {
+    return B.CreateLoad(B.getInt8Ty(), Address);
+  }
+  void exitAtLimit(LoopBuilder &Loop, ArrayRef<Value *> Results) {
+    if (Limit)
+      Loop.exitIf(createIsAtEnd(B, Loop[0], Limit), Results);
+  }
+  Value *measure(Value *Pointer, unsigned CharacterSize);
+  Value *compare(bool StopsAtNull);
+  Value *find(bool StopsAtNull);
+  Value *copyTo(Value *Destination);
+
+  CallInst &Call;
+  IRBuilder<> B;
+  Value *Limit = nullptr;
+};
+
+struct Routine {
+  StringLiteral Name;
+  /// The result and the parameters: p for a pointer, i for an int, and n for a
+  /// size_t.
+  StringLiteral Types;
+  Value *(RoutineBuilder::*Build)();
+
+  bool hasLimit() const { return Types.back() == 'n'; }
+};
+} // namespace
+
+/// The length in bytes.
+Value *RoutineBuilder::measure(Value *Pointer, unsigned CharacterSize) {
+  String Text(B, Pointer);
+  LoopBuilder Loop(B, B.getInt64(0));
+  exitAtLimit(Loop, Loop[0]);
+  // Without a limit the object's last character must be the null. Not to look
+  // at it shows the verifier that the result is an index into the object.
+  Value *Address =
+      Text.at(Loop, Loop[0], Loop[0], CharacterSize * (Limit ? 1 : 2));
+  Loop.exitIf(
+      B.CreateIsNull(B.CreateLoad(B.getIntNTy(8 * CharacterSize), Address)),
+      Loop[0]);
+  return Loop.close(B.CreateAdd(Loop[0], B.getInt64(CharacterSize))).front();
+}
+
+Value *RoutineBuilder::wideLength() {
+  auto *Flag = mdconst::extract_or_null<ConstantInt>(
+      Call.getModule()->getModuleFlag("wchar_size"));
+  unsigned Size = Flag ? Flag->getZExtValue() : 4;
+  return B.CreateLShr(measure(argument(0), Size), Log2_32(Size));
+}
+
+Value *RoutineBuilder::compare(bool StopsAtNull) {
+  std::optional<String> Left, Right;
+  if (StopsAtNull) {
+    Left.emplace(B, argument(0));
+    Right.emplace(B, argument(1));
+  }
+  Value *Equal = ConstantInt::get(Call.getType(), 0);
+  LoopBuilder Loop(B, B.getInt64(0));
+  exitAtLimit(Loop, Equal);
+  auto Read = [&](const std::optional<String> &Text, Value *Pointer) {
+    Value *Address = Text ? Text->at(Loop, Loop[0], Equal)
+                          : B.CreatePtrAdd(Pointer, Loop[0]);
+    return B.CreateZExt(loadByte(Address), Call.getType());
+  };
+  Value *LeftByte = Read(Left, argument(0));
+  Value *Difference = B.CreateSub(LeftByte, Read(Right, argument(1)));
+  Loop.exitIf(B.CreateIsNotNull(Difference), Difference);
+  if (StopsAtNull)
+    Loop.exitIf(B.CreateIsNull(LeftByte), Equal);
+  return Loop.close(next(Loop[0])).front();
+}
+
+Value *RoutineBuilder::find(bool StopsAtNull) {
+  String Text(B, argument(0));
+  Value *Wanted = B.CreateTrunc(argument(1), B.getInt8Ty());
+  Value *None = Constant::getNullValue(Call.getType());
+  LoopBuilder Loop(B, B.getInt64(0));
+  exitAtLimit(Loop, None);
+  Value *Address = Text.at(Loop, Loop[0], None);
+  Value *Byte = loadByte(Address);
+  Loop.exitIf(B.CreateICmpEQ(Byte, Wanted), Address);
+  if (StopsAtNull)
+    Loop.exitIf(B.CreateIsNull(Byte), None);
+  return Loop.close(next(Loop[0])).front();
+}
+
+Value *RoutineBuilder::findLast() {
+  // Searching backwards gives the verifier one path for each length and match;
+  // remembering the last match would give it one for each set of matches.
+  Value *Length = measure(argument(0), 1);
+  String Text(B, argument(0));
+  Value *Wanted = B.CreateTrunc(argument(1), B.getInt8Ty());
+  Value *None = Constant::getNullValue(Call.getType());
+  LoopBuilder Loop(B, Length);
+  Value *Address = Text.at(Loop, Loop[0], None);
+  Loop.exitIf(B.CreateICmpEQ(loadByte(Address), Wanted), Address);
+  Loop.exitIf(B.CreateIsNull(Loop[0]), None);
+  return Loop.close(B.CreateSub(Loop[0], B.getInt64(1))).front();
+}
+
+/// Copies the second argument, padded to the limit. Returns its length.
+Value *RoutineBuilder::copyTo(Value *Destination) {
+  String To(B, Destination), From(B, argument(1));
+  LoopBuilder Loop(B, B.getInt64(0));
+  exitAtLimit(Loop, Loop[0]);
+  Value *Byte = loadByte(From.at(Loop, Loop[0], Loop[0]));
+  B.CreateStore(Byte, To.at(Loop, Loop[0], Loop[0]));
+  Loop.exitIf(B.CreateIsNull(Byte), Loop[0]);
+  Value *Length = Loop.close(next(Loop[0])).front();
+  if (Limit) {
+    LoopBuilder Padding(B, Length);
+    exitAtLimit(Padding, {});
+    B.CreateStore(B.getInt8(0), To.at(Padding, Padding[0], {}));
+    Padding.close(next(Padding[0]));
+  }
+  return Length;
+}
+
+Value *RoutineBuilder::copyString() {
+  copyTo(argument(0));
+  return argument(0);
+}
+
+Value *RoutineBuilder::copyStringToEnd() {
+  return B.CreatePtrAdd(argument(0), copyTo(argument(0)));
+}
+
+Value *RoutineBuilder::appendString() {
+  copyTo(B.CreatePtrAdd(argument(0), measure(argument(0), 1)));
+  return argument(0);
+}
+
+Value *RoutineBuilder::copyMemory() {
+  B.CreateMemCpy(argument(0), Align(), argument(1), Align(), Limit);
+  return argument(0);
+}
+
+Value *RoutineBuilder::moveMemory() {
+  B.CreateMemMove(argument(0), Align(), argument(1), Align(), Limit);
+  return argument(0);
+}
+
+Value *RoutineBuilder::setMemory() {
+  B.CreateMemSet(argument(0), B.CreateTrunc(argument(1), B.getInt8Ty()), Limit,
+                 Align());
+  return argument(0);
+}
+
+static constexpr Routine Routines[] = {
+    {"bcmp", "ippn", &RoutineBuilder::compareMemory},
+    {"memchr", "ppin", &RoutineBuilder::findInMemory},
+    {"memcmp", "ippn", &RoutineBuilder::compareMemory},
+    {"memcpy", "pppn", &RoutineBuilder::copyMemory},
+    {"memmove", "pppn", &RoutineBuilder::moveMemory},
+    {"memset", "ppin", &RoutineBuilder::setMemory},
+    {"stpcpy", "ppp", &RoutineBuilder::copyStringToEnd},
+    {"stpncpy", "pppn", &RoutineBuilder::copyStringToEnd},
+    {"strcat", "ppp", &RoutineBuilder::appendString},
+    {"strchr", "ppi", &RoutineBuilder::findInString},
+    {"strcmp", "ipp", &RoutineBuilder::compareStrings},
+    {"strcpy", "ppp", &RoutineBuilder::copyString},
+    {"strlen", "np", &RoutineBuilder::length},
+    {"strncmp", "ippn", &RoutineBuilder::compareStrings},
+    {"strncpy", "pppn", &RoutineBuilder::copyString},
+    {"strnlen", "npn", &RoutineBuilder::length},
+    {"strrchr", "ppi", &RoutineBuilder::findLast},
+    {"wcslen", "np", &RoutineBuilder::wideLength},
+};
+
+static char abbreviate(Type *Ty) {
+  if (Ty->isPointerTy())
+    return Ty->getPointerAddressSpace() ? '?' : 'p';
+  return Ty->isIntegerTy(32) ? 'i' : Ty->isIntegerTy(64) ? 'n' : '?';
+}
+
+static const Routine *getRoutine(const CallInst &Call) {
+  StringRef Name = getLibraryRoutine(Call);
+  const Routine *Found =
+      find_if(Routines, [&](const Routine &R) { return R.Name == Name; });
+  if (Found == std::end(Routines) ||
+      !equal(Found->Types,
+             map_range(Call.getFunctionType()->subtypes(), abbreviate)))
+    return nullptr;
+  return Found;
+}
+
+/// Whether LLVM's ExpandMemCmp is going to turn \p Call into wide loads.
+static bool isLeftToExpandMemCmp(CallInst &Call, ExpansionContext &Context) {
+  Function &F = *Call.getFunction();
+  if (getRoutine(Call)->Name != "memcmp" || !Context.isOptimized(F) ||
+      F.hasMinSize() || F.hasFnAttribute("no-builtins") ||
+      F.hasFnAttribute("no-builtin-memcmp"))
+    return false;
+  auto *Length = dyn_cast<ConstantInt>(Call.getArgOperand(2));
+  if (!Length || Length->isZero())
+    return false;
+  auto Options =
+      Context.getTargetMachine()
+          .getTargetTransformInfo(F)
+          .enableMemCmpExpansion(F.hasOptSize(),
+                                 isOnlyUsedInZeroEqualityComparison(&Call));
+  uint64_t Rest = Length->getZExtValue(), Loads = 0;
+  for (unsigned Size : Options.LoadSizes) {
+    Loads += Rest / Size;
+    Rest %= Size;
+  }
+  return !Rest && Loads <= Options.MaxNumLoads;
+}
+
+bool bpf::expandStringRoutines(Module &M, ExpansionContext &Context) {
+  auto Calls = findCallsOfDeclarations(M, [&](CallInst &Call) {
+    return !isa<IntrinsicInst>(Call) && getRoutine(Call) &&
+           !isLeftToExpandMemCmp(Call, Context);
+  });
+  SmallSetVector<Function *, 4> Declarations;
+  for (auto &[F, InFunction] : Calls) {
+    LazyValueInfo &Ranges = Context.analyze<LazyValueAnalysis>(*F);
+    SmallVector<std::optional<uint64_t>> Bounds(InFunction.size());
+    for (auto [Call, Bound] : zip(InFunction, Bounds))
+      if (getRoutine(*Call)->hasLimit())
+        Bound = getUpperBound(*std::prev(Call->arg_end()), Ranges);
+    for (auto [Call, Bound] : zip(InFunction, Bounds)) {
+      Declarations.insert(Call->getCalledFunction());
+      RoutineBuilder Builder(*Call, Bound);
+      replaceInstruction(*Call, (Builder.*getRoutine(*Call)->Build)());
+    }
+  }
+  for (Function *Declaration : Declarations)
+    Context.eraseIfUnused(*Declaration);
+  return !Calls.empty();
+}
