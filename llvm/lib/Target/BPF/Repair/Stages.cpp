@@ -11,21 +11,23 @@
 
 #include "Repair/Stages.h"
 #include "Repair/Barriers.h"
+#include "Repair/Repairs.h"
+#include "Repair/SimplifyPointers.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
-template <typename Pass, typename Manager>
-static void registerName(PassBuilder &PB, StringRef Name) {
+template <typename Pass, typename Manager, typename... Options>
+static void registerName(PassBuilder &PB, StringRef Name, Options... Chosen) {
   if (PassInstrumentationCallbacks *PIC = PB.getPassInstrumentationCallbacks())
     PIC->addClassToPassName(Pass::name(), Name);
   PB.registerPipelineParsingCallback(
-      [Name](StringRef Asked, Manager &PM,
-             ArrayRef<PassBuilder::PipelineElement>) {
+      [=](StringRef Asked, Manager &PM,
+          ArrayRef<PassBuilder::PipelineElement>) {
         if (Asked == Name)
-          PM.addPass(Pass());
+          PM.addPass(Pass(Chosen...));
         return Asked == Name;
       });
 }
@@ -37,6 +39,11 @@ void bpf::registerRepairPasses(PassBuilder &PB, const TargetMachine &) {
   registerName<RemoveBarriersPass, ModulePassManager>(PB,
                                                       "bpf-remove-barriers");
   registerName<SplitMinMaxPass, FunctionPassManager>(PB, "bpf-split-min-max");
+  registerName<RepairPass, ModulePassManager>(PB, "bpf-repair");
+  registerName<SimplifyPointersPass, FunctionPassManager>(
+      PB, "bpf-simplify-pointers");
+  registerName<SimplifyPointersPass, FunctionPassManager>(
+      PB, "bpf-simplify-pointers<only-if-free>", true);
 
   PB.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
@@ -49,6 +56,12 @@ void bpf::registerRepairPasses(PassBuilder &PB, const TargetMachine &) {
     // been rotated, and the verifier would see two values for one.
     FPM.addPass(SimplifyCFGPass(SimplifyCFGOptions().hoistCommonInsts(true)));
   });
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+        if (Level != OptimizationLevel::O0)
+          MPM.addPass(createModuleToFunctionPassAdaptor(
+              SimplifyPointersPass(/*OnlyIfFree=*/true)));
+      });
 }
 
 void bpf::addRepairCodeGenPasses(ModulePassManager &MPM,
@@ -57,4 +70,6 @@ void bpf::addRepairCodeGenPasses(ModulePassManager &MPM,
   MPM.addPass(createModuleToFunctionPassAdaptor(SplitMinMaxPass()));
 }
 
-void bpf::addRepairLatePasses(ModulePassManager &, const TargetMachine &) {}
+void bpf::addRepairLatePasses(ModulePassManager &MPM, const TargetMachine &) {
+  MPM.addPass(RepairPass());
+}

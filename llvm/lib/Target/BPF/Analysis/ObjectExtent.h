@@ -1,0 +1,37 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// How much memory the verifier will allow around a pointer.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_ANALYSIS_OBJECTEXTENT_H
+#define LLVM_LIB_TARGET_BPF_ANALYSIS_OBJECTEXTENT_H
+
+#include <cstdint>
+#include <optional>
+
+namespace llvm {
+class DataLayout;
+class Value;
+
+namespace bpf {
+
+/// The numbers of bytes of an object that lie before and after a pointer.
+struct ObjectExtent {
+  int64_t Before, After;
+};
+
+/// Knows variables, the values of maps and ring buffer records. Where
+/// \p Pointer has several sources it gives the least that they allow.
+std::optional<ObjectExtent> getObjectExtent(const Value *Pointer,
+                                            const DataLayout &DL);
+
+} // namespace bpf
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_ANALYSIS_OBJECTEXTENT_H

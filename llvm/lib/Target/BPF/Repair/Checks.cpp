@@ -1,0 +1,144 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The optimizer prefers forms of a check that the verifier learns nothing from.
+// Where a bound is lacking, this puts them back in forms that cost no more.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Repair/Barriers.h"
+#include "Repair/Repairs.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+static constexpr unsigned MaxSliceSize = 32, MaxUsers = 32;
+
+/// Adds the integers that the bounds of \p Needed come from.
+static void findSlice(Value *Needed, SetVector<Value *> &Slice) {
+  size_t Start = Slice.size();
+  auto Add = [&](Value *V) {
+    if (isa<Instruction, Argument>(V) && V->getType()->isIntegerTy() &&
+        !V->getType()->isIntegerTy(1) && !V->hasNUsesOrMore(MaxUsers) &&
+        Slice.size() - Start < MaxSliceSize)
+      Slice.insert(V);
+  };
+  Add(Needed);
+  for (size_t Next = Start; Next != Slice.size(); ++Next) {
+    Value *V = Slice[Next];
+    if (isa<BinaryOperator, CastInst, PHINode, SelectInst, IntrinsicInst>(V))
+      for (Value *Operand : cast<Instruction>(V)->operand_values())
+        Add(Operand);
+    for (User *U : V->users())
+      if (isa<TruncInst, ZExtInst, FreezeInst>(U))
+        Add(U);
+      else if (std::optional<Comparison> C = matchComparison(U))
+        Add(C->LHS == V ? C->RHS : C->LHS);
+  }
+}
+
+/// Linux 6.1 learns nothing from `x != 0`, but it does from `x > 0`. The same
+/// goes for any constant at an end of what is known of x.
+static void orderEquality(ICmpInst &Compare, Repairer &R) {
+  Value *X = Compare.getOperand(0);
+  auto *C = dyn_cast<ConstantInt>(Compare.getOperand(1));
+  if (!C || !Compare.isEquality() || R.Verifier.isConstantOnEachPath(X))
+    return;
+  // A pointer that may be null is told from null only by an equality.
+  if (X->getType()->isIntegerTy(64) && isa<PtrToIntInst>(X))
+    return;
+  ConstantRange Known = R.Truth.getRange(X, {Compare.getParent()});
+  CmpInst::Predicate Differs;
+  if (C->isZero() || C->getValue() == Known.getUnsignedMin())
+    Differs = CmpInst::ICMP_UGT;
+  else if (C->getValue() == Known.getSignedMin())
+    Differs = CmpInst::ICMP_SGT;
+  else if (C->getValue() == Known.getUnsignedMax())
+    Differs = CmpInst::ICMP_ULT;
+  else
+    return;
+  IRBuilder<> Builder(&Compare);
+  R.remark(Compare, "OrderedEquality",
+           "made a test of equality an ordered one, which bounds its operand");
+  R.replace(Compare,
+            createExactCompare(Builder,
+                               Compare.getPredicate() == CmpInst::ICMP_NE
+                                   ? Differs
+                                   : CmpInst::getInversePredicate(Differs),
+                               X, C));
+}
+
+/// A branch on `x - 5 <u 16` bounds only the difference. Makes it two branches
+/// on x.
+static void unfoldRangeCheck(ICmpInst &Compare, Repairer &R) {
+  Value *X;
+  const APInt *Offset, *Limit;
+  auto *Branch =
+      Compare.hasOneUse() ? dyn_cast<BranchInst>(Compare.user_back()) : nullptr;
+  if (!Branch || Branch->getSuccessor(0) == Branch->getSuccessor(1) ||
+      !match(&Compare,
+             m_ICmp(m_Add(m_Value(X), m_APInt(Offset)), m_APInt(Limit))))
+    return;
+  ConstantRange Inside =
+      ConstantRange::makeExactICmpRegion(Compare.getPredicate(), *Limit)
+          .subtract(*Offset);
+  bool PassesIfTrue = Inside.isSizeStrictlySmallerThan(Inside.inverse());
+  if (!PassesIfTrue)
+    Inside = Inside.inverse();
+  bool IsSigned = Inside.isWrappedSet();
+  if (Inside.isEmptySet() || (IsSigned && Inside.isSignWrappedSet()))
+    return;
+
+  R.remark(Compare, "UnfoldedRangeCheck",
+           "tested both ends of a range on the value itself");
+  BasicBlock *First = Branch->getParent();
+  BasicBlock *Pass = Branch->getSuccessor(!PassesIfTrue);
+  BasicBlock *Fail = Branch->getSuccessor(PassesIfTrue);
+  BasicBlock *Second = First->splitBasicBlock(Branch);
+  for (PHINode &Phi : Fail->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(Second), First);
+  auto Test = [&](Instruction *Old, CmpInst::Predicate Fails, const APInt &End,
+                  BasicBlock *Next) {
+    IRBuilder<> Builder(Old);
+    Builder.SetCurrentDebugLocation(Compare.getDebugLoc());
+    Builder.CreateCondBr(
+        createExactCompare(
+            Builder, IsSigned ? ICmpInst::getSignedPredicate(Fails) : Fails, X,
+            Builder.getInt(End)),
+        Fail, Next);
+    Old->eraseFromParent();
+  };
+  Test(First->getTerminator(), CmpInst::ICMP_UGT, Inside.getUpper() - 1,
+       Second);
+  Test(Branch, CmpInst::ICMP_ULT, Inside.getLower(), Pass);
+  R.retire(&Compare);
+}
+
+void bpf::restateChecks(ArrayRef<Value *> Needed, Repairer &R) {
+  SetVector<Value *> Slice;
+  for (Value *V : Needed)
+    findSlice(V, Slice);
+
+  SmallSetVector<ICmpInst *, 8> Direct, Folded;
+  for (Value *V : Slice)
+    for (User *U : V->users()) {
+      if (auto *Compare = dyn_cast<ICmpInst>(U))
+        Direct.insert(Compare);
+      else if (match(U, m_OneUse(m_Add(m_Specific(V), m_ConstantInt()))))
+        if (auto *Compare = dyn_cast<ICmpInst>(U->user_back()))
+          Folded.insert(Compare);
+    }
+  for (ICmpInst *Compare : Direct)
+    orderEquality(*Compare, R);
+  // This changes the blocks, so it comes after all that asks for ranges.
+  for (ICmpInst *Compare : Folded)
+    if (Compare->isRelational())
+      unfoldRangeCheck(*Compare, R);
+}

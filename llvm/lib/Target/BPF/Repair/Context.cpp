@@ -1,0 +1,347 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The verifier rewrites each access to the context, to a socket or to a kernel
+// object. So the instruction must meet one kind of pointer only, and for the
+// first two it must hold the whole offset itself. The optimizer instead merges
+// accesses and chooses between their addresses; this takes them apart again.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Repair/AddressWeb.h"
+#include "Repair/Repairs.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+/// The most copies that are made of an access for its different offsets.
+static constexpr unsigned MaxOffsets = 32;
+
+/// Matches a pointer plus an offset that the loader relocates.
+static GetElementPtrInst *asRelocatedField(Value *V) {
+  auto *GEP = dyn_cast<GetElementPtrInst>(V);
+  return GEP && GEP->getNumIndices() == 1 &&
+                 isRelocationLoad(GEP->getOperand(1))
+             ? GEP
+             : nullptr;
+}
+
+static bool needsFixedOffset(PointerKindSet Kinds) {
+  return Kinds.getKind() == PointerKind::Context ||
+         Kinds.getKind() == PointerKind::Socket;
+}
+
+static Use &getAddress(Instruction &Access) {
+  return Access.getOperandUse(isa<StoreInst>(Access));
+}
+
+namespace {
+/// The leaves of an address that one instruction can serve.
+struct Group {
+  PointerKindSet Kinds;
+  /// The relocated field that they address, if it must be part of the access.
+  GetElementPtrInst *Field;
+
+  Value *getRelocation() const {
+    return Field ? cast<LoadInst>(Field->getOperand(1))->getPointerOperand()
+                 : nullptr;
+  }
+  bool operator==(const Group &Other) const {
+    return Kinds == Other.Kinds && getRelocation() == Other.getRelocation();
+  }
+};
+
+class ContextRepair {
+public:
+  ContextRepair(Function &F, Repairer &R) : F(F), R(R) {}
+  void run();
+
+private:
+  AddressWeb getWeb(Value *Address);
+  Group getGroup(Value *Leaf);
+  SmallVector<Group, 2> getGroups(const AddressWeb &Web);
+  bool needsRepair(Instruction &Access);
+  void repair(Instruction &Access);
+  void splitSelect(Instruction &Access, SelectInst &Select, int64_t Offset);
+  std::optional<SmallVector<int64_t>> findOffsets(Value *Offset,
+                                                  Instruction &Access);
+  SmallVector<Instruction *> dispatch(Instruction &Access, Value *Selector,
+                                      ArrayRef<int64_t> Cases);
+
+  Function &F;
+  Repairer &R;
+  SmallVector<Instruction *> Worklist;
+};
+} // namespace
+
+AddressWeb ContextRepair::getWeb(Value *Address) {
+  return AddressWeb(Address, F.getDataLayout(), [&](Value *V) {
+    return asRelocatedField(V) && needsFixedOffset(R.Kinds.getPossibleKinds(V));
+  });
+}
+
+Group ContextRepair::getGroup(Value *Leaf) {
+  PointerKindSet Kinds = R.Kinds.getPossibleKinds(Leaf);
+  if (!Kinds.overlaps(getRewrittenKinds()))
+    Kinds = {PointerKind::Stack, PointerKind::MapValue};
+  return {Kinds, asRelocatedField(Leaf)};
+}
+
+SmallVector<Group, 2> ContextRepair::getGroups(const AddressWeb &Web) {
+  SmallVector<Group, 2> Groups;
+  for (Value *Leaf : Web.Leaves)
+    if (!isa<ConstantData>(Leaf) && !is_contained(Groups, getGroup(Leaf)))
+      Groups.push_back(getGroup(Leaf));
+  return Groups;
+}
+
+bool ContextRepair::needsRepair(Instruction &Access) {
+  APInt Offset(64, 0);
+  Value *Address = getAddress(Access)->stripAndAccumulateConstantOffsets(
+      F.getDataLayout(), Offset, true);
+  if (!isa<PHINode, SelectInst, GetElementPtrInst>(Address) ||
+      !R.Kinds.getPossibleKinds(Address).overlaps(getRewrittenKinds()))
+    return false;
+  AddressWeb Web = getWeb(Address);
+  // SimplifyPatchable folds a relocated offset from any block.
+  if (Web.Leaves.contains(Address))
+    return false;
+  SmallVector<Group, 2> Groups = getGroups(Web);
+  return any_of(Groups, [&](const Group &G) {
+    return (needsFixedOffset(G.Kinds) && (Web.HasOffset || G.Field)) ||
+           any_of(Groups, [&](const Group &Other) {
+             return !G.Kinds.overlaps(Other.Kinds);
+           });
+  });
+}
+
+static Value *createMatch(IRBuilderBase &Builder, Value *Selector,
+                          int64_t Case) {
+  auto *Select = dyn_cast<SelectInst>(Selector);
+  if (Select && isa<ConstantInt>(Select->getFalseValue()) &&
+      Select->getFalseValue() != Builder.getInt64(Case) &&
+      Select->getTrueValue() == Builder.getInt64(Case))
+    Selector = Select->getCondition();
+  // A comparison must be in the block of its branch to become one with it.
+  if (auto *Compare = dyn_cast<ICmpInst>(Selector))
+    return Builder.Insert(Compare->clone());
+  return Selector->getType()->isIntegerTy(1)
+             ? Selector
+             : Builder.CreateICmpEQ(Selector, Builder.getInt64(Case));
+}
+
+/// Makes a copy of \p Access for each value of \p Selector in \p Cases, which
+/// are all that it can have. The copies still have the old address.
+SmallVector<Instruction *> ContextRepair::dispatch(Instruction &Access,
+                                                   Value *Selector,
+                                                   ArrayRef<int64_t> Cases) {
+  if (Cases.size() == 1)
+    return {&Access};
+  BasicBlock *Test = Access.getParent();
+  BasicBlock *Join = Test->splitBasicBlock(&Access);
+  Test->getTerminator()->eraseFromParent();
+  IRBuilder<> Builder(&Access);
+  PHINode *Result = isa<LoadInst>(Access)
+                        ? Builder.CreatePHI(Access.getType(), Cases.size())
+                        : nullptr;
+  SmallVector<Instruction *> Copies;
+  for (int64_t Case : Cases) {
+    BasicBlock *Arm = Test;
+    if (Case != Cases.back()) {
+      Arm = BasicBlock::Create(F.getContext(), "", &F, Join);
+      Builder.SetInsertPoint(Test);
+      Test = BasicBlock::Create(F.getContext(), "", &F, Join);
+      Builder.CreateCondBr(createMatch(Builder, Selector, Case), Arm, Test);
+    }
+    Builder.SetInsertPoint(Arm);
+    Copies.push_back(Builder.Insert(Access.clone()));
+    Builder.CreateBr(Join);
+    if (Result)
+      Result->addIncoming(Copies.back(), Arm);
+  }
+  if (Result)
+    Access.replaceAllUsesWith(Result);
+  Access.eraseFromParent();
+  return Copies;
+}
+
+void ContextRepair::splitSelect(Instruction &Access, SelectInst &Select,
+                                int64_t Offset) {
+  for (auto [Copy, Choice] :
+       zip(dispatch(Access, Select.getCondition(), {1, 0}),
+           ArrayRef({Select.getTrueValue(), Select.getFalseValue()}))) {
+    IRBuilder<> Builder(Copy);
+    APInt Inner(64, 0);
+    Value *Base = Choice->stripAndAccumulateConstantOffsets(F.getDataLayout(),
+                                                            Inner, true);
+    R.replace(getAddress(*Copy),
+              createOffset(Builder, Base, Offset + Inner.getSExtValue()));
+    Worklist.push_back(Copy);
+  }
+}
+
+/// Adds the values of \p V if it only chooses between constants and adds them.
+static bool enumerateConstants(Value *V, int64_t Added, unsigned Depth,
+                               SmallSetVector<int64_t, 8> &Found) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (auto *C = dyn_cast<ConstantInt>(V))
+    Found.insert(C->getSExtValue() + uint64_t(Added));
+  else if (!I || Depth == 4)
+    return false;
+  else if (isa<PHINode, SelectInst>(I))
+    return all_of(drop_begin(I->operand_values(), isa<SelectInst>(I)),
+                  [&](Value *Choice) {
+                    return enumerateConstants(Choice, Added, Depth + 1, Found);
+                  });
+  else if (I->getOpcode() != Instruction::Add)
+    return false;
+  else if (auto *Step = dyn_cast<ConstantInt>(I->getOperand(1)))
+    return enumerateConstants(I->getOperand(0),
+                              Step->getSExtValue() + uint64_t(Added), Depth + 1,
+                              Found);
+  else
+    return false;
+  return Found.size() <= MaxOffsets;
+}
+
+std::optional<SmallVector<int64_t>>
+ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
+  SmallSetVector<int64_t, 8> Found;
+  if (enumerateConstants(Offset, 0, 0, Found))
+    return SmallVector<int64_t>(Found.getArrayRef());
+  R.Truth.forget(F);
+  ConstantRange Range = R.Truth.getRange(Offset, {Access.getParent()});
+  // The context is aligned, so the access's alignment is the offset's too.
+  uint64_t Step = std::min(getLoadStoreAlignment(&Access), Align(8)).value();
+  if (Range.isEmptySet() || Range.getActiveBits() > 15 ||
+      Range.isSizeLargerThan(MaxOffsets * Step))
+    return std::nullopt;
+  SmallVector<int64_t> Offsets;
+  for (uint64_t Next = alignTo(Range.getUnsignedMin().getZExtValue(), Step);
+       Range.getUnsignedMax().uge(Next); Next += Step)
+    Offsets.push_back(Next);
+  if (Offsets.empty())
+    return std::nullopt;
+  return Offsets;
+}
+
+void ContextRepair::repair(Instruction &Access) {
+  APInt Outer(64, 0);
+  if (auto *Select = dyn_cast<SelectInst>(
+          getAddress(Access)->stripAndAccumulateConstantOffsets(
+              F.getDataLayout(), Outer, true))) {
+    R.remark(Access, "SplitAccess",
+             "gave each choice of address an access of its own");
+    return splitSelect(Access, *Select, Outer.getSExtValue());
+  }
+
+  // The verifier sees that twins agree only if one branch sets them all.
+  if (AddressWeb Web = getWeb(getAddress(Access)); getGroups(Web).size() > 1) {
+    for (Instruction *Merge : Web.Merges)
+      if (auto *Select = dyn_cast<SelectInst>(Merge))
+        R.retire(convertToBranches(*Select));
+    R.Kinds = PointerKinds();
+  }
+
+  Value *Address = getAddress(Access);
+  AddressWeb Web = getWeb(Address);
+  SmallVector<Group, 2> Groups = getGroups(Web);
+  Value *Offset = Web.buildOffset(Address);
+  bool HasFixed =
+      any_of(Groups, [](const Group &G) { return needsFixedOffset(G.Kinds); });
+  std::optional<SmallVector<int64_t>> Offsets =
+      HasFixed ? findOffsets(Offset, Access) : SmallVector<int64_t>();
+  scope_exit RetireBuilt([&] {
+    for (Value *V : Web.Built)
+      R.retire(V);
+  });
+  if (!Offsets)
+    return;
+
+  R.remark(Access, "SplitAccess",
+           HasFixed ? "gave each offset in the context an access of its own"
+                    : "gave each kind of pointer an access of its own");
+  auto GetBase = [](Value *Leaf) {
+    GetElementPtrInst *Field = asRelocatedField(Leaf);
+    return Field ? Field->getPointerOperand() : Leaf;
+  };
+  Value *Base = GetBase(Web.Leaves.front());
+  if (!isa<Argument>(Base) || !all_equal(map_range(Web.Leaves, GetBase)))
+    Base = Web.buildChoice(Address, GetBase);
+  Value *Which = Web.buildChoice(Address, [&](Value *Leaf) {
+    return ConstantInt::get(Offset->getType(),
+                            find(Groups, getGroup(Leaf)) - Groups.begin());
+  });
+
+  auto Numbers = to_vector(seq<int64_t>(Groups.size()));
+  for (auto [Copy, G] : zip(dispatch(Access, Which, Numbers), Groups)) {
+    if (!needsFixedOffset(G.Kinds)) {
+      R.replace(getAddress(*Copy),
+                IRBuilder<>(Copy).CreatePtrAdd(Base, Offset));
+      continue;
+    }
+    for (auto [Fixed, Bytes] :
+         zip(dispatch(*Copy, Offset, *Offsets), *Offsets)) {
+      IRBuilder<> Builder(Fixed);
+      Value *Pointer = Base;
+      if (G.Field)
+        Pointer = Builder.CreatePtrAdd(
+            Base,
+            Builder.Insert(cast<LoadInst>(G.Field->getOperand(1))->clone()));
+      R.replace(getAddress(*Fixed), createOffset(Builder, Pointer, Bytes));
+    }
+  }
+}
+
+/// The optimizer shares the fictitious load of a relocated offset between the
+/// rounds of a loop. It can become part of an access only if it is in sight.
+static void reloadRelocation(PHINode &Phi, Repairer &R) {
+  SmallVector<const Value *> Origins;
+  auto GetGlobal = [](const Value *Load) {
+    return cast<LoadInst>(Load)->getPointerOperand();
+  };
+  SmallSetVector<const Value *, 4> Merged;
+  Merged.insert(&Phi);
+  for (unsigned Next = 0; Next != Merged.size(); ++Next)
+    if (auto *Inner = dyn_cast<PHINode>(Merged[Next]);
+        Inner && Next < MaxOffsets)
+      Merged.insert_range(Inner->operand_values());
+    else if (isRelocationLoad(Merged[Next]))
+      Origins.push_back(Merged[Next]);
+    else
+      return;
+  if (Origins.empty() || !all_equal(map_range(Origins, GetGlobal)))
+    return;
+  for (Use &U : make_early_inc_range(Phi.uses()))
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(U.getUser()))
+      R.replace(
+          U, IRBuilder<>(GEP).Insert(cast<LoadInst>(Origins.front())->clone()));
+}
+
+void ContextRepair::run() {
+  for (BasicBlock &BB : F)
+    for (PHINode &Phi : BB.phis())
+      if (Phi.getType()->isIntegerTy() &&
+          any_of(Phi.users(), IsaPred<GetElementPtrInst>))
+        reloadRelocation(Phi, R);
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst, StoreInst>(I) && !getLoadStoreAddressSpace(&I))
+      Worklist.push_back(&I);
+  while (!Worklist.empty()) {
+    Instruction &Access = *Worklist.pop_back_val();
+    if (needsRepair(Access)) {
+      repair(Access);
+      R.Kinds = PointerKinds();
+    }
+  }
+}
+
+void bpf::repairContextAccesses(Function &F, Repairer &R) {
+  ContextRepair(F, R).run();
+}

@@ -1,0 +1,317 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The verifier follows a loop round by round until a test is sure to end it.
+// It cannot be sure of a comparison of two pointers, nor of `i == n` unless it
+// knows both numbers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/Relocation.h"
+#include "Repair/AddressWeb.h"
+#include "Repair/Barriers.h"
+#include "Repair/Repairs.h"
+#include "Support/Options.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+PHINode *bpf::findCounter(Value *V, const Loop &L) {
+  while (!L.isLoopInvariant(V)) {
+    auto *I = cast<Instruction>(V);
+    if (auto *Phi = dyn_cast<PHINode>(I))
+      return Phi->getParent() == L.getHeader() ? Phi : nullptr;
+    bool IsStep = match(I, m_CombineOr(m_AddLike(m_Value(), m_Value()),
+                                       m_And(m_Value(), m_LowBitMask()))) ||
+                  isa<GetElementPtrInst, TruncInst, ZExtInst, SExtInst>(I);
+    if (!IsStep)
+      return nullptr;
+    V = I->getOperand(0);
+  }
+  return nullptr;
+}
+
+SmallVector<Comparison> bpf::findLoopTests(const Loop &L) {
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  SmallVector<Comparison> Written, Tests;
+  for (BasicBlock *From : Exiting)
+    for (BasicBlock *To : successors(From))
+      if (L.contains(To) && isa<BranchInst>(From->getTerminator()))
+        findAssumedComparisons(Position::onEdge(From, To), Written);
+  for (const Comparison &C : Written)
+    if (L.contains(C.Source))
+      Tests.append({C, C.swapped()});
+  return Tests;
+}
+
+/// Replaces the instruction behind \p C by a comparison that, where \p C holds,
+/// says \p Predicate of \p LHS and \p RHS.
+static void restate(const Comparison &C, CmpInst::Predicate Predicate,
+                    Value *LHS, Value *RHS, Repairer &R) {
+  Comparison Written = *matchComparison(C.Source);
+  if (Written.LHS != C.LHS)
+    Written = Written.swapped();
+  if (Written.Predicate != C.Predicate)
+    Predicate = CmpInst::getInversePredicate(Predicate);
+  IRBuilder<> Builder(C.Source);
+  R.replace(*C.Source, Builder.CreateICmp(Predicate, LHS, RHS));
+}
+
+static void countOffsets(const Comparison &C, Repairer &R) {
+  // The offsets count from the last pointer that both sides come from.
+  const DataLayout &DL = C.Source->getDataLayout();
+  SmallPtrSet<Value *, 4> Bases{C.RHS};
+  for (Value *V = C.RHS; isa<GEPOperator>(V); Bases.insert(V))
+    V = cast<GEPOperator>(V)->getPointerOperand();
+  AddressWeb Walker(C.LHS, DL, [&](Value *V) { return Bases.contains(V); });
+  if (Walker.Leaves.size() != 1 || !Bases.contains(Walker.Leaves.front()))
+    return;
+  Value *Base = Walker.Leaves.front();
+  AddressWeb End(C.RHS, DL, [&](Value *V) { return V == Base; });
+  PointerKindSet Kinds = R.Kinds.getPossibleKinds(Base);
+  if (End.Leaves.empty() || Kinds.empty() ||
+      Kinds.getKind() == PointerKind::Arena ||
+      (!ICmpInst::isEquality(C.Predicate) &&
+       (!Walker.IsInBounds || !End.IsInBounds ||
+        CmpInst::isSigned(C.Predicate))))
+    return;
+
+  R.remark(*C.Source, "CountedLoop",
+           "made a loop compare offsets instead of pointers");
+  Value *Walked = Walker.buildOffset(C.LHS);
+  restate(C, ICmpInst::getSignedPredicate(C.Predicate), Walked,
+          End.buildOffset(C.RHS), R);
+  // A pointer into the packet must stay the one that was checked.
+  if (Kinds.getKind() == PointerKind::Packet)
+    return;
+  SmallVector<std::pair<Instruction *, Value *>> Offsets;
+  for (Instruction *Merge : Walker.Merges)
+    Offsets.emplace_back(Merge, Walker.buildOffset(Merge));
+  for (auto [Merge, Offset] : Offsets) {
+    IRBuilder<> Builder(Merge->getParent(),
+                        *Merge->getInsertionPointAfterDef());
+    R.replace(*Merge, Builder.CreatePtrAdd(Base, Offset));
+  }
+}
+
+void bpf::repairPointerLoops(Function &F, Repairer &R) {
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    for (const Comparison &C : findLoopTests(*L))
+      if (C.LHS->getType()->isPointerTy() && !C.Source->use_empty() &&
+          L->isLoopInvariant(C.RHS) && findCounter(C.LHS, *L))
+        countOffsets(C, R);
+}
+
+/// For a loop that goes on while \p C's operands differ, the ordered predicate
+/// that means the same, if the counter cannot step over its limit.
+static std::optional<CmpInst::Predicate> findOrder(const Comparison &C,
+                                                   const Loop &L,
+                                                   ScalarEvolution &SE,
+                                                   Ranges &Truth) {
+  auto *Counter = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(C.LHS));
+  if (!Counter || Counter->getLoop() != &L || !Counter->isAffine())
+    return std::nullopt;
+  auto *Step = dyn_cast<SCEVConstant>(Counter->getStepRecurrence(SE));
+  if (!Step)
+    return std::nullopt;
+  const SCEV *Low = Counter->getStart(), *High = SE.getSCEV(C.RHS);
+  bool CountsDown = Step->getAPInt().isNegative();
+  if (CountsDown)
+    std::swap(Low, High);
+  const SCEV *Distance = SE.applyLoopGuards(SE.getMinusSCEV(High, Low), &L);
+  if (!SE.getURemExpr(Distance, SE.getConstant(Step->getAPInt().abs()))
+           ->isZero())
+    return std::nullopt;
+  if (BasicBlock *Entry = L.getLoopPredecessor(); Entry && !CountsDown) {
+    APInt Least = Truth.getRange(C.RHS, Position::onEdge(Entry, L.getHeader()))
+                      .getUnsignedMin();
+    // A limit a whole number of steps from the start is not just below it.
+    APInt Reach = isa<SCEVConstant>(Low) && Step->getAPInt().isPowerOf2()
+                      ? Least.uadd_sat(Step->getAPInt() - 1)
+                      : Least;
+    if (SE.getUnsignedRangeMax(Low).ule(Reach))
+      return CmpInst::ICMP_ULT;
+  }
+  for (CmpInst::Predicate Order : {CmpInst::ICMP_ULE, CmpInst::ICMP_SLE})
+    if (SE.isLoopEntryGuardedByCond(&L, Order, Low, High) ||
+        SE.isKnownPredicate(Order, SE.applyLoopGuards(Low, &L),
+                            SE.applyLoopGuards(High, &L)))
+      return CmpInst::getStrictPredicate(
+          CountsDown ? CmpInst::getSwappedPredicate(Order) : Order);
+  return std::nullopt;
+}
+
+static bool hasStep(PHINode &Counter, const Loop &L) {
+  return any_of(Counter.incoming_values(), [&](Value *Next) {
+    return isa<BinaryOperator>(Next) && !L.isLoopInvariant(Next);
+  });
+}
+
+static void orderExit(const Comparison &C, const Loop &L, Repairer &R) {
+  Function &F = *C.Source->getFunction();
+  std::optional<CmpInst::Predicate> Order;
+  // A number that does not step could be a pointer that is tested for null.
+  if (match(C.RHS, m_Zero()) && hasStep(*findCounter(C.LHS, L), L))
+    Order = CmpInst::ICMP_UGT;
+  else if (L.getLoopLatch() && C.Source->hasOneUse() &&
+           R.FAM.getResult<DominatorTreeAnalysis>(F).dominates(
+               C.Source->getParent(), L.getLoopLatch()) &&
+           L.isLoopExiting(C.Source->getParent()) &&
+           cast<Instruction>(C.Source->user_back())->getParent() ==
+               C.Source->getParent())
+    Order =
+        findOrder(C, L, R.FAM.getResult<ScalarEvolutionAnalysis>(F), R.Truth);
+  if (!Order)
+    return;
+
+  R.remark(
+      *C.Source, "OrderedLoopExit",
+      "made a loop end at an ordered comparison, which bounds its counter");
+  if (matchComparison(C.Source)->Predicate == CmpInst::ICMP_EQ)
+    Order = CmpInst::getInversePredicate(*Order);
+  IRBuilder<> Builder(C.Source);
+  R.replace(*C.Source, createExactCompare(Builder, *Order, C.LHS, C.RHS));
+}
+
+void bpf::repairLoopExits(Function &F, Repairer &R) {
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    for (const Comparison &C : findLoopTests(*L))
+      if (C.Predicate == CmpInst::ICMP_NE && C.LHS->getType()->isIntegerTy() &&
+          !C.Source->use_empty() && L->isLoopInvariant(C.RHS) &&
+          findCounter(C.LHS, *L) &&
+          !(R.Verifier.isConstantOnEachPath(C.LHS) &&
+            R.Verifier.isConstantOnEachPath(C.RHS)))
+        orderExit(C, *L, R);
+}
+
+/// Whether the verifier, following \p L round by round, will see \p C fail.
+static bool endsForVerifier(const Comparison &C, const Loop &L, Repairer &R) {
+  return findCounter(C.LHS, L) && L.isLoopInvariant(C.RHS) &&
+         (R.Verifier.isConstantOnEachPath(C.LHS) ||
+          R.Verifier.isConstantOnEachPath(C.RHS) || kernelIsAtLeast(6, 8));
+}
+
+namespace {
+/// A test that cannot fail, to be made after the one that \p Branch makes.
+struct ExtraTest {
+  BranchInst *Branch;
+  BasicBlock *Stay;
+  Comparison Holds;
+};
+} // namespace
+
+/// Linux 6.1 learns nothing from comparing two numbers that it does not know.
+/// If that is all that ends \p L, finds a constant that the counter stays
+/// within.
+static std::optional<ExtraTest> findConstantLimit(const Loop &L, Repairer &R) {
+  SmallVector<Comparison> Tests = findLoopTests(L);
+  if (any_of(Tests,
+             [&](const Comparison &C) { return endsForVerifier(C, L, R); }))
+    return std::nullopt;
+  for (const Comparison &C : Tests) {
+    auto *Branch = dyn_cast<BranchInst>(C.Source->getParent()->getTerminator());
+    if (!Branch || !Branch->isConditional() ||
+        Branch->getCondition() != C.Source ||
+        !C.LHS->getType()->isIntegerTy() || ICmpInst::isEquality(C.Predicate) ||
+        !findCounter(C.LHS, L) || !L.isLoopInvariant(C.RHS))
+      continue;
+    BasicBlock *Stay =
+        Branch->getSuccessor(!L.contains(Branch->getSuccessor(0)));
+    ConstantRange Range =
+        R.Truth.getRange(C.LHS, Position::onEdge(Branch->getParent(), Stay));
+    bool IsSigned = CmpInst::isSigned(C.Predicate);
+    APInt Limit =
+        ICmpInst::isLT(CmpInst::getStrictPredicate(C.Predicate))
+            ? (IsSigned ? Range.getSignedMax() : Range.getUnsignedMax())
+            : (IsSigned ? Range.getSignedMin() : Range.getUnsignedMin());
+    if (Limit.isSignedIntN(17) && (IsSigned || Limit.isIntN(16)) &&
+        !Range.isEmptySet())
+      return ExtraTest{Branch,
+                       Stay,
+                       {CmpInst::getNonStrictPredicate(C.Predicate), C.LHS,
+                        ConstantInt::get(C.LHS->getType(), Limit)}};
+  }
+  return std::nullopt;
+}
+
+static void addTest(const ExtraTest &Test, Repairer &R) {
+  R.remark(*Test.Branch, "ConstantLoopLimit",
+           "gave a loop the constant limit that its own limit implies");
+  BasicBlock *First = Test.Branch->getParent();
+  bool StaysIfTrue = Test.Branch->getSuccessor(0) == Test.Stay;
+  BasicBlock *Exit = Test.Branch->getSuccessor(StaysIfTrue);
+  BasicBlock *Second = First->splitBasicBlock(Test.Branch);
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(Second), First);
+  First->getTerminator()->eraseFromParent();
+  IRBuilder<> Builder(First);
+  Builder.SetCurrentDebugLocation(Test.Branch->getDebugLoc());
+  Value *Written = Test.Branch->getCondition();
+  Builder.CreateCondBr(Written, StaysIfTrue ? Second : Exit,
+                       StaysIfTrue ? Exit : Second);
+  Builder.SetInsertPoint(Test.Branch);
+  Comparison Extra = StaysIfTrue ? Test.Holds : Test.Holds.inverted();
+  R.replace(Test.Branch->getOperandUse(0),
+            createExactCompare(Builder, Extra.Predicate, Extra.LHS, Extra.RHS));
+}
+
+void bpf::repairLoopLimits(Function &F, Repairer &R) {
+  MapVector<BranchInst *, ExtraTest> Tests;
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (std::optional<ExtraTest> Test = findConstantLimit(*L, R))
+      Tests.insert({Test->Branch, *Test});
+  for (const ExtraTest &Test : make_second_range(Tests))
+    addTest(Test, R);
+}
+
+/// A loop may test its counter after it has worked out the next value, which
+/// then gains nothing from the test. Returns that value's use in the counter.
+static Use *findEarlyStep(const Comparison &C, const Loop &L, Repairer &R) {
+  PHINode *Counter = findCounter(C.LHS, L);
+  BasicBlock *Latch = L.getLoopLatch();
+  Value *Tested = C.LHS;
+  match(Tested, m_Trunc(m_Value(Tested)));
+  if (!Counter || Tested != Counter || !Latch ||
+      !isa<BranchInst>(Latch->getTerminator()) ||
+      !R.Verifier.isConstantOnEachPath(C.RHS) ||
+      R.Verifier.isConstantOnEachPath(Counter))
+    return nullptr;
+  Use &Next = Counter->getOperandUse(Counter->getBasicBlockIndex(Latch));
+  if (!match(Next.get(), m_Add(m_Specific(Counter), m_ConstantInt())))
+    return nullptr;
+  return R.Truth.getDominators(*Latch->getParent())
+                 .dominates(cast<Instruction>(Next)->getParent(),
+                            C.Source->getParent())
+             ? &Next
+             : nullptr;
+}
+
+void bpf::repairLoopSteps(Function &F, Repairer &R) {
+  SmallSetVector<Use *, 4> Steps;
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    for (const Comparison &C : findLoopTests(*L))
+      if (Use *Next = findEarlyStep(C, *L, R))
+        Steps.insert(Next);
+  for (Use *Next : Steps) {
+    auto *Counter = cast<PHINode>(Next->getUser());
+    BasicBlock *Latch = Counter->getIncomingBlock(*Next);
+    if (!Latch->getUniqueSuccessor())
+      SplitEdge(Latch, Counter->getParent());
+    auto *Step = cast<Instruction>(Next->get());
+    R.remark(*Step, "SteppedBelowTest",
+             "made a loop's counter step below its test");
+    IRBuilder<> Builder(getInsertionPoint(*Next));
+    R.replace(*Next, Builder.CreateAdd(createPassthrough(Builder, Counter),
+                                       Step->getOperand(1)));
+  }
+}

@@ -1,0 +1,371 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A check against the end of the packet covers only the pointers that are a
+// constant distance from the checked one in the verifier's eyes. Adding a
+// variable starts a new such family, even if the sum was computed before. The
+// optimizer recomputes addresses freely, and drops checks that others imply.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Helpers.h"
+#include "Analysis/LinearForm.h"
+#include "Repair/Repairs.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+static constexpr unsigned MaxMergesFollowed = 4, MaxChecksTried = 16;
+
+namespace {
+/// Says that \p Pointer is at most \p End, or below it if \p IsStrict. Both may
+/// be integers.
+struct Check {
+  Value *Pointer, *End;
+  bool IsStrict;
+  Instruction *Source;
+};
+
+/// An access that must be checked again.
+struct Unchecked {
+  Instruction *Access;
+  Value *End;
+};
+
+class PacketRepair {
+public:
+  PacketRepair(Function &F, Repairer &R) : F(F), R(R) {}
+  void run();
+
+private:
+  bool mayBePacket(Value *V);
+  std::optional<Check> asCheck(Comparison C);
+  SmallVector<Check> findChecks(Position At);
+  Value *getFamily(Value *Pointer);
+  void noteReliance(const Check &C);
+  bool isCovered(Value *Pointer, const LinearForm &Size, Position At,
+                 unsigned Depth);
+  Value *findCheckedPointer(const LinearForm &Address, const LinearForm &Size,
+                            Position At, Instruction *Before, unsigned Depth);
+  Value *mergeCheckedPointers(const LinearForm &Address, const LinearForm &Size,
+                              Position At, unsigned Depth);
+  void visit(Use &Address, Value *Length);
+  void restate(const Check &C);
+  void guard(const Unchecked &U);
+
+  Function &F;
+  Repairer &R;
+  DenseMap<Value *, SmallVector<std::pair<Check, BasicBlockEdge>, 2>> ByFamily;
+  /// The checks that accesses rely on, in a form that the verifier ignores.
+  MapVector<Instruction *, Check> Ignored;
+  SmallVector<Unchecked> ToGuard;
+};
+} // namespace
+
+bool PacketRepair::mayBePacket(Value *V) {
+  if (!R.Kinds.getPossibleKinds(V).contains(PointerKind::Packet))
+    return false;
+  if (V->getType()->isPointerTy())
+    return true;
+  // An integer is taken for a pointer only if the program converts it to one.
+  auto IsConverted = [](User *U) {
+    return isa<IntToPtrInst>(U) ||
+           (isa<ZExtInst>(U) && any_of(U->users(), IsaPred<IntToPtrInst>));
+  };
+  return !isa<Constant>(V) && any_of(V->users(), IsConverted);
+}
+
+std::optional<Check> PacketRepair::asCheck(Comparison C) {
+  if (!C.Source || !CmpInst::isUnsigned(C.Predicate))
+    return std::nullopt;
+  if (ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate)))
+    C = C.swapped();
+  if (!mayBePacket(C.LHS) || isa<Constant>(C.RHS) ||
+      !R.Kinds.getPossibleKinds(C.RHS).contains(PointerKind::Packet))
+    return std::nullopt;
+  return Check{C.LHS, C.RHS, CmpInst::isStrictPredicate(C.Predicate), C.Source};
+}
+
+SmallVector<Check> PacketRepair::findChecks(Position At) {
+  SmallVector<Check> Checks;
+  for (const Comparison &C :
+       findDominatingComparisons(At, R.Truth.getDominators(F)))
+    if (std::optional<Check> Found = asCheck(C);
+        Found && Checks.size() < MaxChecksTried)
+      Checks.push_back(*Found);
+  return Checks;
+}
+
+/// Strips from \p Pointer all that the verifier will see as adding a constant.
+Value *PacketRepair::getFamily(Value *Pointer) {
+  auto IsConstant = [&](Value *V) {
+    return R.Verifier.isConstantOnEachPath(V);
+  };
+  while (true) {
+    auto *I = dyn_cast<Instruction>(Pointer);
+    if (Value *Source = getCopiedValue(Pointer))
+      Pointer = Source;
+    else if (isa<IntToPtrInst, PtrToIntInst, ZExtInst>(Pointer) ||
+             ((isa<GetElementPtrInst>(Pointer) ||
+               match(Pointer, m_Add(m_Value(), m_Value()))) &&
+              all_of(drop_begin(I->operand_values()), IsConstant)))
+      Pointer = I->getOperand(0);
+    else
+      return Pointer;
+  }
+}
+
+/// Whether the constants that were added to \p Pointer may come to nothing.
+static bool mayLackConstantOffset(Value *Pointer, const DataLayout &DL,
+                                  unsigned Depth = 0) {
+  APInt Offset(64, 0);
+  while (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
+    SmallMapVector<Value *, APInt, 4> Indices;
+    GEP->collectOffset(DL, 64, Indices, Offset);
+    Pointer = GEP->getPointerOperand();
+  }
+  auto *Phi = dyn_cast<PHINode>(Pointer);
+  if (!Offset.isZero() || !Phi || Depth == MaxMergesFollowed)
+    return !Offset.isStrictlyPositive();
+  return any_of(Phi->incoming_values(), [&](Value *Incoming) {
+    return mayLackConstantOffset(Incoming, DL, Depth + 1);
+  });
+}
+
+/// The verifier ignores a comparison of 32 bits, and `p < end` where p has no
+/// constant offset.
+void PacketRepair::noteReliance(const Check &C) {
+  if (C.Pointer->getType()->isIntegerTy(32) ||
+      (C.IsStrict && mayLackConstantOffset(C.Pointer, F.getDataLayout())))
+    Ignored.try_emplace(C.Source, C);
+}
+
+/// The number of bytes that \p C shows to follow the access.
+static LinearForm getSlack(const Check &C, const LinearForm &Address,
+                           const LinearForm &Size, LinearProver &Prover) {
+  return Prover.getModularForm(C.Pointer).add(C.IsStrict) - Address - Size;
+}
+
+/// Whether the verifier will allow \p Size bytes at \p Pointer.
+bool PacketRepair::isCovered(Value *Pointer, const LinearForm &Size,
+                             Position At, unsigned Depth) {
+  Value *Family = getFamily(Pointer);
+  LinearProver Prover(R.Truth, At);
+  LinearForm Address = Prover.getModularForm(Pointer);
+  SmallVector<Check> Candidates;
+  const DominatorTree &DT = R.Truth.getDominators(F);
+  if (auto Found = ByFamily.find(Family); Found != ByFamily.end())
+    for (auto &[C, Edge] : Found->second)
+      if (DT.dominates(Edge.getEnd(), At.Block) && DT.dominates(Edge, At.Block))
+        Candidates.push_back(C);
+  SmallVector<Comparison, 2> Assumed;
+  findAssumedComparisons(At, Assumed);
+  for (const Comparison &Test : Assumed)
+    if (std::optional<Check> C = asCheck(Test);
+        C && getFamily(C->Pointer) == Family)
+      Candidates.push_back(*C);
+  for (const Check &C : reverse(ArrayRef(Candidates).take_back(MaxChecksTried)))
+    if (Prover.isNonNegative(getSlack(C, Address, Size, Prover))) {
+      noteReliance(C);
+      return true;
+    }
+
+  if (!isa<PHINode, SelectInst>(Family) || Depth == MaxMergesFollowed)
+    return false;
+  ConstantRange Reach =
+      Prover.getRange((Address - Prover.getModularForm(Family)).add(Size));
+  auto *Merge = cast<Instruction>(Family);
+  return Reach.getMinSignedBits() <= 32 &&
+         all_of(drop_begin(Merge->operands(), isa<SelectInst>(Merge)),
+                [&](Use &U) {
+                  return isa<ConstantData>(U) || U == Merge ||
+                         isCovered(U, Reach.getSignedMax().getSExtValue(),
+                                   Position::ofUse(U), Depth + 1);
+                });
+}
+
+/// Returns \p Address as a constant distance from a checked pointer, or null.
+Value *PacketRepair::findCheckedPointer(const LinearForm &Address,
+                                        const LinearForm &Size, Position At,
+                                        Instruction *Before, unsigned Depth) {
+  LinearProver Prover(R.Truth, At);
+  for (const Check &C : findChecks(At)) {
+    LinearForm Distance = Address - Prover.getModularForm(C.Pointer);
+    if (!Distance.isConstant() || !isInt<16>(Distance.Constant) ||
+        !Prover.isNonNegative(getSlack(C, Address, Size, Prover)))
+      continue;
+    noteReliance(C);
+    IRBuilder<> Builder(Before);
+    Value *Pointer = C.Pointer;
+    APInt Offset(64, 0);
+    if (Pointer->getType()->isPointerTy())
+      Pointer = Pointer->stripAndAccumulateConstantOffsets(F.getDataLayout(),
+                                                           Offset, true);
+    else
+      Pointer = Builder.CreateIntToPtr(Pointer, Builder.getPtrTy());
+    Pointer = createOffset(Builder, Pointer,
+                           Offset.getSExtValue() + Distance.Constant);
+    R.retire(Pointer);
+    return Pointer;
+  }
+  return Depth == MaxMergesFollowed
+             ? nullptr
+             : mergeCheckedPointers(Address, Size, At, Depth);
+}
+
+/// The same where paths that have each made their own check meet at a phi.
+Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
+                                          const LinearForm &Size, Position At,
+                                          unsigned Depth) {
+  // The last variable to be defined must be a phi.
+  const DominatorTree &DT = R.Truth.getDominators(F);
+  Instruction *Last = nullptr;
+  for (Variable V : make_first_range(Address.Terms))
+    if (auto *I = dyn_cast<Instruction>(V.getPointer()))
+      if (!Last || (Last->getParent() == I->getParent()
+                        ? Last->comesBefore(I)
+                        : DT.dominates(Last->getParent(), I->getParent())))
+        Last = I;
+  if (!isa_and_nonnull<PHINode>(Last) || !Size.isConstant())
+    return nullptr;
+
+  BasicBlock *Join = Last->getParent();
+  SmallDenseMap<BasicBlock *, Value *> Incoming;
+  for (BasicBlock *From : predecessors(Join)) {
+    Position Edge = Position::onEdge(From, Join);
+    LinearProver Prover(R.Truth, Edge);
+    LinearForm Translated(Address.Constant);
+    for (auto [V, Scale] : Address.Terms) {
+      Value *Source = V.getPointer()->DoPHITranslation(Join, From);
+      if (isa<UndefValue>(Source))
+        return nullptr;
+      Translated.add(Source->getType()->isIntegerTy() &&
+                             Source->getType()->getIntegerBitWidth() < 64
+                         ? Prover.getExactForm(Source, V.getInt())
+                         : Prover.getModularForm(Source),
+                     Scale);
+    }
+    if (!(Incoming[From] = findCheckedPointer(
+              Translated, Size, Edge, From->getTerminator(), Depth + 1)))
+      return nullptr;
+  }
+  IRBuilder<> Builder(Last);
+  PHINode *Phi = Builder.CreatePHI(Builder.getPtrTy(), Incoming.size());
+  for (BasicBlock *From : predecessors(Join))
+    Phi->addIncoming(Incoming[From], From);
+  R.retire(Phi);
+  return Phi;
+}
+
+void PacketRepair::visit(Use &Address, Value *Length) {
+  auto &Access = *cast<Instruction>(Address.getUser());
+  if (Address->getType()->getPointerAddressSpace() ||
+      Length->getType()->getIntegerBitWidth() > 64 || !mayBePacket(Address))
+    return;
+  Position At{Access.getParent()};
+  LinearProver Prover(R.Truth, At);
+  LinearForm Size = Prover.getExactForm(Length, false);
+  if (isCovered(Address, Size, At, 0))
+    return;
+
+  LinearForm Form = Prover.getModularForm(Address);
+  if (Value *Checked = findCheckedPointer(Form, Size, At, &Access, 0)) {
+    R.remark(Access, "RebasedOnCheckedPointer",
+             "made an access to the packet use the pointer that was checked");
+    return R.replace(Address, Checked);
+  }
+  // The caller may have checked what a function is given.
+  if (!isa<LoadInst, StoreInst>(Access) || isa<Argument>(getFamily(Address)) ||
+      R.Kinds.getKind(Address) != PointerKind::Packet)
+    return;
+  for (const Check &C : findChecks(At))
+    if (Prover.isNonNegative(getSlack(C, Form, Size, Prover)))
+      return ToGuard.push_back({&Access, C.End});
+}
+
+void PacketRepair::restate(const Check &C) {
+  R.remark(*C.Source, "RestatedPacketCheck",
+           "restated a check of the packet's end in a form that the verifier "
+           "follows");
+  IRBuilder<> Builder(C.Source);
+  auto AsPointer = [&](Value *V) {
+    return V->getType()->isPointerTy()
+               ? V
+               : Builder.CreateIntToPtr(
+                     Builder.CreateZExt(V, Builder.getInt64Ty()),
+                     Builder.getPtrTy());
+  };
+  Value *Past = createOffset(Builder, AsPointer(C.Pointer), C.IsStrict);
+  Comparison Written = *matchComparison(C.Source);
+  bool IsInside =
+      (Written.LHS == C.Pointer) ==
+      ICmpInst::isLT(CmpInst::getStrictPredicate(Written.Predicate));
+  R.replace(*C.Source,
+            Builder.CreateICmp(IsInside ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGT,
+                               Past, AsPointer(C.End)));
+}
+
+/// Puts the access under a check of its own, which always passes.
+void PacketRepair::guard(const Unchecked &U) {
+  Instruction &Access = *U.Access;
+  R.remark(
+      Access, "PacketCheckRestored",
+      "checked an access to the packet that another check implies is safe");
+  IRBuilder<> Builder(&Access);
+  Use &Address = Access.getOperandUse(isa<StoreInst>(Access));
+  Value *End = U.End->getType()->isPointerTy()
+                   ? U.End
+                   : Builder.CreateIntToPtr(U.End, Builder.getPtrTy());
+  Value *Past = createOffset(Builder, Address, *getAccessSize(Address));
+  BasicBlock *Head = Access.getParent();
+  Instruction *Inside = SplitBlockAndInsertIfThen(
+      Builder.CreateICmpULE(Past, End), Access.getIterator(), false);
+  if (isa<LoadInst>(Access)) {
+    PHINode *Result = IRBuilder<>(&Access).CreatePHI(Access.getType(), 2);
+    Access.replaceAllUsesWith(Result);
+    Result->addIncoming(&Access, Inside->getParent());
+    Result->addIncoming(Constant::getNullValue(Access.getType()), Head);
+  }
+  Access.moveBefore(Inside->getIterator());
+  R.retire(Past);
+}
+
+void PacketRepair::run() {
+  for (BasicBlock &BB : F)
+    for (BasicBlock *Next : successors(&BB)) {
+      SmallVector<Comparison, 2> Assumed;
+      if (isa<BranchInst>(BB.getTerminator()))
+        findAssumedComparisons(Position::onEdge(&BB, Next), Assumed);
+      for (const Comparison &Test : Assumed)
+        if (std::optional<Check> C = asCheck(Test))
+          ByFamily[getFamily(C->Pointer)].push_back({*C, {&BB, Next}});
+    }
+  if (ByFamily.empty())
+    return;
+
+  for (Instruction &I : instructions(F)) {
+    for (Use &U : I.operands())
+      if (std::optional<uint64_t> Size = getAccessSize(U))
+        visit(U, ConstantInt::get(Type::getInt64Ty(F.getContext()), *Size));
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      for (SizeArgument Size : getSizeArguments(*Call))
+        visit(Call->getArgOperandUse(Size.Index - 1),
+              Call->getArgOperand(Size.Index));
+  }
+  for (const Check &C : make_second_range(Ignored))
+    restate(C);
+  for (const Unchecked &U : ToGuard)
+    guard(U);
+}
+
+void bpf::repairPacketAccesses(Function &F, Repairer &R) {
+  PacketRepair(F, R).run();
+}

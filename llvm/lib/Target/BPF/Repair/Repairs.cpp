@@ -1,0 +1,147 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The order of the repairs, and their common tools.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Repair/Repairs.h"
+#include "CORE/Relocation.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+enum Repair { Context, Null, Loops, Packets, Bounds };
+} // namespace
+
+static cl::bits<Repair> Disabled(
+    "bpf-disable-repair", cl::CommaSeparated,
+    cl::desc("Do not make these repairs for the verifier"),
+    cl::values(clEnumValN(Context, "context", "accesses to the context"),
+               clEnumValN(Null, "null", "arithmetic above a null check"),
+               clEnumValN(Loops, "loops", "exits of loops"),
+               clEnumValN(Packets, "packets", "accesses to the packet"),
+               clEnumValN(Bounds, "bounds", "bounds of indices and sizes")));
+
+PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  Repairer R(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    auto Run = [&](Repair Kind, void (*Step)(Function &, Repairer &)) {
+      if (!Disabled.isSet(Kind))
+        Step(F, R);
+      R.commit(F);
+    };
+    // Code that cannot be reached may define a value in terms of itself.
+    R.Changed |= EliminateUnreachableBlocks(F);
+    Run(Loops, repairPointerLoops);
+    Run(Loops, repairLoopExits);
+    Run(Loops, repairLoopLimits);
+    Run(Loops, repairLoopSteps);
+    Run(Context, repairContextAccesses);
+    Run(Packets, repairPacketAccesses);
+    Run(Bounds, repairBounds);
+    Run(Null, repairNullChecks);
+    Run(Null, keepPointerComparisons);
+  }
+  return R.Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+void Repairer::remark(const Instruction &I, StringRef Name,
+                      const Twine &Message) {
+  OptimizationRemark Remark("bpf-verifier", Name, &I);
+  I.getContext().diagnose(Remark << Message.str());
+}
+
+void Repairer::replace(Use &U, Value *New) {
+  retire(U.get());
+  U.set(New);
+  // A phi may list a block several times, always with the same value.
+  if (auto *Phi = dyn_cast<PHINode>(U.getUser()))
+    Phi->setIncomingValueForBlock(Phi->getIncomingBlock(U), New);
+}
+
+void Repairer::commit(Function &F) {
+  if (Retired.empty())
+    return;
+  // A phi may be kept alive only by its own cycle.
+  SmallVector<WeakTrackingVH> Operands;
+  auto NoteOperands = [&](Value *Dead) {
+    for (Value *Operand : cast<Instruction>(Dead)->operand_values())
+      if (isa<PHINode>(Operand))
+        Operands.emplace_back(Operand);
+  };
+  for (Value *V : Retired)
+    if (isa_and_nonnull<PHINode>(V))
+      Operands.emplace_back(V);
+  for (Value *V : Retired)
+    if (V)
+      RecursivelyDeleteTriviallyDeadInstructions(V, nullptr, nullptr,
+                                                 NoteOperands);
+  for (Value *V : Operands)
+    if (auto *Phi = dyn_cast_or_null<PHINode>(V))
+      RecursivelyDeleteDeadPHINode(Phi);
+  Retired.clear();
+
+  Truth.forget(F);
+  Verifier.forget(F);
+  Kinds = PointerKinds();
+  FAM.invalidate(F, PreservedAnalyses::none());
+  Changed = true;
+}
+
+std::optional<uint64_t> bpf::getAccessSize(const Use &U) {
+  auto *I = cast<Instruction>(U.getUser());
+  if (auto *Call = dyn_cast<MemIntrinsic>(I)) {
+    auto *Length = dyn_cast<ConstantInt>(Call->getLength());
+    if (Length && Call->isArgOperand(&U) && U->getType()->isPointerTy())
+      return Length->getLimitedValue(INT32_MAX);
+    return std::nullopt;
+  }
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) ||
+      U.getOperandNo() != (isa<StoreInst>(I) ? 1 : 0))
+    return std::nullopt;
+  return I->getDataLayout()
+      .getTypeStoreSize(I->getAccessType())
+      .getKnownMinValue();
+}
+
+bool bpf::isRelocationLoad(const Value *V) {
+  auto *Load = dyn_cast<LoadInst>(V);
+  return Load && isRelocationGlobal(Load->getPointerOperand());
+}
+
+Instruction *bpf::getInsertionPoint(const Use &U) {
+  auto *Phi = dyn_cast<PHINode>(U.getUser());
+  return Phi ? Phi->getIncomingBlock(U)->getTerminator()
+             : cast<Instruction>(U.getUser());
+}
+
+Value *bpf::createOffset(IRBuilderBase &Builder, Value *Pointer,
+                         int64_t Offset) {
+  return Offset ? Builder.CreatePtrAdd(Pointer, Builder.getInt64(Offset))
+                : Pointer;
+}
+
+PHINode *bpf::convertToBranches(SelectInst &Select) {
+  Instruction *Then, *Else;
+  SplitBlockAndInsertIfThenElse(Select.getCondition(), Select.getIterator(),
+                                &Then, &Else);
+  PHINode *Phi = IRBuilder<>(&Select).CreatePHI(Select.getType(), 2);
+  Phi->addIncoming(Select.getTrueValue(), Then->getParent());
+  Phi->addIncoming(Select.getFalseValue(), Else->getParent());
+  Select.replaceAllUsesWith(Phi);
+  Select.eraseFromParent();
+  return Phi;
+}

@@ -1,0 +1,112 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The repairs: changes that keep a program's meaning and let the verifier see
+// that it is safe. They run last, since any optimization could undo them, and
+// only where the analyses say that the verifier would not see it otherwise.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_REPAIR_REPAIRS_H
+#define LLVM_LIB_TARGET_BPF_REPAIR_REPAIRS_H
+
+#include "Analysis/PointerKind.h"
+#include "Analysis/Ranges.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace llvm {
+class Loop;
+}
+
+namespace llvm::bpf {
+
+struct RepairPass : PassInfoMixin<RepairPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+};
+
+/// What the repairs of one module share.
+class Repairer {
+public:
+  explicit Repairer(FunctionAnalysisManager &FAM) : FAM(FAM) {}
+
+  /// Tells the user of a repair to \p I.
+  void remark(const Instruction &I, StringRef Name, const Twine &Message);
+
+  /// Notes a change, after which \p Old may have no use left.
+  void retire(Value *Old) { Retired.emplace_back(Old); }
+  /// Sets \p U and retires what it held.
+  void replace(Use &U, Value *New);
+  void replace(Instruction &Old, Value *New) {
+    Old.replaceAllUsesWith(New);
+    retire(&Old);
+  }
+
+  /// If \p F has changed, deletes what is dead and drops what is known of it.
+  void commit(Function &F);
+
+  FunctionAnalysisManager &FAM;
+  Ranges Truth;
+  Ranges Verifier{&Truth};
+  PointerKinds Kinds;
+  bool Changed = false;
+
+private:
+  SmallVector<WeakTrackingVH> Retired;
+};
+
+/// Gives each access to the context a constant offset and one kind of pointer.
+void repairContextAccesses(Function &F, Repairer &R);
+/// Moves arithmetic on a pointer below the test that it is not null.
+void repairNullChecks(Function &F, Repairer &R);
+/// Makes a loop that walks a pointer through an object count an offset.
+void repairPointerLoops(Function &F, Repairer &R);
+/// Makes a loop that ends at an equality end at an ordered comparison.
+void repairLoopExits(Function &F, Repairer &R);
+/// Adds a constant limit to a loop that has only a variable one.
+void repairLoopLimits(Function &F, Repairer &R);
+/// Makes a loop's counter step after the test of it.
+void repairLoopSteps(Function &F, Repairer &R);
+/// Makes each access to the packet use a pointer that was checked.
+void repairPacketAccesses(Function &F, Repairer &R);
+/// Restores the bounds of indices, sizes and the limits of loops.
+void repairBounds(Function &F, Repairer &R);
+/// Makes each comparison of pointers a jump.
+void keepPointerComparisons(Function &F, Repairer &R);
+
+/// Restates the checks on \p Needed, and on all that they are computed from, in
+/// forms of the same cost that the verifier learns from.
+void restateChecks(ArrayRef<Value *> Needed, Repairer &R);
+
+/// The number of bytes that are read or written through \p U, if it is the
+/// address of a load, a store or the like.
+std::optional<uint64_t> getAccessSize(const Use &U);
+
+/// Whether \p V is a number that the loader relocates.
+bool isRelocationLoad(const Value *V);
+
+/// The phi in the header of \p L that \p V is, give or take casts and steps.
+PHINode *findCounter(Value *V, const Loop &L);
+
+/// The comparisons that must hold for control to stay in \p L, once with each
+/// operand first.
+SmallVector<Comparison> findLoopTests(const Loop &L);
+
+/// Where to compute a new value for \p U.
+Instruction *getInsertionPoint(const Use &U);
+
+/// Returns \p Pointer plus \p Offset bytes.
+Value *createOffset(IRBuilderBase &Builder, Value *Pointer, int64_t Offset);
+
+/// Replaces \p Select by branches and a phi, with a block for each choice.
+PHINode *convertToBranches(SelectInst &Select);
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_REPAIR_REPAIRS_H

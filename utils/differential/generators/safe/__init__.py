@@ -1,0 +1,30 @@
+"""XDP programs that are safe by the checks in their source.
+
+Each is a few tasks of the kind that people write: indexing, copying by length,
+parsing the packet, looking up a value that may be absent, looping. Checks are
+spelt in many ways, and none is written with the verifier in mind beyond what
+it demands of any compiler: loops have a constant or a checked limit.
+"""
+
+import random
+from pathlib import Path
+
+from ...program import Generator, Program, Runner
+from . import indexing, loops, packets, pointers
+from .writer import Writer
+
+_TASKS = (*indexing.TASKS, *loops.TASKS, *packets.TASKS, *pointers.TASKS)
+
+
+def _generate(name: str, rng: random.Random) -> Program:
+    writer = Writer(name, rng)
+    writer.hold_values(rng.choice((0, 0, 0, 2, 4, 7)))
+    for _ in range(rng.randint(1, 4)):
+        with writer.task():
+            rng.choice(_TASKS)(writer)
+    return Program(writer.finish())
+
+
+GENERATOR = Generator(
+    name="safe", generate=_generate, runner=Runner.KERNEL,
+    prelude=Path(__file__).with_name("prelude.h").read_text(encoding="utf-8"))
