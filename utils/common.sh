@@ -22,7 +22,7 @@ configure() {
 # usage: build DIRECTORY
 build() {
   step "Building $1"
-  cmake --build "$1" --parallel "$(nproc)"
+  cmake --build "$1" --parallel "$(nproc)" -- -k 0
 }
 
 # Prints the comment at the top of the running script.

@@ -9,6 +9,7 @@ from .figure import Figure
 _LEFT, _WIDTH, _RIGHT = 320, 480, 60
 _TOP, _ROW = 56, 28
 _RATIOS = (0.25, 0.35, 0.5, 0.7, 1, 1.4, 2)
+_LEGEND = "tick: one program; dot: geometric mean"
 _INK, _GRID, _BETTER, _WORSE = "#222222", "#dddddd", "#1f6fb2", "#c8501e"
 
 
@@ -40,7 +41,8 @@ def _row(figure: Figure, y: int) -> list[str]:
 def plot(title: str, figures: list[Figure]) -> str:
     width, height = _LEFT + _WIDTH + _RIGHT, _TOP + _ROW * len(figures) + 12
     shapes = [f'<rect width="{width}" height="{height}" fill="white"/>',
-              _text(width // 2, 20, title, "middle")]
+              _text(width // 2, 20, title, "middle"),
+              _text(_LEFT - 30, _TOP - 12, _LEGEND, "end")]
     for ratio in _RATIOS:
         shapes += [f'<path d="M{_x(ratio)} {_TOP - 6}V{height - 10}" '
                    f'stroke="{_INK if ratio == 1 else _GRID}"/>',
