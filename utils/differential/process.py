@@ -8,8 +8,8 @@ from pathlib import Path
 from .outcome import BuildFailure, Status
 
 _COMPILER_SECONDS = 120
-_CRASH = re.compile(r"Stack dump|LLVM ERROR|error in backend|Bad machine code"
-                    r"|Assertion .* failed|UNREACHABLE|due to signal")
+_CRASH = re.compile(r"LLVM ERROR|error in backend|Bad machine code"
+                    r"|Assertion .* failed|UNREACHABLE")
 
 
 def run_limited(command: list[str | Path],
@@ -38,6 +38,10 @@ def run_compiler(command: list[str | Path]) -> None:
     for line in done.stderr.splitlines():
         if _CRASH.search(line):
             raise BuildFailure(Status.CRASHED, line)
+    if "Stack dump" in done.stderr or "due to signal" in done.stderr:
+        passes = re.findall(r"Running pass (.*?) on ", done.stderr)
+        raise BuildFailure(Status.CRASHED,
+                           f"in {passes[-1]}" if passes else "")
     if done.returncode == 1:
         raise BuildFailure(Status.REFUSED, first_error(done.stderr))
     if done.returncode:
