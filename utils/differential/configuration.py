@@ -18,6 +18,7 @@ _VARIATIONS = (
     (("-Xclang", "-target-feature", "-Xclang", "+alu32"), ("v1", "v2")),
     (("-mllvm", "-bpf-min-jump-table-entries=4"), ("v4",)),
     (("-mllvm", "-bpf-expand-memcpy-in-order"), CPUS),
+    (("-mllvm", "-bpf-min-kernel=6.12"), CPUS),
 )
 _VARIATION_CHANCE = 0.2
 

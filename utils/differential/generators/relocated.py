@@ -209,13 +209,22 @@ class _Statements:
                    rng.choice(self._queries)]
         if field.kind == "plain":
             choices += [f"SIGNED(p, {field.path})",
-                        f"IF_PRESENT(p, {field.path}, 7)",
-                        f"peek((u8 *)&p->{field.path})",
-                        f"((u8 *)&p->{field.path})[{field.type.size - 1}]"]
+                        f"IF_PRESENT(p, {field.path}, 7)"]
         return rng.choice(choices)
+
+    def _through_address(self) -> str:
+        """Uses of a field's address that are no access to the field."""
+        place, type = self._place()
+        byte = f"((u8 *)&{place})[{self._rng.randrange(type.size)}]"
+        return self._rng.choice((
+            f"hash = hash * 33 + {byte};", f"{byte} = hash;",
+            f"hash += peek(&{byte});",
+            f"{{ {type} *volatile slot = &{place}; hash += *slot; }}"))
 
     def _simple(self) -> str:
         rng = self._rng
+        if rng.random() < 0.25:
+            return self._through_address()
         kind = rng.random()
         place, type = self._place()
         if kind < 0.55:
