@@ -18,10 +18,12 @@
 #include "MachinePasses/Passes.h"
 #include "Optimize/ComputeComparisons.h"
 #include "Optimize/GroupGlobals.h"
+#include "Optimize/LowerSwitches.h"
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/SplitConditions.h"
 #include "Repair/Stages.h"
 #include "Support/IRPassRunner.h"
+#include "Support/Options.h"
 #include "Transforms/Stages.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -82,6 +84,10 @@ private:
     if (optimizes()) {
       FunctionPasses.addPass(
           RaiseAlignmentPass(has(BPF::FeatureMisalignedAccess)));
+      FunctionPasses.addPass(LowerSwitchesPass(
+          has(BPF::FeatureGotox) ? getMinJumpTableEntries().value_or(UINT_MAX)
+                                 : UINT_MAX,
+          has(BPF::FeatureJmp32) ? 32 : 64));
       FunctionPasses.addPass(SplitConditionsPass());
       FunctionPasses.addPass(ComputeComparisonsPass());
     }
@@ -115,15 +121,22 @@ private:
     addPass(MachinePass::defineUndefined);
     addPass(MachinePass::removeExtensions);
     addPass(MachinePass::closeDeadEnds);
+    addPass(MachinePass::avoidLessThan);
     addPass(MachinePass::foldAddresses);
     addPass(MachinePass::makeImmediateStores);
+    addPass(MachinePass::mergeStores);
     TargetPassConfig::addMachinePasses();
   }
 
   void addPreRegAlloc() override {
+    addPass(MachinePass::sinkCommonCode);
     addPass(MachinePass::groupConstantEdges);
     addPass(MachinePass::shareConstants);
   }
+
+  // The fast allocator spills a value before the program has checked it, and
+  // fills the stack.
+  void addFastRegAlloc() override { addOptimizedRegAlloc(); }
 
   // LLVM's branch folding and block placement give way to ours.
   void addMachineLateOptimization() override {}
@@ -137,6 +150,7 @@ private:
   }
 
   void addPreEmitPass() override {
+    addPass(MachinePass::linkSpills);
     addPass(MachinePass::spillAroundFastcalls);
     addPass(MachinePass::checkFrameSize);
     addPass(MachinePass::finishInstructions);

@@ -110,11 +110,11 @@ MCOperand BPFAsmPrinter::lowerGlobal(const MachineOperand &MO) {
   }
 
   const MCExpr *Value = refer(getSymbol(MO.getGlobal())).getExpr();
-  // An access through another global's address names that global last.
-  if (const MachineOperand &Anchor = *std::prev(MI.operands_end());
-      Anchor.isMCSymbol())
-    Value = MCBinaryExpr::createSub(
-        Value, refer(Anchor.getMCSymbol()).getExpr(), OutContext);
+  // An access through another global's address names that global as well.
+  for (const MachineOperand &Anchor : MI.operands())
+    if (Anchor.isMCSymbol())
+      Value = MCBinaryExpr::createSub(
+          Value, refer(Anchor.getMCSymbol()).getExpr(), OutContext);
   if (MO.getOffset())
     Value = MCBinaryExpr::createAdd(
         Value, MCConstantExpr::create(MO.getOffset(), OutContext), OutContext);

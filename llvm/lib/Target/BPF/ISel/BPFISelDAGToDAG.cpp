@@ -182,14 +182,10 @@ static std::optional<int64_t> asImmediate(SDValue Value) {
 BPFDAGToDAGISel::Jump BPFDAGToDAGISel::chooseJump(SDValue Code, SDValue LHS,
                                                   SDValue RHS) {
   Condition Cond = getCondition(cast<CondCodeSDNode>(Code)->get());
-  auto Swap = [&] {
+  if (asImmediate(LHS)) {
     std::swap(LHS, RHS);
     Cond = swapOperands(Cond);
-  };
-  if (asImmediate(LHS))
-    Swap();
-  if (isLessThan(Cond) && !Subtarget->hasJmpExt())
-    Swap();
+  }
   std::optional<int64_t> Immediate = asImmediate(RHS);
   return {getJumpOpcode(Cond, LHS.getValueType() == MVT::i32,
                         Immediate.has_value()),

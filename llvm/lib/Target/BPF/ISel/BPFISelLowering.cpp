@@ -63,6 +63,9 @@ BPFTargetLowering::BPFTargetLowering(const TargetMachine &TM,
   setMinFunctionAlignment(Align(bpf::SlotSize));
   setPrefFunctionAlignment(Align(bpf::SlotSize));
   setMaxAtomicSizeInBitsSupported(64);
+  // LLVM's loops for wide operations do not pass the verifier; ours do.
+  setMaxDivRemBitWidthSupported(1024);
+  setMaxLargeFPConvertBitWidthSupported(1024);
 
   // There is no library to call; what is too long has become a loop by now.
   MaxStoresPerMemset = MaxStoresPerMemsetOptSize = UINT_MAX;

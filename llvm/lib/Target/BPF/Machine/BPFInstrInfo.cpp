@@ -222,12 +222,8 @@ bool BPFInstrInfo::reverseBranchCondition(
   std::optional<Condition> Inverse = invert(Jump.condition());
   if (!Inverse)
     return true;
-  if (isLessThan(*Inverse) && !STI.hasJmpExt()) {
-    if (Jump.hasImmediate())
-      return true;
-    Inverse = swapOperands(*Inverse);
-    std::swap(Cond[1], Cond[2]);
-  }
+  if (isLessThan(*Inverse) && !STI.hasJmpExt())
+    return true;
   Cond[0].setImm(getJumpOpcode(*Inverse, Jump.is32(), Jump.hasImmediate()));
   return false;
 }

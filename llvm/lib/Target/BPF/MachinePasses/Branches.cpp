@@ -54,6 +54,26 @@ void bpf::writeOutJumps(MachineFunction &MF) {
       End->write(MBB);
 }
 
+void bpf::routeThrough(MachineBasicBlock &Shared,
+                       ArrayRef<MachineBasicBlock *> Group,
+                       MachineBasicBlock &Join) {
+  Shared.addSuccessor(&Join);
+  BlockEnd{{}, nullptr, &Join}.write(Shared);
+  for (MachineBasicBlock *Pred : Group)
+    Pred->ReplaceUsesOfBlockWith(&Join, &Shared);
+}
+
+void bpf::replaceInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> Group,
+                        Register Value, MachineBasicBlock &Shared) {
+  SmallPtrSet<MachineBasicBlock *, 8> Members(from_range, Group);
+  for (unsigned I = PHI.getNumOperands() - 1; I != 0; I -= 2)
+    if (Members.contains(PHI.getOperand(I).getMBB())) {
+      PHI.removeOperand(I);
+      PHI.removeOperand(I - 1);
+    }
+  MachineInstrBuilder(*PHI.getMF(), PHI).addReg(Value).addMBB(&Shared);
+}
+
 static void eraseBlock(MachineBasicBlock &MBB) {
   while (!MBB.succ_empty())
     MBB.removeSuccessor(MBB.succ_begin());

@@ -48,6 +48,14 @@ inline auto getBody(MachineBasicBlock &MBB) {
   return instructionsWithoutDebug(MBB.begin(), MBB.getFirstTerminator());
 }
 
+/// Sends the edges from \p Group to \p Join through the new block \p Shared.
+void routeThrough(MachineBasicBlock &Shared,
+                  ArrayRef<MachineBasicBlock *> Group, MachineBasicBlock &Join);
+
+/// Makes \p PHI take \p Value from \p Shared in place of what \p Group brought.
+void replaceInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> Group,
+                   Register Value, MachineBasicBlock &Shared);
+
 /// Sends jumps past empty blocks, and joins a block to its only predecessor.
 void tidyBlocks(MachineFunction &MF);
 

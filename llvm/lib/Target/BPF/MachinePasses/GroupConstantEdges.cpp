@@ -59,30 +59,19 @@ static void addSharedEdge(MachineBasicBlock &Join, const Blocks &Group) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
   MachineBasicBlock *Shared = MF.CreateMachineBasicBlock();
   MF.insert(Join.getIterator(), Shared);
-  SmallPtrSet<MachineBasicBlock *, 8> Members(from_range, Group);
-
   for (MachineInstr &PHI : Join.phis()) {
-    SmallVector<MachineOperand> Operands(drop_begin(PHI.operands()));
-    while (PHI.getNumOperands() > 1)
-      PHI.removeOperand(PHI.getNumOperands() - 1);
-    MachineInstrBuilder Builder(MF, PHI);
-    Register Value;
-    for (unsigned I = 0; I != Operands.size(); I += 2)
-      if (Members.contains(Operands[I + 1].getMBB()))
-        Value = Operands[I].getReg();
-      else
-        Builder.add(Operands[I]).add(Operands[I + 1]);
+    const MachineOperand *From =
+        find_if(PHI.operands(), [&](const MachineOperand &MO) {
+          return MO.isMBB() && MO.getMBB() == Group.front();
+        });
+    Register Value = std::prev(From)->getReg();
     if (MachineInstr *Def = MRI.getVRegDef(Value);
         Def && getMovedConstant(*Def))
       Value =
           rematerialize(*Def, *Shared, Shared->end()).getOperand(0).getReg();
-    Builder.addReg(Value).addMBB(Shared);
+    replaceInputs(PHI, Group, Value, *Shared);
   }
-
-  Shared->addSuccessor(&Join);
-  BlockEnd{{}, nullptr, &Join}.write(*Shared);
-  for (MachineBasicBlock *Pred : Group)
-    Pred->ReplaceUsesOfBlockWith(&Join, Shared);
+  routeThrough(*Shared, Group, Join);
 }
 
 bool bpf::groupConstantEdges(MachineFunction &MF) {

@@ -7,16 +7,14 @@
 //
 // Blocks that end in the same instructions and go on to the same place share
 // one copy of them.
-//
-// LLVM has such a pass, but the kernel specialises some instructions for what
-// the verifier saw there, and refuses, slows or miscompiles one that it reaches
-// with different kinds of operand. Those are merged only where both agree.
+// This catches what allocation adds, and blocks that end in the same test.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/PointerKind.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
+#include "MachinePasses/MergeRules.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/ADT/MapVector.h"
@@ -38,7 +36,6 @@ private:
   void mergeAmong(ArrayRef<MachineBasicBlock *> Candidates);
   void share(ArrayRef<MachineBasicBlock *> Group);
   bool areSame(MachineInstr &A, MachineInstr &B);
-  bool accessSameKind(const MachineInstr &A, const MachineInstr &B);
 
   MachineFunction &MF;
   PointerKinds Kinds;
@@ -54,12 +51,6 @@ static MachineInstr *getTail(MachineBasicBlock &MBB) {
   return nullptr;
 }
 
-bool TailMerger::accessSameKind(const MachineInstr &A, const MachineInstr &B) {
-  const Value *First = getAccessedPointer(A), *Second = getAccessedPointer(B);
-  return getBase(A).getReg() == BPF::R10 || (First && First == Second) ||
-         Kinds.canShareAccess(First, Second);
-}
-
 /// The load of the map that \p Call takes first, if it is in the same block.
 static const MachineInstr *findMapArgument(const MachineInstr &Call) {
   for (const MachineInstr *MI = Call.getPrevNode(); MI; MI = MI->getPrevNode())
@@ -69,62 +60,21 @@ static const MachineInstr *findMapArgument(const MachineInstr &Call) {
 }
 
 static bool callsAlike(const MachineInstr &A, const MachineInstr &B) {
-  const MachineOperand &Callee = A.getOperand(0);
-  if (!Callee.isImm())
-    return Callee.isGlobal() && !Callee.getGlobal()->isDeclaration();
-  enum Helper {
-    MapLookup = 1,
-    MapUpdate = 2,
-    MapDelete = 3,
-    TailCall = 12,
-    RedirectMap = 51,
-    MapPush = 87,
-    MapPop = 88,
-    MapPeek = 89,
-    ForEachMapElem = 164,
-    TimerSetCallback = 170,
-    FindVma = 180,
-    Loop = 181,
-    KptrExchange = 194,
-    MapLookupPerCPU = 195,
-    UserRingbufDrain = 209
-  };
-  switch (Callee.getImm()) {
-  case TailCall:
-  case ForEachMapElem:
-  case TimerSetCallback:
-  case FindVma:
-  case Loop:
-  case KptrExchange:
-  case UserRingbufDrain:
-    return false;
-  // These are inlined or bound directly where they always see the same map.
-  case MapLookup:
-  case MapUpdate:
-  case MapDelete:
-  case RedirectMap:
-  case MapPush:
-  case MapPop:
-  case MapPeek:
-  case MapLookupPerCPU: {
-    const MachineInstr *First = findMapArgument(A),
-                       *Second = findMapArgument(B);
-    return First && Second && First->isIdenticalTo(*Second);
-  }
-  default:
-    return true;
-  }
+  CallAgreement Needed = getNeededAgreement(A);
+  if (Needed != CallAgreement::FirstArgument)
+    return Needed == CallAgreement::Nothing;
+  const MachineInstr *First = findMapArgument(A), *Second = findMapArgument(B);
+  return First && Second && First->isIdenticalTo(*Second);
 }
 
 bool TailMerger::areSame(MachineInstr &A, MachineInstr &B) {
   if (std::optional<int64_t> Constant = getMovedConstant(A))
     return Constant == getMovedConstant(B) && getWrites(A) == getWrites(B);
-  if (!A.isIdenticalTo(B) || A.isInlineAsm() || A.isPosition() ||
-      getReads(A) != getReads(B) || A.getFlag(MachineInstr::NoMerge) ||
-      B.getFlag(MachineInstr::NoMerge))
+  if (!A.isIdenticalTo(B) || isUnmergeable(A) || isUnmergeable(B) ||
+      getReads(A) != getReads(B))
     return false;
   if (InstrFacts(A).accessesMemory())
-    return accessSameKind(A, B);
+    return canShareAccess(A, B, Kinds);
   return !A.isCall() || callsAlike(A, B);
 }
 
@@ -148,9 +98,7 @@ void TailMerger::share(ArrayRef<MachineBasicBlock *> Group) {
   for (MachineInstr *Kept; AllMatch(Kept = getTail(First));) {
     for (MachineBasicBlock *MBB : Group.drop_front()) {
       MachineInstr *Twin = getTail(*MBB);
-      if (Kept->getDebugLoc() != Twin->getDebugLoc())
-        Kept->setDebugLoc(DebugLoc::getMergedLocation(Kept->getDebugLoc(),
-                                                      Twin->getDebugLoc()));
+      absorb(*Kept, *Twin);
       Twin->eraseFromParent();
     }
     Shared->insert(Shared->begin(), Kept->removeFromParent());
@@ -206,12 +154,7 @@ void TailMerger::mergeInto(MachineBasicBlock &Join) {
 }
 
 void TailMerger::run() {
-  // Arithmetic on an arena pointer is narrowed in place by the kernel.
-  for (const MachineBasicBlock &MBB : MF)
-    if (any_of(MBB, [](const MachineInstr &MI) {
-          return MI.getOpcode() == BPF::ADDR_SPACE_CAST;
-        }))
-      return;
+
   Blocks Exits;
   for (MachineBasicBlock &MBB : MF) {
     if (MBB.isReturnBlock())
@@ -225,8 +168,17 @@ void TailMerger::run() {
 }
 
 bool bpf::mergeTails(MachineFunction &MF) {
+  if (forbidsMerging(MF))
+    return false;
   writeOutJumps(MF);
   tidyBlocks(MF);
+  // Tests that differ only in which way they jump are made alike.
+  for (MachineBasicBlock &MBB : MF)
+    if (std::optional<BlockEnd> End = BlockEnd::of(MBB);
+        End && End->Taken &&
+        End->Taken->getNumber() < End->Otherwise->getNumber() &&
+        End->invert(MF))
+      End->write(MBB);
   // What a round leaves empty brings more blocks to the same join.
   for (unsigned Round = 0, Before = 0;
        Round != 3 && MF.getNumBlockIDs() != Before; ++Round) {

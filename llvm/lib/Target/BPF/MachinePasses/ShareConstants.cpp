@@ -74,14 +74,6 @@ private:
 };
 } // namespace
 
-static bool isConstant(const MachineInstr &MI) {
-  // A relocated value must stay behind the test that guards it.
-  return (MI.isMoveImmediate() || MI.getOpcode() == BPF::FRAME_ADDRESS) &&
-         MI.getOperand(0).getReg().isVirtual() && !carriesRelocation(MI) &&
-         (MI.getOperand(1).isImm() || MI.getOperand(1).isGlobal() ||
-          MI.getOperand(1).isFI());
-}
-
 /// The last place in \p MBB that every way out of it passes.
 static MachineInstr &getEnd(MachineBasicBlock &MBB) {
   if (MBB.mayHaveInlineAsmBr())
@@ -105,7 +97,7 @@ static void giveEachUseItsOwn(MachineFunction &MF) {
   SmallVector<MachineInstr *> Constants;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
-      if (isConstant(MI))
+      if (buildsConstant(MI))
         Constants.push_back(&MI);
   for (MachineInstr *Def : Constants) {
     for (MachineOperand &Use : make_early_inc_range(
@@ -237,7 +229,7 @@ bool bpf::shareConstants(MachineFunction &MF) {
   for (MachineBasicBlock *MBB :
        ReversePostOrderTraversal<MachineFunction *>(&MF))
     for (MachineInstr &MI : *MBB)
-      if (isConstant(MI)) {
+      if (buildsConstant(MI)) {
         Site S{&MI, &*MF.getRegInfo().use_begin(MI.getOperand(0).getReg())};
         if (S.getSaving() > 0)
           Groups[getKey(S)].push_back(S);

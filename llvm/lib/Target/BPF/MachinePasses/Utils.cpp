@@ -55,7 +55,28 @@ MachineInstr &bpf::rematerialize(const MachineInstr &Def,
 }
 
 const Value *bpf::getAccessedPointer(const MachineInstr &MI) {
-  return MI.hasOneMemOperand() ? MI.memoperands().front()->getValue() : nullptr;
+  // Accesses are merged only if they are of one kind, so the first speaks for
+  // all.
+  return MI.memoperands_empty() ? nullptr
+                                : MI.memoperands().front()->getValue();
+}
+
+bool bpf::buildsConstant(const MachineInstr &MI) {
+  // A relocated value must stay behind the test that guards it.
+  return (MI.isMoveImmediate() || MI.getOpcode() == BPF::FRAME_ADDRESS) &&
+         MI.getOperand(0).getReg().isVirtual() && !carriesRelocation(MI) &&
+         (MI.getOperand(1).isImm() || MI.getOperand(1).isGlobal() ||
+          MI.getOperand(1).isFI());
+}
+
+/// Switch lowering may list a predecessor twice.
+static void dropRepeatedInputs(MachineInstr &PHI) {
+  SmallPtrSet<const MachineBasicBlock *, 8> Seen;
+  for (unsigned I = PHI.getNumOperands() - 1; I != 0; I -= 2)
+    if (!Seen.insert(PHI.getOperand(I).getMBB()).second) {
+      PHI.removeOperand(I);
+      PHI.removeOperand(I - 1);
+    }
 }
 
 bool bpf::foldCopies(MachineFunction &MF) {
@@ -65,6 +86,8 @@ bool bpf::foldCopies(MachineFunction &MF) {
     for (MachineInstr &MI : make_early_inc_range(MBB)) {
       // Any pass that follows may lengthen a live range.
       MI.clearKillInfo();
+      if (MI.isPHI())
+        dropRepeatedInputs(MI);
       if (!MI.isFullCopy())
         continue;
       Register Dst = MI.getOperand(0).getReg(), Src = MI.getOperand(1).getReg();

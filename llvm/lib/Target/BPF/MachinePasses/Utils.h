@@ -44,6 +44,10 @@ void eraseIfUnused(Register Reg, MachineRegisterInfo &MRI);
 /// result in the rest of the block.
 void eraseDefinition(MachineInstr &MI);
 
+/// Whether \p MI puts a number or an address in a virtual register, and could
+/// do so anywhere.
+bool buildsConstant(const MachineInstr &MI);
+
 /// Builds the constant \p Def again before \p Place, in a new register.
 MachineInstr &rematerialize(const MachineInstr &Def, MachineBasicBlock &MBB,
                             MachineBasicBlock::iterator Place);

@@ -15,9 +15,11 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
 
 static constexpr Align Widest = Align::Constant<8>();
 
@@ -37,6 +39,20 @@ static void raiseVariables(Function &F) {
     Align Useful = commonAlignment(Widest, HasRoom ? bit_floor(Size) : Size);
     Alloca->setAlignment(std::max(Alloca->getAlign(), Useful));
   }
+}
+
+/// Where the verifier checks packet accesses, it takes the packet to start two
+/// bytes past a boundary, as drivers arrange for the sake of the IP header.
+static Align getPacketAlignment(const Value *Address, const DataLayout &DL,
+                                PointerKinds &Kinds) {
+  if (Kinds.getKind(Address) != PointerKind::Packet)
+    return Align(1);
+  APInt Offset(64, 2);
+  const Value *Start = Address->stripAndAccumulateConstantOffsets(
+      DL, Offset, /*AllowNonInbounds=*/true);
+  if (!match(Start, m_IntToPtr(m_ZExt(m_Load(m_Value())))))
+    return Align(1);
+  return commonAlignment(Align(4), Offset.getZExtValue());
 }
 
 PreservedAnalyses RaiseAlignmentPass::run(Function &F,
@@ -59,8 +75,9 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
       return *Known;
     if (AllowsMisaligned && IsUnchecked(Address))
       return Widest;
-    return std::max(Known.valueOrOne(),
-                    getVerifiedAlignment(Address, F.getDataLayout()));
+    const DataLayout &DL = F.getDataLayout();
+    return std::max({Known.valueOrOne(), getVerifiedAlignment(Address, DL),
+                     getPacketAlignment(Address, DL, Kinds)});
   };
 
   for (Instruction &I : instructions(F)) {

@@ -1,0 +1,152 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Lowers a switch to comparisons.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/LowerSwitches.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace {
+/// Consecutive cases with one destination.
+struct Range {
+  ConstantInt *Low, *High;
+  BasicBlock *Target;
+};
+
+class SwitchLowerer {
+public:
+  SwitchLowerer(SwitchInst &Switch, unsigned Width)
+      : Switch(Switch), Width(Width), Head(*Switch.getParent()),
+        After(Head.getNextNode()), B(&Switch) {}
+  void run();
+
+private:
+  SmallVector<Range> findRanges() const;
+  void search(ArrayRef<Range> Ranges);
+  void jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
+              BasicBlock *Target);
+  void addEdgeTo(BasicBlock *Target) {
+    NewEdges[Target].push_back(B.GetInsertBlock());
+  }
+  BasicBlock *addBlock() {
+    return BasicBlock::Create(B.getContext(), "", Head.getParent(), After);
+  }
+
+  SwitchInst &Switch;
+  unsigned Width;
+  BasicBlock &Head, *After;
+  IRBuilder<> B;
+  Value *Tested = nullptr;
+  SmallDenseMap<BasicBlock *, SmallVector<BasicBlock *, 2>, 8> NewEdges;
+};
+} // namespace
+
+SmallVector<Range> SwitchLowerer::findRanges() const {
+  SmallVector<Range> Cases, Ranges;
+  for (auto Case : Switch.cases())
+    if (Case.getCaseSuccessor() != Switch.getDefaultDest()) {
+      auto *Value = ConstantInt::get(
+          B.getContext(), Case.getCaseValue()->getValue().zext(
+                              Tested->getType()->getIntegerBitWidth()));
+      Cases.push_back({Value, Value, Case.getCaseSuccessor()});
+    }
+  sort(Cases, [](auto &X, auto &Y) {
+    return X.Low->getValue().ult(Y.Low->getValue());
+  });
+  for (const Range &Case : Cases)
+    if (!Ranges.empty() && Ranges.back().Target == Case.Target &&
+        Ranges.back().High->getValue() + 1 == Case.Low->getValue())
+      Ranges.back().High = Case.High;
+    else
+      Ranges.push_back(Case);
+  return Ranges;
+}
+
+void SwitchLowerer::jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
+                           BasicBlock *Target) {
+  BasicBlock *Next = addBlock();
+  B.CreateCondBr(B.CreateICmp(Predicate, Tested, Bound), Target, Next);
+  addEdgeTo(Target);
+  B.SetInsertPoint(Next);
+}
+
+void SwitchLowerer::search(ArrayRef<Range> Ranges) {
+  constexpr size_t LongestChain = 7;
+  if (Ranges.size() > LongestChain) {
+    size_t Half = Ranges.size() / 2;
+    BasicBlock *Upper = addBlock();
+    jumpIf(CmpInst::ICMP_UGE, Ranges[Half].Low, Upper);
+    search(Ranges.take_front(Half));
+    Upper->moveAfter(B.GetInsertBlock());
+    B.SetInsertPoint(Upper);
+    return search(Ranges.drop_front(Half));
+  }
+
+  BasicBlock *Default = Switch.getDefaultDest();
+  // Everything below this has been sent on its way.
+  APInt Lowest = APInt::getZero(Tested->getType()->getIntegerBitWidth());
+  for (const Range &R : Ranges) {
+    if (&R == &Ranges.back() && Switch.defaultDestUnreachable()) {
+      Default = R.Target;
+    } else if (R.Low == R.High) {
+      jumpIf(CmpInst::ICMP_EQ, R.Low, R.Target);
+    } else if (R.Low->getValue() != Lowest &&
+               R.Low->getValue() + 1 == R.High->getValue()) {
+      jumpIf(CmpInst::ICMP_EQ, R.Low, R.Target);
+      jumpIf(CmpInst::ICMP_EQ, R.High, R.Target);
+    } else {
+      if (R.Low->getValue() != Lowest)
+        jumpIf(CmpInst::ICMP_ULT, R.Low, Default);
+      jumpIf(CmpInst::ICMP_ULE, R.High, R.Target);
+      Lowest = R.High->getValue() + 1;
+    }
+  }
+  B.CreateBr(Default);
+  addEdgeTo(Default);
+}
+
+void SwitchLowerer::run() {
+  // One extension serves every comparison.
+  Tested = Switch.getCondition();
+  if (Tested->getType()->getIntegerBitWidth() < Width)
+    Tested = B.CreateZExt(Tested, B.getIntNTy(Width));
+  BasicBlock *First = addBlock();
+  B.CreateBr(First);
+  B.SetInsertPoint(First);
+  search(findRanges());
+
+  SmallSetVector<BasicBlock *, 8> Targets(from_range, successors(&Switch));
+  for (BasicBlock *Target : Targets)
+    for (PHINode &PHI : Target->phis()) {
+      Value *Input = PHI.getIncomingValueForBlock(&Head);
+      PHI.removeIncomingValueIf(
+          [&](unsigned I) { return PHI.getIncomingBlock(I) == &Head; },
+          /*DeletePHIIfEmpty=*/false);
+      for (BasicBlock *From : NewEdges[Target])
+        PHI.addIncoming(Input, From);
+    }
+  Switch.eraseFromParent();
+  MergeBlockIntoPredecessor(First);
+}
+
+PreservedAnalyses bpf::LowerSwitchesPass::run(Function &F,
+                                              FunctionAnalysisManager &) {
+  SmallVector<SwitchInst *> Switches;
+  for (BasicBlock &BB : F)
+    if (auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());
+        Switch && Switch->getNumCases() < MinTableEntries)
+      Switches.push_back(Switch);
+  for (SwitchInst *Switch : Switches)
+    SwitchLowerer(*Switch, Width).run();
+  return Switches.empty() ? PreservedAnalyses::all()
+                          : PreservedAnalyses::none();
+}
