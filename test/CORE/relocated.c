@@ -12,6 +12,10 @@
 // RUN:   | %{run} --kernel 6.12
 // RUN: %bpf-cc -emit-llvm %s | llc -O0 -filetype=obj | %{run} --kernel 6.12
 
+// A write would need an access of another size.
+// RUN: %bpf-cc -DRESIZED %s | kernel-run --target-btf %t.target \
+// RUN:   --program resized --rejected 'unknown#11632413'
+
 #ifdef TARGET
 struct item {
   char before[12];
@@ -42,9 +46,11 @@ struct item {
 } RELOCATABLE;
 struct record {
   unsigned first, second, removed;
-  unsigned mode : 4, wide : 28;
-  int delta : 11;
-  unsigned flag : 3, count : 20;
+  unsigned long long wide : 28;
+  unsigned count : 20;
+  unsigned char mode : 4;
+  short delta : 11;
+  unsigned flag : 3;
   struct item items[2];
   char gap[50000];
   unsigned far;
@@ -105,6 +111,13 @@ PROGRAM write_bit_fields(void *context) {
   return AT(unsigned long long, 0) == 0xffffff00fffeb7ff &&
          AT(unsigned long long, 8) == (~0ull << 43 | 0x123);
 }
+
+#ifdef RESIZED
+PROGRAM resized(void *context) {
+  RECORD->flag = 1;
+  return 1;
+}
+#endif
 
 PROGRAM guarded(void *context) {
   volatile struct record *p = RECORD;

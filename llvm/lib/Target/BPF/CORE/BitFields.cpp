@@ -10,8 +10,9 @@
 // the field out of the unit again. Clang makes one access call per field, so
 // nothing looks at the unit's other bits.
 //
-// The size of the window is known only at load time, so there is an access of
-// each size. The kernel's verifier follows just the one that applies.
+// The loader cannot resize the access to a window. If the kernel's has another
+// size, a guard leads to a call that the verifier refuses; else it is dead
+// code.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,16 +21,21 @@
 #include "CORE/FieldPath.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/ModRef.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+/// No helper has this number. docs/co-re.md explains it to users.
+static constexpr uint64_t WrongWindowHelper = 0xb17f1d;
+
 namespace {
-class BitFieldRewriter {
+class AccessRewriter {
 public:
-  BitFieldRewriter(AccessCall &Step, const FieldPath &Path, Value *Window,
-                   RelocationWriter &Writer)
+  AccessRewriter(AccessCall &Step, const FieldPath &Path, Value *Window,
+                 RelocationWriter &Writer)
       : Builder(&Step), Path(Path), Writer(Writer), Window(Window),
+        WindowSize(cantFail(Path.relocate(BTF::FIELD_BYTE_SIZE)).Value),
         Width(Path.getBitField()->getSizeInBits()),
         BitsBefore(Path.getBitField()->getOffsetInBits() -
                    Step.getStorageOffset() * 8),
@@ -49,13 +55,15 @@ private:
                           : Unit->getIntegerBitWidth() - BitsBefore - Width;
   }
   Value *createRelocated(BTF::PatchableRelocKind Kind);
-  void forEachWindowSize(Instruction &Access,
-                         function_ref<void(IntegerType *, Align)> Emit);
+  Value *loadWindow(bool IsVolatile);
+  Value *extractField(Value *Bits, bool ExtendsSign);
 
   IRBuilder<> Builder;
   const FieldPath &Path;
   RelocationWriter &Writer;
   Value *Window;
+  /// The loader aligns the window, and claiming less would split the access.
+  Align WindowSize;
   uint64_t Width;
   /// In memory order, from the start of Clang's storage unit.
   uint64_t BitsBefore;
@@ -64,87 +72,111 @@ private:
 };
 } // namespace
 
-Value *BitFieldRewriter::createRelocated(BTF::PatchableRelocKind Kind) {
+Value *AccessRewriter::createRelocated(BTF::PatchableRelocKind Kind) {
   // The offset could be relocated, so the window exists.
   return Writer.createValue(Builder, cantFail(Path.relocate(Kind)),
                             Builder.getInt64Ty());
 }
 
-/// Calls \p Emit in a new block for each size. They join just before \p Access.
-void BitFieldRewriter::forEachWindowSize(
-    Instruction &Access, function_ref<void(IntegerType *, Align)> Emit) {
-  Value *Size = createRelocated(BTF::FIELD_BYTE_SIZE);
-  BasicBlock *Head = Access.getParent();
-  BasicBlock *Join = Head->splitBasicBlock(&Access, "bitfield.join");
-  Head->getTerminator()->eraseFromParent();
-
-  auto CreateArm = [&](unsigned Bytes) {
-    BasicBlock *Arm = BasicBlock::Create(Builder.getContext(), "bitfield",
-                                         Join->getParent(), Join);
-    Builder.SetInsertPoint(Arm);
-    // The loader aligns the window. Claiming less would split the access.
-    Emit(Builder.getIntNTy(Bytes * 8), Align(Bytes));
-    Builder.CreateBr(Join);
-    return Arm;
-  };
-  SwitchInst *Switch = SwitchInst::Create(Size, CreateArm(8), 3, Head);
-  Switch->setDebugLoc(Access.getDebugLoc());
-  for (unsigned Bytes : {4, 2, 1})
-    Switch->addCase(Builder.getInt64(Bytes), CreateArm(Bytes));
-  Builder.SetInsertPoint(&Access);
+Value *AccessRewriter::loadWindow(bool IsVolatile) {
+  Value *Bits =
+      Builder.CreateAlignedLoad(Builder.getIntNTy(WindowSize.value() * 8),
+                                Window, WindowSize, IsVolatile);
+  return Builder.CreateZExt(Bits, Builder.getInt64Ty());
 }
 
-void BitFieldRewriter::rewrite(LoadInst &Load) {
-  Builder.SetInsertPoint(&Load);
-  PHINode *Bits = PHINode::Create(Builder.getInt64Ty(), 4);
-  forEachWindowSize(Load, [&](IntegerType *Ty, Align Alignment) {
-    Value *Loaded =
-        Builder.CreateAlignedLoad(Ty, Window, Alignment, Load.isVolatile());
-    Bits->addIncoming(Builder.CreateZExt(Loaded, Bits->getType()),
-                      Builder.GetInsertBlock());
-  });
-  Builder.Insert(Bits);
-
+Value *AccessRewriter::extractField(Value *Bits, bool ExtendsSign) {
   Value *Top = Builder.CreateShl(Bits, createRelocated(BTF::FIELD_LSHIFT_U64));
-  Value *Field =
-      Builder.CreateBinOp(IsSigned ? Instruction::AShr : Instruction::LShr, Top,
-                          createRelocated(BTF::FIELD_RSHIFT_U64));
+  return Builder.CreateBinOp(ExtendsSign ? Instruction::AShr
+                                         : Instruction::LShr,
+                             Top, createRelocated(BTF::FIELD_RSHIFT_U64));
+}
+
+void AccessRewriter::rewrite(LoadInst &Load) {
+  Builder.SetInsertPoint(&Load);
+  Value *Field = extractField(loadWindow(Load.isVolatile()), IsSigned);
   Type *Unit = Load.getType();
   Load.replaceAllUsesWith(Builder.CreateShl(
       Builder.CreateZExtOrTrunc(Field, Unit), getShiftInUnit(Unit)));
   Load.eraseFromParent();
 }
 
-void BitFieldRewriter::rewrite(StoreInst &Store) {
+/// Flips the bits that differ, which takes fewer instructions than a mask.
+void AccessRewriter::rewrite(StoreInst &Store) {
   Builder.SetInsertPoint(&Store);
   Value *Unit = Store.getValueOperand();
-  Value *Field = Builder.CreateTrunc(
+  Value *New = Builder.CreateTrunc(
       Builder.CreateLShr(Unit, getShiftInUnit(Unit->getType())),
       Builder.getIntNTy(Width));
-  Field = Builder.CreateIntCast(Field, Builder.getInt64Ty(), IsSigned);
+  New = Builder.CreateIntCast(New, Builder.getInt64Ty(), IsSigned);
 
-  // Undoes the two shifts that extract the field.
-  auto MoveIntoPlace = [&](Value *V) {
-    V = Builder.CreateShl(V, createRelocated(BTF::FIELD_RSHIFT_U64));
-    return Builder.CreateLShr(V, createRelocated(BTF::FIELD_LSHIFT_U64));
-  };
-  Value *NewBits = MoveIntoPlace(Field);
-  Value *OtherBits = Builder.CreateNot(MoveIntoPlace(Builder.getInt64(-1)));
-
-  forEachWindowSize(Store, [&](IntegerType *Ty, Align Alignment) {
-    Value *Bits = Builder.CreateZExt(
-        Builder.CreateAlignedLoad(Ty, Window, Alignment, Store.isVolatile()),
-        Builder.getInt64Ty());
-    Bits = Builder.CreateOr(Builder.CreateAnd(Bits, OtherBits), NewBits);
-    Builder.CreateAlignedStore(Builder.CreateTrunc(Bits, Ty), Window, Alignment,
-                               Store.isVolatile());
-  });
+  Value *Bits = loadWindow(Store.isVolatile());
+  Value *Flips = Builder.CreateXor(extractField(Bits, false), New);
+  Flips = Builder.CreateShl(Flips, createRelocated(BTF::FIELD_RSHIFT_U64));
+  Flips = Builder.CreateLShr(Flips, createRelocated(BTF::FIELD_LSHIFT_U64));
+  Bits = Builder.CreateTrunc(Builder.CreateXor(Bits, Flips),
+                             Builder.getIntNTy(WindowSize.value() * 8));
+  Builder.CreateAlignedStore(Bits, Window, WindowSize, Store.isVolatile());
   Store.eraseFromParent();
 }
 
-Error bpf::lowerBitFieldAccesses(AccessCall &Step, const FieldPath &Path,
-                                 Value *Window, RelocationWriter &Writer) {
-  BitFieldRewriter Rewriter(Step, Path, Window, Writer);
+/// On little endian, the shifts drop whatever is read beyond a smaller window.
+static bool needsExactWindow(AccessCall &Step) {
+  return Step.getDataLayout().isBigEndian() ||
+         any_of(Step.users(), IsaPred<StoreInst>);
+}
+
+void BitFieldLowering::plan(AccessCall &Step, const FieldPath &Path) {
+  if (none_of(Step.users(), IsaPred<LoadInst, StoreInst>))
+    return;
+  if (!Dominators)
+    Dominators.emplace(*Step.getFunction());
+  auto &Last = LastGuarded[Path.getRoot()][Path.getAccessString()];
+  bool IsExact = needsExactWindow(Step);
+  for (AccessCall *Earlier : {Last[true], Last[IsExact]})
+    if (Earlier && Dominators->dominates(Earlier, &Step))
+      return;
+  Last[IsExact] = &Step;
+  Guarded.insert(&Step);
+}
+
+static BasicBlock *createRefusal(AccessCall &Step) {
+  IRBuilder<> Builder(BasicBlock::Create(Step.getContext(), "wrong.window",
+                                         Step.getFunction()));
+  Builder.SetCurrentDebugLocation(Step.getDebugLoc());
+  CallInst *Call = Builder.CreateCall(
+      FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
+      Builder.CreateIntToPtr(Builder.getInt64(WrongWindowHelper),
+                             Builder.getPtrTy()));
+  Call->setDoesNotReturn();
+  Call->setDoesNotThrow();
+  Call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+  return Builder.CreateUnreachable()->getParent();
+}
+
+void BitFieldLowering::guardWindowSize(AccessCall &Step,
+                                       const FieldPath &Path) {
+  if (!Refusal)
+    Refusal = createRefusal(Step);
+  BasicBlock *Head = Step.getParent();
+  BasicBlock *Rest = Head->splitBasicBlock(&Step);
+  Head->getTerminator()->eraseFromParent();
+
+  IRBuilder<> Builder(Head);
+  Builder.SetCurrentDebugLocation(Step.getDebugLoc());
+  Relocation Size = cantFail(Path.relocate(BTF::FIELD_BYTE_SIZE));
+  Value *IsWrong = Builder.CreateICmp(
+      needsExactWindow(Step) ? CmpInst::ICMP_NE : CmpInst::ICMP_UGT,
+      Writer.createValue(Builder, Size, Builder.getInt64Ty()),
+      Builder.getInt64(Size.Value));
+  Builder.CreateCondBr(IsWrong, Refusal, Rest);
+}
+
+Error BitFieldLowering::lower(AccessCall &Step, const FieldPath &Path,
+                              Value *Window) {
+  if (Guarded.erase(&Step))
+    guardWindowSize(Step, Path);
+  AccessRewriter Rewriter(Step, Path, Window, Writer);
   for (User *U : SmallSetVector<User *, 2>(from_range, Step.users())) {
     if (getLoadStorePointerOperand(U) != &Step)
       continue;

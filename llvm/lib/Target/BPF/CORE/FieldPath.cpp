@@ -65,18 +65,27 @@ Expected<std::optional<FieldPath>> FieldPath::create(AccessCall &Step,
   return Path;
 }
 
+/// A C++ class also lists its bases, methods and static members.
+static bool isField(const DINode *Element) {
+  const auto *Member = dyn_cast_or_null<DIDerivedType>(Element);
+  return Member && Member->getTag() == dwarf::DW_TAG_member &&
+         !Member->isStaticMember() && !Member->isArtificial();
+}
+
 Error FieldPath::appendMember(AccessCall &Step) {
-  DINodeArray Members = cast<DICompositeType>(Shape.Element)->getElements();
-  uint64_t Index = Step.getIndex();
-  auto *Member = Index < Members.size()
-                     ? dyn_cast_or_null<DIDerivedType>(Members[Index])
-                     : nullptr;
-  if (!Member || Member->getTag() != dwarf::DW_TAG_member)
+  DINodeArray Elements = cast<DICompositeType>(Shape.Element)->getElements();
+  // Clang counts only the fields, and a relocation counts all elements.
+  unsigned Index = 0;
+  for (int64_t Fields = 0; Index != Elements.size(); ++Index)
+    if (isField(Elements[Index]) && Fields++ == Step.getIndex())
+      break;
+  if (Index == Elements.size())
     return createStringError("this relocatable access names member " +
                              Twine(Step.getIndex()) + ", which '" +
                              Shape.Element->getName() + "' does not have");
   Indices.push_back(Index);
-  IsLastMember = Index + 1 == Members.size();
+  IsLastMember = none_of(drop_begin(Elements, Index + 1), isField);
+  auto *Member = cast<DIDerivedType>(Elements[Index]);
   Shape = TypeShape(Member->getBaseType());
   if (Member->isBitField())
     BitField = Member;
@@ -108,18 +117,33 @@ uint64_t FieldPath::getRootSize() const {
   return TypeShape(Root).getSizeInBytes();
 }
 
-/// The loader chooses a window of its own, so any will do that holds the whole
-/// field. The first choice is the one that LLVM's own backend makes.
+uint64_t FieldPath::getOffsetFromBase() const {
+  return std::max<int64_t>(RootIndex, 0) * getRootSize() + Offset;
+}
+
+FieldPath FieldPath::withLoadersWindow() const {
+  FieldPath Path = *this;
+  Path.HasLoadersWindow = true;
+  return Path;
+}
+
+/// The loader replaces all that a query says about a window, so any will do
+/// that holds the field. The first choice is that of LLVM's own backend.
 Expected<FieldPath::Window> FieldPath::findWindow() const {
   uint64_t Size = Shape.getSizeInBytes();
-  if (StructType *Struct = Last->getStructType())
+  // Windows are aligned relative to this.
+  uint64_t Origin = 0;
+  if (StructType *Struct = Last->getStructType(); Struct && !HasLoadersWindow) {
     Size = Last->getDataLayout().getABITypeAlign(Struct).value();
-  uint64_t Begin = BitField->getOffsetInBits();
+    Origin = getOffsetFromBase();
+  }
+  uint64_t Begin =
+      (getOffsetFromBase() - Origin) * 8 + BitField->getOffsetInBits();
   uint64_t End = Begin + BitField->getSizeInBits();
   for (Size = bit_ceil(std::min<uint64_t>(Size, 8)); Size <= 8; Size *= 2) {
     uint64_t Start = alignDown(Begin / 8, Size);
     if (End <= (Start + Size) * 8)
-      return Window{Start, Size};
+      return Window{Origin + Start, Size};
   }
   return createStringError("bit-field '" + BitField->getName() +
                            "' cannot be relocated, because it does not lie "
@@ -132,10 +156,11 @@ FieldPath::computeBitFieldValue(BTF::PatchableRelocKind Kind) const {
   if (!Bytes)
     return Bytes.takeError();
   uint64_t Width = BitField->getSizeInBits();
-  uint64_t BitsBefore = BitField->getOffsetInBits() - Bytes->Offset * 8;
+  uint64_t BitsBefore =
+      BitField->getOffsetInBits() + (getOffsetFromBase() - Bytes->Offset) * 8;
   switch (Kind) {
   case BTF::FIELD_BYTE_OFFSET:
-    return Offset + Bytes->Offset;
+    return Bytes->Offset;
   case BTF::FIELD_BYTE_SIZE:
     return Bytes->Size;
   case BTF::FIELD_LSHIFT_U64:
@@ -161,7 +186,7 @@ Expected<uint64_t> FieldPath::computeValue(BTF::PatchableRelocKind Kind) const {
   if (BitField)
     return computeBitFieldValue(Kind);
   if (Kind == BTF::FIELD_BYTE_OFFSET)
-    return Offset;
+    return getOffsetFromBase();
   if (Indices.empty() && !Shape.Dimensions.empty())
     return createStringError("the size of an array can be relocated only if "
                              "it is a member of a struct or union");
@@ -179,18 +204,18 @@ FieldPath::relocate(BTF::PatchableRelocKind Kind) const {
   Expected<uint64_t> Value = computeValue(Kind);
   if (!Value)
     return Value.takeError();
-  uint64_t Distance =
-      SaturatingMultiply(AbsoluteValue(RootIndex), getRootSize());
-  if (!isUInt<31>(SaturatingAdd(Distance, *Value)))
+  if (!isUInt<31>(*Value) ||
+      !isUInt<31>(SaturatingMultiply(AbsoluteValue(RootIndex), getRootSize())))
     return createStringError("this field is too large or too far from its "
                              "pointer to be relocated: the limit is 2 GiB");
-  if (Kind == BTF::FIELD_BYTE_OFFSET && RootIndex > 0)
-    *Value += Distance;
+  return Relocation{Kind, Root, getAccessString(), *Value};
+}
 
+std::string FieldPath::getAccessString() const {
   std::string Access = itostr(std::max<int64_t>(RootIndex, 0));
   for (uint64_t Index : Indices)
     Access += ":" + utostr(Index);
-  return Relocation{Kind, Root, std::move(Access), *Value};
+  return Access;
 }
 
 std::optional<bpf::Relocation> FieldPath::getBackwardOffset() const {

@@ -34,9 +34,15 @@ public:
 
   /// The pointer that the path starts from.
   Value *getBase() const;
+  DIType *getRoot() const { return Root; }
+  std::string getAccessString() const;
   const TypeShape &getType() const { return Shape; }
   /// The field, if it is a bit-field.
   const DIDerivedType *getBitField() const { return BitField; }
+
+  /// Returns this path with the window for a bit-field that the loader would
+  /// choose for the local layout.
+  FieldPath withLoadersWindow() const;
 
   /// Returns the relocation that asks \p Kind, which is one of the field kinds.
   Expected<Relocation> relocate(BTF::PatchableRelocKind Kind) const;
@@ -48,6 +54,7 @@ public:
 private:
   /// The bytes that are loaded to get at a bit-field.
   struct Window {
+    /// From the base.
     uint64_t Offset;
     uint64_t Size;
   };
@@ -58,6 +65,7 @@ private:
   bool appendSubscript(int64_t Index);
 
   uint64_t getRootSize() const;
+  uint64_t getOffsetFromBase() const;
   Expected<Window> findWindow() const;
   Expected<uint64_t> computeValue(BTF::PatchableRelocKind Kind) const;
   Expected<uint64_t> computeBitFieldValue(BTF::PatchableRelocKind Kind) const;
@@ -73,6 +81,7 @@ private:
   TypeShape Shape;
   const DIDerivedType *BitField = nullptr;
   bool IsLastMember = false;
+  bool HasLoadersWindow = false;
 };
 
 } // namespace bpf

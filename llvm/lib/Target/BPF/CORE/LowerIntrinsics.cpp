@@ -42,7 +42,7 @@ namespace {
 class FunctionLowering {
 public:
   FunctionLowering(RelocationWriter &Writer, RecordNames &Names)
-      : Writer(Writer), Names(Names) {}
+      : Writer(Writer), Names(Names), BitFields(Writer) {}
   void run(Function &F);
 
 private:
@@ -54,6 +54,7 @@ private:
 
   RelocationWriter &Writer;
   RecordNames &Names;
+  BitFieldLowering BitFields;
   DenseMap<const Value *, FieldPath> Paths;
 };
 } // namespace
@@ -74,8 +75,11 @@ Error FunctionLowering::recordPath(AccessCall &Step) {
   auto Path = FieldPath::create(Step, findPathTo(Step.getBase()), Names);
   if (!Path)
     return Path.takeError();
-  if (*Path)
-    Paths.try_emplace(&Step, std::move(**Path));
+  if (!*Path)
+    return Error::success();
+  if ((*Path)->getBitField())
+    BitFields.plan(Step, **Path);
+  Paths.try_emplace(&Step, std::move(**Path));
   return Error::success();
 }
 
@@ -92,7 +96,7 @@ Expected<Value *> FunctionLowering::lowerAddress(AccessCall &Step,
                                                    Builder.getInt64Ty())));
   Value *Address = Writer.createAddress(Builder, Base, *Offset);
   if (Path.getBitField())
-    if (Error E = lowerBitFieldAccesses(Step, Path, Address, Writer))
+    if (Error E = BitFields.lower(Step, Path, Address))
       return E;
   return Address;
 }
@@ -125,7 +129,7 @@ Expected<Value *> FunctionLowering::lower(IntrinsicInst &Call) {
   if (auto *Step = dyn_cast<AccessCall>(&Call)) {
     if (Step->use_empty())
       return PoisonValue::get(Step->getType());
-    return lowerAddress(*Step, Paths.at(Step));
+    return lowerAddress(*Step, Paths.at(Step).withLoadersWindow());
   }
   if (Call.getIntrinsicID() == Intrinsic::bpf_preserve_field_info)
     return lowerFieldInfo(Call);
