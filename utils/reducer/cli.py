@@ -18,8 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bpfkernel import KERNELS
-from bpfkernel.cli import regex
-from bpfkernel.host import Error, note, run, tail
+from bpfkernel.host import Error, note, regex, run, tail
 
 from .failures import (Bench, CompilerError, Crash, Failure, Rejection, Script,
                        Uninteresting)

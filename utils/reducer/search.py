@@ -8,17 +8,18 @@ from collections.abc import Sequence
 from bpfkernel.host import Error, tail
 
 from .session import Session
-from .tools import MIR_REDUCER, Language, read_text, started, write_text
+from .tools import DELTA, Language, read_text, started, write_text
 
 # Running these first leaves little for llvm-reduce's many others to try.
-_COARSE_PASSES = ("strip-debug-info,functions,function-bodies,"
-                  "global-variables,basic-blocks,instructions")
+_OUTLINE_PASSES = ("strip-debug-info,functions,function-bodies,"
+                   "simplify-conditionals-true,simplify-conditionals-false,"
+                   "unreachable-basic-blocks,simplify-cfg")
 
 
 def reduce(session: Session) -> None:
     if session.compiler.language is Language.MIR:
         zero = ["--define-zero"] if session.failure.runs_program else []
-        _drive(session, MIR_REDUCER, ["--simplify-mir", *zero])
+        _drive(session, DELTA, ["--simplify-mir", *zero])
         return
     before = None
     while before != session.best:
@@ -27,7 +28,8 @@ def reduce(session: Session) -> None:
             _delete_lines(session)
             _delete_blocks(session)
         else:
-            _drive(session, "llvm-reduce", ["--delta-passes", _COARSE_PASSES])
+            _drive(session, "llvm-reduce", ["--delta-passes", _OUTLINE_PASSES])
+            _drive(session, DELTA, [])
             _drive(session, "llvm-reduce", ["--max-pass-iterations=1"])
 
 
@@ -54,8 +56,8 @@ def _delete_blocks(session: Session) -> None:
                 break
         if last == first:
             continue
-        for kept in [], lines[first + 1:last]:
-            rest = lines[:first] + kept + lines[last + 1:]
+        for end in first, last:
+            rest = lines[:first] + lines[first + 1:end] + lines[last + 1:]
             if session.is_interesting("".join(rest)):
                 lines = rest
                 break

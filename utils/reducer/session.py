@@ -53,6 +53,8 @@ class Session:
         return measure(text, self.compiler.language)[0], len(text)
 
     def is_interesting(self, text: str) -> bool:
+        # llvm-reduce names its input there, which changes nothing else.
+        text = re.sub(r"\A; ModuleID = .*\n", "", text)
         key = digest([text.encode(errors="surrogateescape")])
         if key not in self._verdicts:
             try:

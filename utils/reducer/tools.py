@@ -15,7 +15,7 @@ from bpfkernel.host import Command, Error
 
 Finished = subprocess.CompletedProcess[str]
 
-MIR_REDUCER = "bpf-reduce-mir"
+DELTA = "bpf-delta"
 
 
 class Language(enum.StrEnum):
@@ -27,7 +27,7 @@ class Language(enum.StrEnum):
 def find_tools() -> Path:
     """Follows the links by which we were started, as far as the tool chain."""
     link = Path(sys.argv[0]).absolute()
-    while not (link.parent / MIR_REDUCER).exists():
+    while not (link.parent / DELTA).exists():
         if not link.is_symlink():
             raise Error("cannot find the tool chain; run the bpf-reduce that "
                         "is in the build's bin folder")

@@ -1,12 +1,12 @@
-add_executable(bpf-reduce-mir
-  bpf-reduce-mir.cpp
+add_executable(bpf-delta
+  bpf-delta.cpp
   Branches.cpp
+  Bypass.cpp
   Instructions.cpp
   Leftovers.cpp
   Program.cpp)
-target_link_libraries(bpf-reduce-mir PRIVATE LLVMBPF ${BPF_LIBLLVM})
-set_property(GLOBAL APPEND PROPERTY BPF_TOOLS bpf-reduce-mir)
-install(TARGETS bpf-reduce-mir DESTINATION ${BPF_INSTALL_HOME}/bin)
+target_link_libraries(bpf-delta PRIVATE LLVMBPF ${BPF_LIBLLVM})
+bpf_add_tool(bpf-delta)
 
 # The driver finds the other tools next to this link.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/utils/bpf-reduce

@@ -5,19 +5,22 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Reads, checks and prints MIR.
+// Reads, checks and prints IR and MIR.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Program.h"
+#include "llvm/AsmParser/Parser.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using namespace llvm::bpfreduce;
@@ -28,37 +31,50 @@ static void appendMessage(const DiagnosticInfo *Info, void *Messages) {
   Info->print(Printer);
 }
 
-Expected<std::unique_ptr<Program>> Program::parse(MemoryBufferRef Text) {
-  auto P = std::make_unique<Program>();
+Error Program::parseMIR(MemoryBufferRef Text) {
   std::string Messages;
-  P->Context.setDiagnosticHandlerCallBack(appendMessage, &Messages);
+  Context.setDiagnosticHandlerCallBack(appendMessage, &Messages);
   std::unique_ptr<MIRParser> Parser =
-      createMIRParser(MemoryBuffer::getMemBuffer(Text), P->Context);
+      createMIRParser(MemoryBuffer::getMemBuffer(Text), Context);
 
-  P->M = Parser->parseIRModule([&](StringRef Name, StringRef) {
+  M = Parser->parseIRModule([&](StringRef Name, StringRef) {
     Triple TT(Name.empty() ? "bpf" : Name);
     std::optional<std::string> Layout;
     if (const Target *T = TargetRegistry::lookupTarget(TT, Messages)) {
-      P->TM.reset(T->createTargetMachine(TT, "", "", {}, std::nullopt));
-      Layout = P->TM->createDataLayout().getStringRepresentation();
+      TM.reset(T->createTargetMachine(TT, "", "", {}, std::nullopt));
+      Layout = TM->createDataLayout().getStringRepresentation();
     }
     return Layout;
   });
-  if (!P->M || !P->TM)
+  if (!M || !TM)
     return createStringError(StringRef(Messages).rtrim());
+  MMI = std::make_unique<MachineModuleInfo>(TM.get());
+  if (Parser->parseMachineFunctions(*M, *MMI))
+    return createStringError(StringRef(Messages).rtrim());
+  Context.setDiagnosticHandlerCallBack(nullptr);
+  return Error::success();
+}
+
+Error Program::parseIR(MemoryBufferRef Text) {
+  SMDiagnostic Problem;
+  M = parseAssembly(Text, Problem, Context);
+  return M ? Error::success() : createStringError(Problem.getMessage());
+}
+
+Expected<std::unique_ptr<Program>> Program::parse(MemoryBufferRef Text) {
+  auto P = std::make_unique<Program>();
+  if (Error E = Text.getBufferIdentifier().ends_with(".mir") ? P->parseMIR(Text)
+                                                             : P->parseIR(Text))
+    return E;
   // It would be printed, and is only the name of a temporary file.
   P->M->setModuleIdentifier("");
-  P->MMI = std::make_unique<MachineModuleInfo>(P->TM.get());
-  if (Parser->parseMachineFunctions(*P->M, *P->MMI))
-    return createStringError(StringRef(Messages).rtrim());
-  P->Context.setDiagnosticHandlerCallBack(nullptr);
   return P;
 }
 
 SmallVector<MachineFunction *> Program::getFunctions() const {
   SmallVector<MachineFunction *> Functions;
   for (Function &F : *M)
-    if (MachineFunction *MF = MMI->getMachineFunction(F))
+    if (MachineFunction *MF = MMI ? MMI->getMachineFunction(F) : nullptr)
       Functions.push_back(MF);
   return Functions;
 }
@@ -70,6 +86,8 @@ void Program::deleteBody(Function &F) {
 }
 
 unsigned Program::countInstructions() const {
+  if (!isMIR())
+    return M->getInstructionCount();
   unsigned Count = 0;
   for (MachineFunction *MF : getFunctions())
     Count += MF->getInstructionCount();
@@ -77,7 +95,7 @@ unsigned Program::countInstructions() const {
 }
 
 bool Program::passesVerifier() const {
-  return all_of(getFunctions(), [](MachineFunction *MF) {
+  return !verifyModule(*M) && all_of(getFunctions(), [](MachineFunction *MF) {
     return MF->verify(nullptr, nullptr, &nulls(), /*AbortOnError=*/false);
   });
 }
@@ -95,7 +113,10 @@ static void hideUnusedRegisters(MachineRegisterInfo &MRI) {
 std::string Program::print() {
   std::string Text;
   raw_string_ostream OS(Text);
-  printMIR(OS, *M);
+  if (isMIR())
+    printMIR(OS, *M);
+  else
+    OS << *M;
   for (MachineFunction *MF : getFunctions()) {
     hideUnusedRegisters(MF->getRegInfo());
     printMIR(OS, *MMI, *MF);

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A MIR file in memory. Each candidate is parsed afresh from the best text so
-// far, which is simpler than copying machine functions and as good.
+// An IR or MIR file in memory. Each candidate is parsed afresh from the best
+// text so far, which is simpler than copying machine functions and as good.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,8 +24,10 @@ namespace llvm::bpfreduce {
 
 class Program {
 public:
+  /// The suffix of the buffer's name says which language it is in.
   static Expected<std::unique_ptr<Program>> parse(MemoryBufferRef Text);
 
+  bool isMIR() const { return MMI != nullptr; }
   Module &getModule() { return *M; }
   SmallVector<MachineFunction *> getFunctions() const;
   /// Leaves a declaration.
@@ -36,6 +38,9 @@ public:
   std::string print();
 
 private:
+  Error parseIR(MemoryBufferRef Text);
+  Error parseMIR(MemoryBufferRef Text);
+
   LLVMContext Context;
   std::unique_ptr<TargetMachine> TM;
   std::unique_ptr<Module> M;

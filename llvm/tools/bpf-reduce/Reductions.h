@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The ways to make MIR smaller. Each goes through the things that it could
-// remove, in a fixed order, and removes those of one chunk.
+// The ways to make a program smaller. Each goes through the things that it
+// could remove, in a fixed order, and removes those of one chunk.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,6 +36,9 @@ private:
   unsigned Seen = 0;
 };
 
+void bypassIRInstructions(Program &P, Chunk &C);
+
+// The rest are for MIR.
 void deleteFunctions(Program &P, Chunk &C);
 /// Leaves uses without a definition, for defineOrphans().
 void deleteInstructions(Program &P, Chunk &C);

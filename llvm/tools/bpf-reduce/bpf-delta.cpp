@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Delta debugging on MIR, for bpf-reduce. As with llvm-reduce, a test program
-// gets the path of each candidate and says with the status 0 that it is still
-// interesting. The input is taken to be so.
+// Delta debugging on MIR and IR, for bpf-reduce. As with llvm-reduce, a test
+// program gets the path of each candidate and says with the status 0 that it is
+// still interesting. The input is taken to be so.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +22,7 @@
 using namespace llvm;
 using namespace llvm::bpfreduce;
 
-static cl::OptionCategory Category("bpf-reduce-mir options");
+static cl::OptionCategory Category("bpf-delta options");
 static cl::opt<std::string> InputPath(cl::Positional, cl::Required,
                                       cl::desc("<input>"), cl::cat(Category));
 static cl::opt<std::string>
@@ -38,7 +38,7 @@ static cl::opt<bool>
                cl::desc("Make up definitions as zero, not as IMPLICIT_DEF"),
                cl::cat(Category));
 
-static const ExitOnError Check("bpf-reduce-mir: error: ");
+static const ExitOnError Check("bpf-delta: error: ");
 
 static void writeOutput(StringRef Text) {
   Check(writeToOutput(OutputPath, [&](raw_ostream &OS) {
@@ -129,6 +129,10 @@ bool Search::tryAllChunks(Reduction Reduce) {
 }
 
 StringRef Search::run() {
+  if (!Check(parse(Best))->isMIR()) {
+    tryAllChunks(bypassIRInstructions);
+    return Best;
+  }
   for (bool Progress = true; Progress;) {
     Progress = false;
     for (Reduction Reduce :
@@ -141,13 +145,13 @@ StringRef Search::run() {
 
 int main(int argc, char **argv) {
   cl::HideUnrelatedOptions(Category);
-  cl::ParseCommandLineOptions(argc, argv, "MIR reducer for bpf-reduce\n");
+  cl::ParseCommandLineOptions(argc, argv, "Delta debugging for bpf-reduce\n");
   LLVMInitializeBPFTargetInfo();
   LLVMInitializeBPFTarget();
   LLVMInitializeBPFTargetMC();
   // This is how the parser reports MIR that fails the machine verifier.
   install_fatal_error_handler([](void *, const char *Reason, bool) {
-    errs() << "bpf-reduce-mir: error: " << InputPath << ": " << Reason << '\n';
+    errs() << "bpf-delta: error: " << InputPath << ": " << Reason << '\n';
     std::_Exit(1);
   });
 
