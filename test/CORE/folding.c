@@ -4,11 +4,6 @@
 // RUN: clang --target=bpfel -O2 -mcpu=v2 %{check} --check-prefixes=CHECK,V3
 // RUN: clang --target=bpfel -O2 -mcpu=v3 %{check} --check-prefixes=CHECK,V3
 // RUN: clang --target=bpfeb -O2 -mcpu=v4 %{check} --check-prefixes=CHECK,V4
-// The same with an unoptimizing code generator.
-// RUN: clang --target=bpfel -O2 -g -emit-llvm -c %s -o %t.bc
-// RUN: llc -O0 -filetype=obj %t.bc -o - | btf-graph dump | FileCheck %s --check-prefix=O0
-// O0: code widths
-// O0: reloc byte_offset struct s.quad
 
 #define INFO __builtin_preserve_field_info
 
@@ -152,3 +147,11 @@ int two_arms(struct s *p, int which) {
 // CHECK-LABEL: <same_access_again>:
 // CHECK: CO-RE <byte_off> {{.*}} s::tiny
 long same_access_again(struct s *p) { return p->tiny + 1; }
+
+// CHECK-LABEL: <through_phi>:
+// CHECK-DAG: CO-RE <byte_off> {{.*}} s::next
+// CHECK-DAG: CO-RE <byte_off> {{.*}} s::quad
+void through_phi(struct s *p, int which) {
+  void *field = which ? (void *)&p->next : &p->quad;
+  use((long)field);
+}

@@ -9,29 +9,35 @@ struct {
   int (*type)[33];
   int (*map_flags)[1024];
   int (*max_entries)[1];
-  enum { AT = 1ull << 44 } map_extra;
+  // The address in user space.
+  int (*map_extra)[1 << 20];
 } arena __attribute__((section(".maps")));
+
+extern void ARENA *bpf_arena_alloc_pages(void *map, void ARENA *address,
+                                         unsigned pages, int node,
+                                         unsigned long long flags)
+    __attribute__((section(".ksyms")));
+#define ALLOCATE() bpf_arena_alloc_pages(&arena, 0, 1, -1, 0)
 
 struct node {
   struct node ARENA *next;
   long values[7];
 };
 
-struct node ARENA nodes[2];
-unsigned char ARENA bytes[64];
 volatile int length = 20;
 
 PROGRAM accesses(void *context) {
+  struct node ARENA *nodes = ALLOCATE();
   nodes[0].next = &nodes[1];
   struct node ARENA *volatile head = nodes;
   head->next->values[length & 3] = 5;
   __sync_fetch_and_add(&nodes[1].values[0], 2);
-  return nodes[1].values[0] == 7;
+  return nodes[1].values[0] == 7 && (long)head->next >> 20 == 1;
 }
 
 PROGRAM copies(void *context) {
-  struct node ARENA *volatile from = &nodes[0];
-  struct node ARENA *volatile to = &nodes[1];
+  struct node ARENA *volatile from = ALLOCATE();
+  struct node ARENA *volatile to = from + 1;
   from->values[6] = 9;
   *to = *from;
   struct node local = *(struct node *)to;
@@ -39,6 +45,7 @@ PROGRAM copies(void *context) {
 }
 
 PROGRAM variable_lengths(void *context) {
+  unsigned char ARENA *bytes = ALLOCATE();
   unsigned char *p = (unsigned char *)bytes;
   __builtin_memset(p, 3, length & 31);
   __builtin_memmove(p + 10, p, length & 31);
