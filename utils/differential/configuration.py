@@ -15,6 +15,7 @@ BYTE_ORDERS = ("little", "big")
 # Options that change the code, each with the CPUs for which it is tried.
 _VARIATIONS = (
     (("-g",), CPUS),
+    (("-fPIC",), CPUS),
     (("-Xclang", "-target-feature", "-Xclang", "+alu32"), ("v1", "v2")),
     (("-mllvm", "-bpf-min-jump-table-entries=4"), ("v4",)),
     (("-mllvm", "-bpf-expand-memcpy-in-order"), CPUS),
