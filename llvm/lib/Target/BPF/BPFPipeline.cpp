@@ -15,6 +15,7 @@
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
 #include "ISel/PinAccesses.h"
+
 #include "MachinePasses/Passes.h"
 #include "Optimize/ComputeComparisons.h"
 #include "Optimize/GroupGlobals.h"
@@ -52,15 +53,26 @@ public:
   BPFPassConfig(BPFTargetMachine &TM, PassManagerBase &PM)
       : TargetPassConfig(TM, PM) {
     // These serve features and processors that BPF does not have.
-    for (AnalysisID Unused :
-         {&EarlyTailDuplicateLegacyID, &TailDuplicateLegacyID,
-          &LocalStackSlotAllocationID, &DetectDeadLanesID, &InitUndefID,
-          &RenameIndependentSubregsID, &MachineSchedulerID, &MachineLICMID,
-          &EarlyMachineLICMID, &FixupStatepointCallerSavedID,
-          &PostRAMachineSinkingID, &ShrinkWrapID, &PostRASchedulerID,
-          &FuncletLayoutID, &StackMapLivenessID, &FEntryInserterID,
-          &XRayInstrumentationID, &PatchableFunctionID,
-          &MachineSanitizerBinaryMetadataID})
+    for (AnalysisID Unused : {&EarlyTailDuplicateLegacyID,
+                              &TailDuplicateLegacyID,
+                              &LocalStackSlotAllocationID,
+                              &DetectDeadLanesID,
+                              &InitUndefID,
+                              &RenameIndependentSubregsID,
+                              &MachineSchedulerID,
+                              &MachineLICMID,
+                              &PeepholeOptimizerLegacyID,
+                              &EarlyMachineLICMID,
+                              &FixupStatepointCallerSavedID,
+                              &PostRAMachineSinkingID,
+                              &ShrinkWrapID,
+                              &PostRASchedulerID,
+                              &FuncletLayoutID,
+                              &StackMapLivenessID,
+                              &FEntryInserterID,
+                              &XRayInstrumentationID,
+                              &PatchableFunctionID,
+                              &MachineSanitizerBinaryMetadataID})
       disablePass(Unused);
   }
 
@@ -129,6 +141,7 @@ private:
   }
 
   void addPreRegAlloc() override {
+    addPass(MachinePass::foldJoins);
     addPass(MachinePass::sinkCommonCode);
     addPass(MachinePass::groupConstantEdges);
     addPass(MachinePass::shareConstants);
@@ -146,6 +159,7 @@ private:
     addPass(MachinePass::mergeTails);
     addPass(MachinePass::hoistArms);
     addPass(MachinePass::reuseValues);
+    addPass(MachinePass::shortenReturns);
     addPass(MachinePass::layOutBlocks);
   }
 

@@ -57,8 +57,6 @@ BPFTargetMachine::BPFTargetMachine(const Target &T, const Triple &TT,
   initAsmInfo();
   static_cast<bpf::BPFMCAsmInfo &>(const_cast<MCAsmInfo &>(*AsmInfo))
       .setDwarfUsesRelocationsAcrossSections(!Subtarget.hasDwarfRIS());
-  // There is one instruction selector, whatever was asked for.
-  setGlobalISel(false);
 }
 
 BPFTargetMachine::~BPFTargetMachine() = default;

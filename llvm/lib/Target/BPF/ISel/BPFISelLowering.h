@@ -38,6 +38,7 @@ public:
     return ISD::ZERO_EXTEND;
   }
   unsigned getJumpTableEncoding() const override;
+  bool isJumpTableRelative() const override { return false; }
   bool areJTsAllowed(const Function *F) const override;
   unsigned getMinimumJumpTableEntries() const override;
   bool useSoftFloat() const override { return true; }

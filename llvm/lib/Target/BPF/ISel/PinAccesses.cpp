@@ -12,6 +12,7 @@
 #include "ISel/PinAccesses.h"
 #include "Analysis/PointerKind.h"
 #include "Support/Options.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -21,15 +22,18 @@ using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
 
+static bool replacesSomeBytes(const StoreInst &Store) {
+  return match(Store.getValueOperand(),
+               m_c_Or(m_And(m_Load(m_Value()), m_ConstantInt()), m_Value()));
+}
+
 /// The combiner would narrow a store that replaces some bytes of a field, or
 /// merge it with its neighbour. The context takes a field only as declared.
 static bool needsDeclaredWidth(StoreInst &Store, PointerKinds &Kinds) {
   PointerKindSet Possible = Kinds.getPossibleKinds(Store.getPointerOperand());
   if (Possible.getKind() == PointerKind::Context)
     return true;
-  return Possible.overlaps(getRewrittenKinds()) &&
-         match(Store.getValueOperand(),
-               m_c_Or(m_And(m_Load(m_Value()), m_ConstantInt()), m_Value()));
+  return Possible.overlaps(getRewrittenKinds()) && replacesSomeBytes(Store);
 }
 
 static void copyInOrder(MemCpyInst &Copy, uint64_t Size) {
@@ -50,13 +54,21 @@ static void copyInOrder(MemCpyInst &Copy, uint64_t Size) {
   }
 }
 
-PreservedAnalyses PinAccessesPass::run(Function &F, FunctionAnalysisManager &) {
+PreservedAnalyses PinAccessesPass::run(Function &F,
+                                       FunctionAnalysisManager &FAM) {
   PointerKinds Kinds;
   SmallVector<MemCpyInst *> Copies;
   for (Instruction &I : instructions(F)) {
     if (auto *Store = dyn_cast<StoreInst>(&I);
-        Store && needsDeclaredWidth(*Store, Kinds))
+        Store && needsDeclaredWidth(*Store, Kinds)) {
       Store->setVolatile(true);
+      if (replacesSomeBytes(*Store))
+        FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+          return OptimizationRemark("bpf-verifier", "DeclaredWidth", Store)
+                 << "kept the declared width of a store that changes part of a "
+                    "field";
+        });
+    }
     if (auto *Copy = dyn_cast<MemCpyInst>(&I); Copy && expandsMemcpyInOrder())
       Copies.push_back(Copy);
   }

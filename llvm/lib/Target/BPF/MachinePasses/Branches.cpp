@@ -50,8 +50,11 @@ void BlockEnd::write(MachineBasicBlock &MBB,
 
 void bpf::writeOutJumps(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
-    if (std::optional<BlockEnd> End = BlockEnd::of(MBB))
-      End->write(MBB);
+    if (auto Last = MBB.getLastNonDebugInstr();
+        Last == MBB.end() || !Last->isBarrier())
+      if (std::optional<BlockEnd> End = BlockEnd::of(MBB))
+        getSubtarget(MF).getInstrInfo()->insertUnconditionalBranch(
+            MBB, End->Otherwise, MBB.findBranchDebugLoc());
 }
 
 void bpf::routeThrough(MachineBasicBlock &Shared,
@@ -63,14 +66,26 @@ void bpf::routeThrough(MachineBasicBlock &Shared,
     Pred->ReplaceUsesOfBlockWith(&Join, &Shared);
 }
 
-void bpf::replaceInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> Group,
-                        Register Value, MachineBasicBlock &Shared) {
-  SmallPtrSet<MachineBasicBlock *, 8> Members(from_range, Group);
+Register bpf::getInput(const MachineInstr &PHI, const MachineBasicBlock &From) {
+  const MachineOperand *Block =
+      find_if(PHI.operands(), [&](const MachineOperand &MO) {
+        return MO.isMBB() && MO.getMBB() == &From;
+      });
+  return std::prev(Block)->getReg();
+}
+
+void bpf::removeInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> From) {
+  SmallPtrSet<MachineBasicBlock *, 8> Members(from_range, From);
   for (unsigned I = PHI.getNumOperands() - 1; I != 0; I -= 2)
     if (Members.contains(PHI.getOperand(I).getMBB())) {
       PHI.removeOperand(I);
       PHI.removeOperand(I - 1);
     }
+}
+
+void bpf::replaceInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> Group,
+                        Register Value, MachineBasicBlock &Shared) {
+  removeInputs(PHI, Group);
   MachineInstrBuilder(*PHI.getMF(), PHI).addReg(Value).addMBB(&Shared);
 }
 
@@ -108,6 +123,6 @@ static bool joinToPredecessor(MachineBasicBlock &MBB) {
 void bpf::tidyBlocks(MachineFunction &MF) {
   for (auto Step : {bypassIfEmpty, joinToPredecessor})
     for (MachineBasicBlock &MBB : make_early_inc_range(MF))
-      if (!isPinned(MBB) && Step(MBB))
+      if (!isPinned(MBB) && (MBB.pred_empty() || Step(MBB)))
         eraseBlock(MBB);
 }

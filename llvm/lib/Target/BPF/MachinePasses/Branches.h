@@ -52,6 +52,9 @@ inline auto getBody(MachineBasicBlock &MBB) {
 void routeThrough(MachineBasicBlock &Shared,
                   ArrayRef<MachineBasicBlock *> Group, MachineBasicBlock &Join);
 
+Register getInput(const MachineInstr &PHI, const MachineBasicBlock &From);
+void removeInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> From);
+
 /// Makes \p PHI take \p Value from \p Shared in place of what \p Group brought.
 void replaceInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> Group,
                    Register Value, MachineBasicBlock &Shared);

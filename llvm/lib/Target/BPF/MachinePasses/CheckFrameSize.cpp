@@ -38,8 +38,10 @@ static Variable describe(const MachineFrameInfo &Frame, int FI) {
   SmallVector<DbgVariableRecord *> Records(at::getDVRAssignmentMarkers(Alloca));
   append_range(Records, findDVRDeclares(Alloca));
   if (!Records.empty()) {
-    Result.Name = Records.front()->getVariable()->getName();
-    Result.Declared = Records.front()->getDebugLoc();
+    const DILocalVariable &Source = *Records.front()->getVariable();
+    Result.Name = Source.getName();
+    Result.Declared = DILocation::get(Source.getContext(), Source.getLine(),
+                                      /*Column=*/1, Source.getScope());
   }
   return Result;
 }

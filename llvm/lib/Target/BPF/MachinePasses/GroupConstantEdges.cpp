@@ -60,11 +60,7 @@ static void addSharedEdge(MachineBasicBlock &Join, const Blocks &Group) {
   MachineBasicBlock *Shared = MF.CreateMachineBasicBlock();
   MF.insert(Join.getIterator(), Shared);
   for (MachineInstr &PHI : Join.phis()) {
-    const MachineOperand *From =
-        find_if(PHI.operands(), [&](const MachineOperand &MO) {
-          return MO.isMBB() && MO.getMBB() == Group.front();
-        });
-    Register Value = std::prev(From)->getReg();
+    Register Value = getInput(PHI, *Group.front());
     if (MachineInstr *Def = MRI.getVRegDef(Value);
         Def && getMovedConstant(*Def))
       Value =

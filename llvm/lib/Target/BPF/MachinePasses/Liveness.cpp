@@ -16,7 +16,7 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 static_assert(BPF::R11 - BPF::R0 == 11 && BPF::W11 - BPF::W0 == 11 &&
-              BPF::R11 < BPF::W0);
+              BPF::R11 < BPF::W0 && BPF::R11 < 32);
 
 unsigned bpf::getRegNumber(Register Reg) {
   return Reg - (Reg >= BPF::W0 ? BPF::W0 : BPF::R0);
@@ -45,18 +45,21 @@ RegSet bpf::getWrites(const MachineInstr &MI) {
     if (MO.isReg() && MO.isDef())
       Writes |= toRegSet(MO.getReg());
     else if (MO.isRegMask())
-      for (unsigned N = 0; N != NumAllocatable; ++N)
-        Writes |= unsigned(MO.clobbersPhysReg(getRegister(N))) << N;
+      Writes |= ~MO.getRegMask()[0] >> BPF::R0 &
+                maskTrailingOnes<RegSet>(NumAllocatable);
   }
   return Writes;
 }
 
-Liveness::Liveness(MachineFunction &MF) : LiveIn(MF.getNumBlockIDs()) {
+Liveness::Liveness(MachineFunction &MF, bool CountsExits)
+    : LiveIn(MF.getNumBlockIDs()) {
   SmallVector<RegSet> Written(LiveIn.size());
   SmallVector<const MachineBasicBlock *> Worklist;
   for (const MachineBasicBlock &MBB : MF) {
     RegSet &In = LiveIn[MBB.getNumber()];
     for (const MachineInstr &MI : reverse(MBB)) {
+      if (MI.isDebugInstr() || (!CountsExits && MI.isReturn()))
+        continue;
       // Assembly may jump out of the middle of its block.
       if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
         Written[MBB.getNumber()] = 0;

@@ -36,7 +36,8 @@ inline RegSet getLiveBefore(const MachineInstr &MI, RegSet LiveAfter) {
 
 class Liveness {
 public:
-  explicit Liveness(MachineFunction &MF);
+  /// Without \p CountsExits, returning a value is not a use of it.
+  explicit Liveness(MachineFunction &MF, bool CountsExits = true);
 
   RegSet in(const MachineBasicBlock &MBB) const {
     return LiveIn[MBB.getNumber()];

@@ -18,6 +18,7 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -50,6 +51,44 @@ static bool hoistArm(MachineBasicBlock &Head, MachineBasicBlock &Arm,
   for (MachineInstr &MI : make_early_inc_range(Moves))
     Head.insert(Jump, MI.removeFromParent());
   return true;
+}
+
+/// The first few instructions of \p Arm that could run before all the others.
+static SmallVector<MachineInstr *, 4> findLeadingMoves(MachineBasicBlock &Arm) {
+  constexpr unsigned Lookahead = 8;
+  SmallVector<MachineInstr *, 4> Moves;
+  RegSet Read = 0, Written = 0;
+  for (auto [Index, MI] : enumerate(getBody(Arm))) {
+    if (Index == Lookahead || MI.isCall() || MI.isInlineAsm())
+      break;
+    bool IsAddress =
+        MI.getDesc().isRematerializable() && !carriesRelocation(MI);
+    if ((IsAddress || isHarmless(MI)) && !(getWrites(MI) & (Read | Written)) &&
+        !(getReads(MI) & Written))
+      Moves.push_back(&MI);
+    Read |= getReads(MI);
+    Written |= getWrites(MI);
+  }
+  return Moves;
+}
+
+/// Makes once, before the jump, the moves that both arms begin with.
+static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
+  for (const MachineBasicBlock *Arm : {End.Taken, End.Otherwise})
+    if (Arm->pred_size() != 1 || isPinned(*Arm))
+      return;
+  auto Jump = Head.getFirstTerminator();
+  auto Others = findLeadingMoves(*End.Otherwise);
+  for (MachineInstr *Move : findLeadingMoves(*End.Taken)) {
+    auto *Twin = find_if(
+        Others, [&](MachineInstr *MI) { return MI->isIdenticalTo(*Move); });
+    if (Twin == Others.end() || (getWrites(*Move) & getReads(*Jump)))
+      continue;
+    (*Twin)->eraseFromParent();
+    Others.erase(Twin);
+    Move->setDebugLoc(Jump->getDebugLoc());
+    Head.insert(Jump, Move->removeFromParent());
+  }
 }
 
 /// Jumps on the bits themselves where their mask is used for nothing else.
@@ -97,6 +136,11 @@ bool bpf::useBitTests(MachineFunction &MF) {
 
 bool bpf::hoistArms(MachineFunction &MF) {
   writeOutJumps(MF);
+  for (MachineBasicBlock *MBB : post_order(&MF))
+    if (std::optional<BlockEnd> End = BlockEnd::of(*MBB);
+        End && End->Taken && End->Taken != End->Otherwise &&
+        !MBB->mayHaveInlineAsmBr())
+      hoistCommonMoves(*MBB, *End);
   Liveness Live(MF);
   for (MachineBasicBlock &MBB : MF) {
     std::optional<BlockEnd> End = BlockEnd::of(MBB);

@@ -308,7 +308,6 @@ bool bpf::sinkCommonCode(MachineFunction &MF) {
   constexpr unsigned MostLeaders = 16;
   if (forbidsMerging(MF))
     return false;
-  foldCopies(MF);
   writeOutJumps(MF);
   PointerKinds Kinds;
   Blocks Joins;

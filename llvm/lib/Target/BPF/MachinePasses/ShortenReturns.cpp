@@ -1,0 +1,100 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Two rewrites of the way to an exit, after allocation.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Branches.h"
+#include "MachinePasses/Liveness.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+/// Whether r0 at \p Jump is a helper's result that the verifier takes to be
+/// exactly the number that it compares equal to. That fails for a pointer that
+/// cannot be null, which stays a pointer on the impossible path.
+static bool testsHelperResult(const MachineInstr &Jump) {
+  enum Helper {
+    GetLocalStorage = 81,
+    ThisCpuPtr = 154,
+    CurrentTask = 158,
+    TaskPtRegs = 175
+  };
+  for (const MachineInstr *MI = &Jump; MI; MI = MI->getPrevNode())
+    if (getWrites(*MI) & toRegSet(BPF::R0))
+      return MI->isCall() && MI->getOperand(0).isImm() &&
+             !is_contained(
+                 {GetLocalStorage, ThisCpuPtr, CurrentTask, TaskPtRegs},
+                 MI->getOperand(0).getImm());
+  return false;
+}
+
+/// Whether r0 is known to be \p Value on the edge from \p From to \p To.
+static bool edgeImplies(MachineBasicBlock &From, const MachineBasicBlock &To,
+                        int64_t Value) {
+  std::optional<BlockEnd> End = BlockEnd::of(From);
+  if (!End || !End->Taken)
+    return false;
+  const MachineInstr &Jump = *From.getFirstTerminator();
+  return Jump.getOpcode() == (End->Taken == &To ? BPF::JEQ_ri : BPF::JNE_ri) &&
+         Jump.getOperand(0).getReg() == BPF::R0 &&
+         Jump.getOperand(1).getImm() == Value && testsHelperResult(Jump);
+}
+
+/// `if (!p) return 0;` needs no move: r0 is zero already.
+static void skipKnownResult(MachineBasicBlock &MBB) {
+  auto Body = getBody(MBB);
+  if (isPinned(MBB) || !hasSingleElement(Body))
+    return;
+  MachineInstr &Move = *Body.begin();
+  std::optional<int64_t> Value = getMovedConstant(Move);
+  if (!Value || Move.getOperand(0).getReg() != BPF::R0)
+    return;
+  MachineBasicBlock *Rest = MBB.getSingleSuccessor();
+  if (!MBB.isReturnBlock() && !(Rest && Rest->isReturnBlock()))
+    return;
+  for (MachineBasicBlock *Pred : to_vector(MBB.predecessors())) {
+    if (!edgeImplies(*Pred, MBB, *Value) || Pred->isSuccessor(Rest))
+      continue;
+    if (!Rest) {
+      Rest = MBB.splitAt(Move, /*UpdateLiveIns=*/false);
+      BlockEnd{{}, nullptr, Rest}.write(MBB);
+    }
+    Pred->ReplaceUsesOfBlockWith(&MBB, Rest);
+  }
+}
+
+/// The verifier checks the whole of r0 against the results that a program may
+/// give, so the last copy of a 32-bit result also clears the upper half.
+static void narrowResults(MachineFunction &MF) {
+  Liveness Live(MF, /*CountsExits=*/false);
+  for (MachineBasicBlock &MBB : MF) {
+    RegSet Regs = Live.out(MBB);
+    for (MachineInstr &MI : reverse(MBB)) {
+      if (MI.isMoveReg() && MI.getOperand(0).getReg() == BPF::R0 &&
+          !(Regs & toRegSet(BPF::R0)) && !MBB.mayHaveInlineAsmBr())
+        setOpcode(MI, BPF::MOV32_rr);
+      if (!MI.isReturn())
+        Regs = getLiveBefore(MI, Regs);
+    }
+  }
+}
+
+bool bpf::shortenReturns(MachineFunction &MF) {
+  writeOutJumps(MF);
+  for (MachineBasicBlock &MBB : MF)
+    skipKnownResult(MBB);
+  tidyBlocks(MF);
+  if (getSubtarget(MF).hasAlu32() && MF.getFunction().hasSection() &&
+      MF.getFunction().getReturnType()->isIntegerTy(32))
+    narrowResults(MF);
+  updateLiveness(MF);
+  return true;
+}
