@@ -19,6 +19,7 @@
 #include "Support/Options.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -56,14 +57,23 @@ private:
     SmallVector<Use *, 2> Uses = {};
   };
 
+  void findTwins(ArrayRef<LoadInst *> Loads);
   void addCandidate(LoadInst &Load);
   Point getPoint(const Value *I) const { return Points.lookup(I); }
   bool isUnchanged(LoadInst &Load, Instruction &At, AAResults &Aliases) const;
 
   DenseMap<const Value *, Point> Points;
   SmallVector<Candidate> Candidates;
+  /// Loads that instruction selection would merge with an earlier, far one.
+  SmallVector<std::pair<LoadInst *, LoadInst *>> Twins;
 };
 } // namespace
+
+/// A pointer would have to be checked again, and a CO-RE value is no real load.
+static bool isRepeatable(const LoadInst &Load) {
+  return Load.isSimple() && Load.getType()->isIntegerTy() &&
+         !isa<GlobalVariable>(Load.getPointerOperand());
+}
 
 LoadRepeater::LoadRepeater(Function &F) {
   SmallVector<LoadInst *> Loads;
@@ -84,20 +94,36 @@ LoadRepeater::LoadRepeater(Function &F) {
         Loads.push_back(Load);
     }
   }
+  findTwins(Loads);
   for (LoadInst *Load : Loads)
     addCandidate(*Load);
 }
 
+void LoadRepeater::findTwins(ArrayRef<LoadInst *> Loads) {
+  DenseMap<std::tuple<Value *, int64_t, Instruction *>, LoadInst *> Latest;
+  for (LoadInst *Load : Loads) {
+    int64_t Offset;
+    Value *Base = GetPointerBaseWithConstantOffset(
+        Load->getPointerOperand(), Offset, Load->getDataLayout());
+    Point Here = getPoint(Load);
+    LoadInst *Earlier =
+        std::exchange(Latest[{Base, Offset, Here.LastWrite}], Load);
+    if (Earlier && isRepeatable(*Load) &&
+        Earlier->getParent() == Load->getParent() &&
+        Here.Position - getPoint(Earlier).Position >= FarDistance)
+      Twins.emplace_back(Earlier, Load);
+  }
+}
+
 void LoadRepeater::addCandidate(LoadInst &Load) {
-  // What the verifier has learnt about a pointer, or from a comparison, it
-  // would not know of a second load. A CO-RE value is no load at all.
-  if (!Load.isSimple() || !Load.getType()->isIntegerTy() ||
-      isa<GlobalVariable>(Load.getPointerOperand()))
+  if (!isRepeatable(Load))
     return;
   Candidate Found{&Load, &Load};
   if (Load.hasOneUse() && isa<ZExtInst, SExtInst>(Load.user_back()))
     Found.Value = Load.user_back();
   for (Use &U : Found.Value->uses()) {
+    // What the verifier learns from a comparison holds for that copy only.
+
     if (!isa<BinaryOperator, StoreInst, ZExtInst, SExtInst, TruncInst>(
             U.getUser()) ||
         any_of(U.getUser()->users(), IsaPred<ICmpInst, IntToPtrInst>))
@@ -118,6 +144,10 @@ int64_t LoadRepeater::getPressure() const {
   for (const Candidate &C : Candidates) {
     ++Changes[getPoint(C.Load).Position];
     --Changes[getPoint(C.Uses.back()->getUser()).Position];
+  }
+  for (auto [Earlier, Later] : Twins) {
+    ++Changes[getPoint(Earlier).Position];
+    --Changes[getPoint(Later).Position];
   }
   int64_t Live = 0, Most = 0;
   for (int Change : Changes)
@@ -165,7 +195,9 @@ bool LoadRepeater::repeatLoads(AAResults &Aliases) {
       U->set(Current);
     }
   }
-  bool Changed = !Originals.empty();
+  for (auto [Earlier, Later] : Twins)
+    Later->setVolatile(true);
+  bool Changed = !Originals.empty() || !Twins.empty();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Originals);
   return Changed;
 }

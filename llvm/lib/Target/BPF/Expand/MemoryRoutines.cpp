@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/PointerKind.h"
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
@@ -64,9 +65,16 @@ private:
 
 MemoryOperation::MemoryOperation(MemIntrinsic &Call)
     : Call(Call), Transfer(dyn_cast<MemTransferInst>(&Call)), B(&Call) {
-  Width = std::min(WidestAccess, Call.getDestAlign().valueOrOne().value());
+  auto GetAlignment = [&](Value *Address, MaybeAlign Stated) {
+    return std::max(Stated.valueOrOne(),
+                    getVerifiedAlignment(Address, Call.getDataLayout()))
+        .value();
+  };
+  Width = std::min(WidestAccess,
+                   GetAlignment(Call.getRawDest(), Call.getDestAlign()));
   if (Transfer)
-    Width = std::min(Width, Transfer->getSourceAlign().valueOrOne().value());
+    Width = std::min(Width, GetAlignment(Transfer->getRawSource(),
+                                         Transfer->getSourceAlign()));
 }
 
 bool MemoryOperation::isSelectable() const {
@@ -225,7 +233,14 @@ static bool callOwnDefinition(MemIntrinsic &Call) {
 bool bpf::expandMemoryRoutines(Module &M, ExpansionContext &Context) {
   auto Calls = findCallsOfDeclarations(M, [](CallInst &Call) {
     auto *Operation = dyn_cast<MemIntrinsic>(&Call);
-    return Operation && !MemoryOperation(*Operation).isSelectable();
+    if (!Operation)
+      return false;
+    // Most are so short that their alignment does not matter.
+    auto *Length = dyn_cast<ConstantInt>(Operation->getLength());
+    if (Length && !isa<MemMoveInst>(Call) &&
+        Length->getValue().ule(MaxSelectedAccesses))
+      return false;
+    return !MemoryOperation(*Operation).isSelectable();
   });
   for (auto &[F, InFunction] : Calls) {
     LazyValueInfo &Ranges = Context.analyze<LazyValueAnalysis>(*F);
