@@ -22,7 +22,7 @@ TEST(wide_product) {
 // The optimiser finds the closed form, which needs 65 bits.
 TEST(sum_of_products) {
   u64 sum = 0;
-  for (u64 i = 0, count = data[30]; i < count; i++)
+  for (u64 i = 0, count = data[30]; count > i; i++)
     sum += i * (i + 3);
   return sum;
 }
@@ -58,7 +58,7 @@ TEST(histogram) {
     float ratio = (float)data[i * 5] / data[63];
     u32 bucket = ratio < 0.5f ? ratio * 64 : __builtin_floorf(ratio * 50);
     if (bucket < 64)
-      total += data[bucket];
+      total += primes[bucket];
   }
   return total;
 }

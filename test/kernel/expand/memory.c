@@ -110,10 +110,14 @@ TEST(compare_strings) {
          !__builtin_strncmp(path, directory, data[6]);
 }
 
-TEST(search) {
+TEST(search_string) {
   char *first = __builtin_strchr(path, 'b'), *last = __builtin_strrchr(path, '/');
-  const u8 *found = __builtin_memchr(data, 50, 64);
-  return first && last && found ? first[-1] + last[0] * 256 + *found * 65536 : 0;
+  return first && last ? first[0] + last[0] * 256 : 0;
+}
+
+TEST(search_packet) {
+  const u8 *found = __builtin_memchr(data, 50, 63);
+  return found ? found[1] : 0;
 }
 
 TEST(copy_strings) {

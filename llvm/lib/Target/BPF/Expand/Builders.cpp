@@ -10,8 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Builders.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -43,6 +41,18 @@ void LoopBuilder::exitIf(Value *Condition, ArrayRef<Value *> Results) {
   B.SetInsertPoint(Rest);
 }
 
+void LoopBuilder::exitAtEnd(Value *Offset, BoundedLength Length,
+                            ArrayRef<Value *> Results) {
+  if (isa<Constant>(Length.Bytes))
+    return exitIf(B.CreateICmpUGE(Offset, Length.Bytes), Results);
+  if (Length.hasUsefulBound())
+    exitIf(B.CreateICmpUGE(Offset, B.getInt64(Length.Bound)), Results);
+  // Linux 6.1 predicts a comparison only if its right side is constant, so it
+  // would follow `Offset < Length` for one round too many.
+  exitIf(B.CreateICmpSLE(B.CreateSub(Length.Bytes, Offset), B.getInt64(0)),
+         Results);
+}
+
 SmallVector<Value *> LoopBuilder::close(ArrayRef<Value *> NextValues) {
   for (auto [Variable, Next] : zip_equal(Variables, NextValues))
     Variable->addIncoming(Next, B.GetInsertBlock());
@@ -69,26 +79,4 @@ AllocaInst *bpf::createStackSlot(IRBuilderBase &B, uint64_t Size,
 
 Value *bpf::createAddress(IRBuilderBase &B, Value *Base, uint64_t Offset) {
   return Offset ? B.CreatePtrAdd(Base, B.getInt64(Offset)) : Base;
-}
-
-Value *bpf::createBoundedLength(IRBuilderBase &B, Value *Length,
-                                uint64_t Bound) {
-  // No loop with more rounds than this can be verified.
-  constexpr uint64_t LargestUsefulBound = 1 << 20;
-  Length = B.CreateZExtOrTrunc(Length, B.getInt64Ty());
-  // The verifier works out known bits by itself.
-  KnownBits Known =
-      computeKnownBits(Length, B.GetInsertBlock()->getDataLayout());
-  if (Bound > LargestUsefulBound || Known.getMaxValue().ule(Bound))
-    return Length;
-  Value *Limit = B.getInt64(Bound);
-  return B.CreateSelect(B.CreateICmpUGT(Length, Limit), Limit, Length);
-}
-
-Value *bpf::createIsAtEnd(IRBuilderBase &B, Value *Offset, Value *Length) {
-  if (isa<Constant>(Length))
-    return B.CreateICmpUGE(Offset, Length);
-  // Linux 6.1 predicts a comparison only if its right side is constant, so it
-  // would follow `Offset < Length` for one round too many.
-  return B.CreateICmpSLE(B.CreateSub(Length, Offset), B.getInt64(0));
 }

@@ -16,6 +16,17 @@
 
 namespace llvm::bpf {
 
+/// A 64-bit number of bytes, which is constant or below 2^63.
+struct BoundedLength {
+  Value *Bytes;
+  /// Its largest value. The optimiser may have left the test that shows this on
+  /// a related value only, so the verifier needs to be told again.
+  uint64_t Bound;
+
+  /// No loop with more rounds than this can be verified.
+  bool hasUsefulBound() const { return Bound <= 1 << 20; }
+};
+
 /// Builds a loop where a builder stands. The builder is in the loop's body
 /// from construction on, and behind the loop after close().
 class LoopBuilder {
@@ -28,6 +39,10 @@ public:
 
   /// Leaves the loop if \p Condition holds. All exits give as many results.
   void exitIf(Value *Condition, ArrayRef<Value *> Results = {});
+
+  /// Leaves the loop if \p Offset has reached \p Length.
+  void exitAtEnd(Value *Offset, BoundedLength Length,
+                 ArrayRef<Value *> Results = {});
 
   /// Goes round again with \p NextValues. Returns the results of the exits.
   SmallVector<Value *> close(ArrayRef<Value *> NextValues);
@@ -112,13 +127,6 @@ AllocaInst *createStackSlot(IRBuilderBase &B, uint64_t Size, Align Alignment,
 
 /// \p Base plus a number of bytes.
 Value *createAddress(IRBuilderBase &B, Value *Base, uint64_t Offset);
-
-/// \p Length as 64 bits, with a test that shows the verifier its \p Bound,
-/// which the optimiser may have left on a related value only.
-Value *createBoundedLength(IRBuilderBase &B, Value *Length, uint64_t Bound);
-
-/// Whether \p Offset has reached \p Length, which is constant or below 2^63.
-Value *createIsAtEnd(IRBuilderBase &B, Value *Offset, Value *Length);
 
 } // namespace llvm::bpf
 

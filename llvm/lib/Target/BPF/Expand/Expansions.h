@@ -34,15 +34,17 @@ public:
   /// Whether the code generator's own optimisations run on \p F.
   bool isOptimized(const Function &F) const;
 
-  /// An analysis of \p F as it is now, valid until the next call of any member.
-  template <typename Analysis> typename Analysis::Result &analyze(Function &F) {
+  /// Forgets what is known of \p F, which may have changed since.
+  FunctionAnalysisManager &getFreshAnalyses(Function &F) {
     FAM.invalidate(F, PreservedAnalyses::none());
-    return FAM.getResult<Analysis>(F);
+    return FAM;
+  }
+  template <typename Analysis> typename Analysis::Result &analyze(Function &F) {
+    return getFreshAnalyses(F).getResult<Analysis>(F);
   }
   /// Runs a pass of LLVM's on \p F, even if that is `optnone`.
   template <typename Pass> void run(Pass &&P, Function &F) {
-    FAM.invalidate(F, PreservedAnalyses::none());
-    P.run(F, FAM);
+    P.run(F, getFreshAnalyses(F));
   }
   /// Puts variables in registers and folds what is constant. It neither merges
   /// nor moves tests, so the verifier sees those that the user wrote.

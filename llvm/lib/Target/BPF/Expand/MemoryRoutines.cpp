@@ -52,8 +52,8 @@ public:
 private:
   Direction getDirection() const;
   void emitPiece(Value *Offset, uint64_t Size);
-  void emitLoop(Value *Length, uint64_t Step, Direction Way);
-  void emit(Value *Length, Direction Way);
+  void emitLoop(BoundedLength Length, uint64_t Step, Direction Way);
+  void emit(BoundedLength Length, Direction Way);
 
   MemIntrinsic &Call;
   MemTransferInst *Transfer;
@@ -121,11 +121,15 @@ void MemoryOperation::emitPiece(Value *Offset, uint64_t Size) {
 }
 
 /// \p Length is a multiple of \p Step.
-void MemoryOperation::emitLoop(Value *Length, uint64_t Step, Direction Way) {
+void MemoryOperation::emitLoop(BoundedLength Length, uint64_t Step,
+                               Direction Way) {
   Value *Zero = B.getInt64(0);
   if (Way == Direction::Down) {
+    Value *Start = Length.Bytes, *Bound = B.getInt64(Length.Bound);
+    if (Length.hasUsefulBound())
+      Start = B.CreateSelect(B.CreateICmpUGT(Start, Bound), Bound, Start);
     // Old verifiers learn nothing about a range from a test for equality.
-    LoopBuilder Loop(B, Length);
+    LoopBuilder Loop(B, Start);
     Value *Offset = B.CreateSub(Loop[0], B.getInt64(Step));
     Loop.exitIf(B.CreateICmpSLT(Offset, Zero));
     emitPiece(Offset, Step);
@@ -133,17 +137,17 @@ void MemoryOperation::emitLoop(Value *Length, uint64_t Step, Direction Way) {
     return;
   }
   LoopBuilder Loop(B, Zero);
-  if (!isa<Constant>(Length))
-    Loop.exitIf(createIsAtEnd(B, Loop[0], Length));
+  if (!isa<Constant>(Length.Bytes))
+    Loop.exitAtEnd(Loop[0], Length);
   emitPiece(Loop[0], Step);
   Value *Next = B.CreateAdd(Loop[0], B.getInt64(Step));
-  if (isa<Constant>(Length))
-    Loop.exitIf(createIsAtEnd(B, Next, Length));
+  if (isa<Constant>(Length.Bytes))
+    Loop.exitAtEnd(Next, Length);
   Loop.close(Next);
 }
 
-void MemoryOperation::emit(Value *Length, Direction Way) {
-  auto *Fixed = dyn_cast<ConstantInt>(Length);
+void MemoryOperation::emit(BoundedLength Length, Direction Way) {
+  auto *Fixed = dyn_cast<ConstantInt>(Length.Bytes);
   if (!Fixed)
     return emitLoop(Length, Width, Way);
 
@@ -165,7 +169,7 @@ void MemoryOperation::emit(Value *Length, Direction Way) {
       emitPiece(B.getInt64(Way == Direction::Up ? Done : Body - Done - Step),
                 Step);
   else if (Body)
-    emitLoop(B.getInt64(Body), Step, Way);
+    emitLoop({B.getInt64(Body), Body}, Step, Way);
   if (Way == Direction::Up) {
     emitPiece(B.getInt64(Body), Whole - Body);
     emitPiece(B.getInt64(Whole), Size - Whole);
@@ -179,7 +183,8 @@ void MemoryOperation::expand(uint64_t Bound) {
         computeKnownBits(Call.getLength(), DL).countMinTrailingZeros();
     Width = std::min(Width, uint64_t(1) << std::min(Zeros, 3u));
   }
-  Value *Length = createBoundedLength(B, Call.getLength(), Bound);
+  BoundedLength Length{B.CreateZExtOrTrunc(Call.getLength(), B.getInt64Ty()),
+                       Bound};
   if (Direction Way = getDirection(); Way != Direction::Unknown) {
     emit(Length, Way);
   } else {

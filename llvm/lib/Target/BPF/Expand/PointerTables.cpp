@@ -258,9 +258,14 @@ bool TableExpander::expandLoad(LoadInst &Load) {
     PHINode *Phi = B.CreatePHI(Load.getType(), Entries.size());
     B.SetInsertPoint(Before);
     SwitchInst *Switch = B.CreateSwitch(Position, After);
-    // The commonest entry needs no tests.
-    Constant *Default = max_element(Entries, [](auto &Left, auto &Right) {
-                          return Left.second.size() < Right.second.size();
+    // The commonest entry needs no tests. The verifier may follow it for
+    // positions that cannot occur, so it must not be the null that ends a
+    // table.
+    auto Rank = [](auto &Entry) {
+      return Entry.first->isNullValue() ? 0 : Entry.second.size();
+    };
+    Constant *Default = max_element(Entries, [&](auto &Left, auto &Right) {
+                          return Rank(Left) < Rank(Right);
                         })->first;
     for (auto &[Entry, Cases] : Entries) {
       B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry",
@@ -276,6 +281,27 @@ bool TableExpander::expandLoad(LoadInst &Load) {
     Result = Phi;
   }
   replaceInstruction(Load, Result);
+  return true;
+}
+
+/// Reads a table in place of a local array that is only ever a copy of it.
+static bool forwardCopy(MemTransferInst &Copy) {
+  auto *Local = dyn_cast<AllocaInst>(Copy.getRawDest());
+  auto *Table = dyn_cast<GlobalVariable>(Copy.getRawSource());
+  SmallVector<Instruction *> Accesses;
+  if (!Local || !Table || !Table->isConstant() ||
+      Table->getType() != Local->getType() ||
+      Table->getAlign().valueOrOne() < Local->getAlign() ||
+      Local->getAllocationSize(Copy.getDataLayout()) !=
+          Copy.getDataLayout().getTypeAllocSize(Table->getValueType()) ||
+      !findAccesses(*Local, Accesses) || !all_of(Accesses, [&](Instruction *I) {
+        return I == &Copy || isa<LoadInst, LifetimeIntrinsic>(I);
+      }))
+    return false;
+  for (Instruction *I : Accesses)
+    if (!isa<LoadInst>(I))
+      I->eraseFromParent();
+  replaceInstruction(*Local, Table);
   return true;
 }
 
@@ -311,7 +337,8 @@ bool TableExpander::runRound() {
     if (Function *F = Load->getFunction(); expandLoad(*Load))
       Changed.insert(F);
   for (MemTransferInst *Copy : Uses.Copies)
-    if (Function *F = Copy->getFunction(); splitCopy(*Copy))
+    if (Function *F = Copy->getFunction();
+        forwardCopy(*Copy) || splitCopy(*Copy))
       Changed.insert(F);
   for (CallBase *Call : Uses.Calls) {
     Function *Caller = Call->getFunction(), *Callee = Call->getCalledFunction();

@@ -16,10 +16,18 @@
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Scalar/SCCP.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -64,11 +72,55 @@ static SmallVector<CallBase *> findCalls(Function &F,
   });
 }
 
+/// Unrolls one short loop around a recursive call. The optimiser makes such a
+/// loop of a second call, and each round has its own arguments.
+static bool unrollOneLoop(Function &F, const FunctionSet &Recursive,
+                          uint64_t Limit, ExpansionContext &Context) {
+  FunctionAnalysisManager &FAM = Context.getFreshAnalyses(F);
+  auto &Loops = FAM.getResult<LoopAnalysis>(F);
+  for (CallBase *Call : findCalls(F, Recursive)) {
+    Loop *Around = Loops.getLoopFor(Call->getParent());
+    if (!Around)
+      continue;
+    auto &Evolution = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+    auto &Assumptions = FAM.getResult<AssumptionAnalysis>(F);
+    simplifyLoop(Around->getOutermostLoop(), &Dominators, &Loops, &Evolution,
+                 &Assumptions, nullptr, false);
+    formLCSSARecursively(*Around->getOutermostLoop(), Dominators, &Loops,
+                         &Evolution);
+    UnrollLoopOptions Options{};
+    Options.Count = Evolution.getSmallConstantMaxTripCount(Around);
+    uint64_t Size = F.getInstructionCount();
+    for (BasicBlock *Block : Around->blocks())
+      Size += uint64_t(Options.Count) * Block->size();
+    if (!Options.Count || Options.Count > MaxDepth || Size > Limit)
+      continue;
+    OptimizationRemarkEmitter Remarks(&F);
+    return UnrollLoop(Around, Options, &Loops, &Evolution, &Dominators,
+                      &Assumptions, &FAM.getResult<TargetIRAnalysis>(F),
+                      &Remarks, true) == LoopUnrollResult::FullyUnrolled;
+  }
+  return false;
+}
+
+static void foldArguments(Function &F, ExpansionContext &Context) {
+  Context.simplify(F);
+  Context.run(SCCPPass(), F);
+  Context.run(CorrelatedValuePropagationPass(), F);
+  Context.simplify(F);
+}
+
 /// Returns whether \p F is left without a call of a recursive function.
-static bool unroll(Function &F, const FunctionSet &Recursive,
+static bool unroll(Function &F, const FunctionSet &Recursive, bool UnrollsLoops,
                    ExpansionContext &Context) {
   uint64_t Limit = F.getInstructionCount() + MaxGrowth;
   for (unsigned Depth = 0; Depth != MaxDepth; ++Depth) {
+    if (UnrollsLoops && unrollOneLoop(F, Recursive, Limit, Context)) {
+      while (unrollOneLoop(F, Recursive, Limit, Context))
+        continue;
+      foldArguments(F, Context);
+    }
     SmallVector<CallBase *> Calls = findCalls(F, Recursive);
     if (Calls.empty())
       return true;
@@ -78,10 +130,7 @@ static bool unroll(Function &F, const FunctionSet &Recursive,
       if (Size > Limit || !Context.inlineCall(*Call))
         return false;
     }
-    Context.simplify(F);
-    Context.run(SCCPPass(), F);
-    Context.run(CorrelatedValuePropagationPass(), F);
-    Context.simplify(F);
+    foldArguments(F, Context);
   }
   return false;
 }
@@ -113,14 +162,18 @@ bool bpf::expandRecursion(Module &M, ExpansionContext &Context) {
       Roots.push_back(&F);
 
   bool Changed = false;
-  for (Function *Root : Roots) {
-    ValueToValueMapTy Map;
-    Function *Trial = CloneFunction(Root, Map);
-    bool Ends = unroll(*Trial, Recursive, Context);
-    Context.erase(*Trial);
-    if (Ends)
-      Changed |= unroll(*Root, Recursive, Context);
-  }
+  for (Function *Root : Roots)
+    for (bool UnrollsLoops : {false, true}) {
+      ValueToValueMapTy Map;
+      Function *Trial = CloneFunction(Root, Map);
+      bool Ends = unroll(*Trial, Recursive, UnrollsLoops, Context);
+      Context.erase(*Trial);
+      if (Ends) {
+        unroll(*Root, Recursive, UnrollsLoops, Context);
+        Changed = true;
+        break;
+      }
+    }
   if (Changed)
     eraseUnreachable(std::move(Recursive), Context);
   return Changed;

@@ -124,12 +124,13 @@ public:
       : Call(Call), B(&Call) {
     if (!Bound)
       return;
-    Limit = createBoundedLength(B, argument(Call.arg_size() - 1), *Bound);
+    Value *Bytes = argument(Call.arg_size() - 1);
     // The limit of a string may be SIZE_MAX; the length of a block may not.
     if (*Bound > INT64_MAX &&
         Call.getCalledFunction()->getName().starts_with("st"))
-      Limit =
-          B.CreateSelect(B.CreateIsNeg(Limit), B.getInt64(INT64_MAX), Limit);
+      Bytes =
+          B.CreateSelect(B.CreateIsNeg(Bytes), B.getInt64(INT64_MAX), Bytes);
+    Limit = {Bytes, *Bound};
   }
 
   Value *length() { return measure(argument(0), 1); }
@@ -154,7 +155,7 @@ private:
   }
   void exitAtLimit(LoopBuilder &Loop, ArrayRef<Value *> Results) {
     if (Limit)
-      Loop.exitIf(createIsAtEnd(B, Loop[0], Limit), Results);
+      Loop.exitAtEnd(Loop[0], *Limit, Results);
   }
   Value *measure(Value *Pointer, unsigned CharacterSize);
   Value *compare(bool StopsAtNull);
@@ -163,7 +164,7 @@ private:
 
   CallInst &Call;
   IRBuilder<> B;
-  Value *Limit = nullptr;
+  std::optional<BoundedLength> Limit;
 };
 
 struct Routine {
@@ -282,18 +283,18 @@ Value *RoutineBuilder::appendString() {
 }
 
 Value *RoutineBuilder::copyMemory() {
-  B.CreateMemCpy(argument(0), Align(), argument(1), Align(), Limit);
+  B.CreateMemCpy(argument(0), Align(), argument(1), Align(), Limit->Bytes);
   return argument(0);
 }
 
 Value *RoutineBuilder::moveMemory() {
-  B.CreateMemMove(argument(0), Align(), argument(1), Align(), Limit);
+  B.CreateMemMove(argument(0), Align(), argument(1), Align(), Limit->Bytes);
   return argument(0);
 }
 
 Value *RoutineBuilder::setMemory() {
-  B.CreateMemSet(argument(0), B.CreateTrunc(argument(1), B.getInt8Ty()), Limit,
-                 Align());
+  B.CreateMemSet(argument(0), B.CreateTrunc(argument(1), B.getInt8Ty()),
+                 Limit->Bytes, Align());
   return argument(0);
 }
 
