@@ -14,7 +14,8 @@
     u64 sum = 0;                                                               \
     for (int i = 0; i < ROUNDS; i++) {                                         \
       T *p = &name[index], expected = i & 1 ? *p : next();                     \
-      sum = mix(sum, __atomic_compare_exchange_n(p, &expected, next(), 0, ORDER, ORDER)); \
+      sum = mix(sum, __atomic_compare_exchange_n(p, &expected, next(), 0,      \
+                                                 ORDER, ORDER));               \
       sum = mix(sum, expected);                                                \
       sum = mix(sum, __atomic_fetch_add(p, next(), ORDER));                    \
       sum = mix(sum, __atomic_fetch_and(p, next(), ORDER));                    \

@@ -17,7 +17,8 @@ NOINLINE u64 many(signed char a, u128 b, short c, u128 d, const volatile int *e,
 
 u64 test_many_arguments(void) {
   u128 wide = wide_pattern();
-  return many(minus_two, wide, minus_two, ~wide, &one, one, one * 9.5f, minus_two) ^
+  return many(minus_two, wide, minus_two, ~wide, &one, one, one * 9.5f,
+              minus_two) ^
          many(one, 5, 7, wide, &minus_two, 0, -3, 4);
 }
 
@@ -32,7 +33,8 @@ NOINLINE struct large rotate(struct large value, int a, int b, int c, int d) {
 
 u64 test_structs(void) {
   struct large first = {{1, 2, 3, 4, 5}};
-  struct large second = rotate(rotate(first, one, 4, 3, 2), 0, one, minus_two, 1);
+  struct large second =
+      rotate(rotate(first, one, 4, 3, 2), 0, one, minus_two, 1);
   return mix(mix(first.words[1], second.words[1]), second.words[0]);
 }
 
@@ -88,7 +90,8 @@ struct entry {
   int (*handler)(int);
   const char *const *aliases;
 };
-static const char *const first_aliases[] = {"p", "q"}, *const second_aliases[] = {"r", "s"};
+static const char *const first_aliases[] = {"p", "q"}, *const second_aliases[] =
+                                                           {"r", "s"};
 static const struct entry entries[] = {{3, "add", twice, first_aliases},
                                        {5, "neg", negate, second_aliases},
                                        {8, "pow", cube, first_aliases},
@@ -116,7 +119,9 @@ u64 test_tables(void) {
 static u64 fibonacci(unsigned n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }
-u64 test_bounded_recursion(void) { return fibonacci(one * 5 & 7) * 100 + fibonacci(9); }
+u64 test_bounded_recursion(void) {
+  return fibonacci(one * 5 & 7) * 100 + fibonacci(9);
+}
 u64 test_unbounded_recursion(void) { return fibonacci(one * 6); }
 
 u64 test_computed_goto(void) {

@@ -11,7 +11,7 @@
     for (int i = 0; i < ROUNDS; i++) {                                         \
       T x = operand;                                                           \
       T y = operand;                                                           \
-      if (y != 0 && y != (T)-1)                                                \
+      if (y != 0 && y != (T) - 1)                                              \
         sum = mix(sum, fold(result));                                          \
     }                                                                          \
     return sum;                                                                \
@@ -21,7 +21,8 @@ TEST(unsigned_quotient, u128, wide_pattern(), x / y)
 TEST(unsigned_remainder, u128, wide_pattern(), x % y)
 TEST(signed_quotient, s128, wide_pattern(), x / y)
 TEST(signed_remainder, s128, wide_pattern(), x % y)
-TEST(by_constants, s128, wide_pattern(), x / 8 ^ x % -16 ^ x / -1000 ^ (u128)x % 10)
+TEST(by_constants, s128, wide_pattern(),
+     x / 8 ^ x % -16 ^ x / -1000 ^ (u128)x % 10)
 TEST(narrow_operands, s64, pattern(), (s128)x / y ^ (s128)x % y)
 TEST(one_word, s64, pattern(), x / y ^ x % y)
 TEST(half_word, int, pattern(), x / y ^ x % y)
@@ -29,8 +30,10 @@ TEST(half_word, int, pattern(), x / y ^ x % y)
 volatile s128 least = (u128)1 << 127, one = 1, minus_one = -1;
 
 u64 test_extremes(void) {
-  return fold(least / one) + fold(least / least) * 3 + fold((least + 1) / minus_one) * 5 +
-         fold((u128)minus_one / (u128)least) * 7 + fold((u128)minus_one % (u128)least) * 11;
+  return fold(least / one) + fold(least / least) * 3 +
+         fold((least + 1) / minus_one) * 5 +
+         fold((u128)minus_one / (u128)least) * 7 +
+         fold((u128)minus_one % (u128)least) * 11;
 }
 
 u64 test_overflow(void) {

@@ -19,9 +19,10 @@
   }                                                                            \
   /* Every mix of a sign, a special exponent and a special fraction. */        \
   static T edge_##T(unsigned i) {                                              \
-    const Bits top = (Bits)-1 >> (Fraction + 1), one = top / 2;                \
+    const Bits top = (Bits) - 1 >> (Fraction + 1), one = top / 2;              \
     const Bits full = ((Bits)1 << Fraction) - 1;                               \
-    const Bits exponents[] = {0, 1, one - 1, one, one + Fraction, top - 1, top}; \
+    const Bits exponents[] = {                                                 \
+        0, 1, one - 1, one, one + Fraction, top - 1, top};                     \
     const Bits fractions[] = {0, 1, full / 2 + 1, full};                       \
     return make_##T((Bits)(i & 1) << (sizeof(T) * 8 - 1) |                     \
                     exponents[i / 8] << Fraction | fractions[i / 2 % 4]);      \
@@ -29,7 +30,8 @@
   /* Near in size to `other`, so that sums cancel and round. */                \
   static T near_##T(T other) {                                                 \
     Bits high = bits_##T(other) >> Fraction << Fraction;                       \
-    return make_##T(high + ((Bits)pattern() >> (sizeof(T) * 8 - Fraction - 4))); \
+    return make_##T(high +                                                     \
+                    ((Bits)pattern() >> (sizeof(T) * 8 - Fraction - 4)));      \
   }                                                                            \
   static u64 for_pairs_##T(u64 (*check)(T, T), unsigned step) {                \
     u64 sum = 0;                                                               \
@@ -46,7 +48,7 @@
   }                                                                            \
   TEST(T, add, 1, bits_##T(x + y))                                             \
   TEST(T, subtract, 3, bits_##T(x - y))                                        \
-  TEST(T, multiply, 1, bits_##T(x * y))                                        \
+  TEST(T, multiply, 1, bits_##T(x *y))                                         \
   TEST(T, divide, 1, bits_##T(x / y))                                          \
   TEST(T, remainder, 5, bits_##T(__builtin_fmod##f(x, y)))                     \
   TEST(T, root, 5, bits_##T(__builtin_sqrt##f(y)))                             \
@@ -57,10 +59,12 @@
   TEST(T, classify, 3,                                                         \
        !!__builtin_isinf(y) | __builtin_isnormal(y) << 1 |                     \
            __builtin_isfinite(y) << 2 | __builtin_isfpclass(y, 0x94) << 3)     \
-  TEST(T, signs, 3, bits_##T(__builtin_copysign##f(x, y)) + bits_##T(__builtin_fabs##f(y))) \
+  TEST(T, signs, 3,                                                            \
+       bits_##T(__builtin_copysign##f(x, y)) + bits_##T(__builtin_fabs##f(y))) \
   TEST(T, extremes, 3,                                                         \
-       x != x || y != y || x == y ? 0 : mix(bits_##T(__builtin_fmin##f(x, y)), \
-                        bits_##T(__builtin_fmax##f(x, y))))                    \
+       x != x || y != y || x == y ? 0                                          \
+                                  : mix(bits_##T(__builtin_fmin##f(x, y)),     \
+                                        bits_##T(__builtin_fmax##f(x, y))))    \
   TEST(T, floor, 3, bits_##T(__builtin_floor##f(y)))                           \
   TEST(T, ceil, 3, bits_##T(__builtin_ceil##f(y)))                             \
   TEST(T, trunc, 3, bits_##T(__builtin_trunc##f(y)))                           \
@@ -75,7 +79,8 @@
     u64 sum = 0;                                                               \
     for (unsigned i = 0; i < ROUNDS; i++) {                                    \
       u128 n = wide_pattern();                                                 \
-      T all[] = {(int)n, (unsigned)n, (s64)n, (u64)n, (s128)n, n >> 1, (signed char)n}; \
+      T all[] = {(int)n,  (unsigned)n, (s64)n,        (u64)n,                  \
+                 (s128)n, n >> 1,      (signed char)n};                        \
       for (unsigned k = 0; k < 7; k++)                                         \
         sum = mix(sum, bits_##T(all[k]));                                      \
     }                                                                          \

@@ -90,7 +90,8 @@ u64 test_strings(void) {
     sum = mix(sum, length);
     sum = mix(sum, __builtin_strlen(left + length / 2));
     sum = mix(sum, sign(__builtin_strcmp(left, right)));
-    sum = mix(sum, sign(__builtin_strncmp(left, right, i & 1 ? limit : ~limit)));
+    sum =
+        mix(sum, sign(__builtin_strncmp(left, right, i & 1 ? limit : ~limit)));
     sum = mix(sum, position(__builtin_strchr(left, wanted)));
     sum = mix(sum, position(__builtin_strrchr(left, wanted)));
     sum = mix(sum, position(__builtin_memchr(left, wanted, limit)));

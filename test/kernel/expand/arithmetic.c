@@ -11,7 +11,8 @@ u64 ticks = 0xfedcba9876543210, numerator = 1000000007, denominator = 998244353;
 TEST(signed_division) {
   int change = data[2] - data[61];
   s64 wide = change * (s64)numerator;
-  return 5000 + change / data[7] * 100 + change % data[7] + wide / -data[9] % 10;
+  return 5000 + change / data[7] * 100 + change % data[7] +
+         wide / -data[9] % 10;
 }
 
 TEST(wide_product) {

@@ -63,7 +63,8 @@ TEST(narrow_bits) {
 TEST(narrow_arithmetic) {
   __sync_fetch_and_add(&flags.count, data[2]);
   __sync_fetch_and_sub(&marks[1], data[1]);
-  return __sync_val_compare_and_swap(&marks[1], 255, 7) + marks[1] + marks[2] + flags.count;
+  return __sync_val_compare_and_swap(&marks[1], 255, 7) + marks[1] + marks[2] +
+         flags.count;
 }
 
 u64 highest = 10;

@@ -7,11 +7,13 @@
 #include <stdarg.h>
 
 // The verifier must still know the pointer and the range of the index.
-static NOINLINE u32 weigh(u32 a, u32 b, u32 c, u32 d, u32 e, const u8 *bytes, u32 index) {
+static NOINLINE u32 weigh(u32 a, u32 b, u32 c, u32 d, u32 e, const u8 *bytes,
+                          u32 index) {
   return a + 3 * b + 5 * c + 7 * d + 11 * e + 13 * bytes[index];
 }
 TEST(seven_arguments) {
-  return weigh(data[1], data[2], data[3], data[4], data[5], primes, data[6] & 31) *
+  return weigh(data[1], data[2], data[3], data[4], data[5], primes,
+               data[6] & 31) *
          weigh(data[9], 1, data[7], 2, 3, data + 8, 4);
 }
 
@@ -81,7 +83,9 @@ static int (*const steps[])(int) = {triple, square, flip, square};
 int (*hook)(int) = flip;
 
 TEST(chosen_function) { return (data[2] > 1 ? square : triple)(data[12]); }
-TEST(function_argument) { return apply(triple, data[2]) + apply(square, data[3]); }
+TEST(function_argument) {
+  return apply(triple, data[2]) + apply(square, data[3]);
+}
 TEST(function_table) {
   int value = data[2];
   for (int i = 0; i < 3; i++)
@@ -128,23 +132,30 @@ TEST(local_table) {
 static u32 merge(const u8 *bytes, int count) {
   if (count == 1)
     return *bytes;
-  return merge(bytes, count / 2) * 7 ^ merge(bytes + count / 2, count - count / 2);
+  return merge(bytes, count / 2) * 7 ^
+         merge(bytes + count / 2, count - count / 2);
 }
 TEST(recursion) { return merge(data + 10, 11); }
 
 static u32 descend(const u8 *bytes, u32 at, int depth);
 static NOINLINE u32 follow(const u8 *bytes, u32 at, int depth) {
-  return depth == 12 || !bytes[at & 63] ? at : descend(bytes, bytes[at & 63], depth + 1) * 3 + 1;
+  return depth == 12 || !bytes[at & 63]
+             ? at
+             : descend(bytes, bytes[at & 63], depth + 1) * 3 + 1;
 }
 static NOINLINE u32 descend(const u8 *bytes, u32 at, int depth) {
   return follow(bytes, at * 5 & 63, depth) ^ at;
 }
-TEST(mutual_recursion) { return follow(primes, data[9], 0) + follow(primes, data[3], 8); }
+TEST(mutual_recursion) {
+  return follow(primes, data[9], 0) + follow(primes, data[3], 8);
+}
 
 static u32 fibonacci(u32 n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }
-TEST(recursion_with_checked_depth) { return data[6] > 6 ? 0 : fibonacci(data[6]); }
+TEST(recursion_with_checked_depth) {
+  return data[6] > 6 ? 0 : fibonacci(data[6]);
+}
 
 TEST(computed_goto) {
   static void *const start[] = {&&all, &&some, &&few, &&none};

@@ -91,8 +91,7 @@ SEC("xdp") int large_frames_in_a_chain(struct xdp_md *ctx) {
 SEC("xdp") int variable_array(struct xdp_md *ctx) {
   __u8 length = 0;
   bpf_xdp_load_bytes(ctx, 12, &length, 1);
-  if (length < 1 || length > 24)
-    return 0;
+  length = length % 16 + 1;
   __u8 bytes[length];
   return !bpf_xdp_load_bytes(ctx, 30, bytes, length) && bytes[0] == 30;
 }

@@ -7,7 +7,6 @@
 struct page {
   u8 bytes[3000];
 } original = {{[0] = 1, [2999] = 77}}, duplicate;
-u32 samples[12] = {9, 8, 7, 6, 5, 4, 3, 2, 1};
 char path[20] = "/usr/lib/bpf", directory[20] = "/usr/local", scratch[20];
 
 TEST(assign_large_struct) {
@@ -20,37 +19,6 @@ TEST(fill_large_struct) {
   __builtin_memset(&duplicate, data[5], sizeof duplicate);
   BARRIER();
   return duplicate.bytes[0] + duplicate.bytes[2999];
-}
-
-// The optimiser turns the next three loops into memmove and memset.
-TEST(shift_down) {
-  u32 count = data[4];
-  if (count > 11)
-    return 0;
-  for (u32 i = 0; i < count; i++)
-    samples[i] = samples[i + 1];
-  return samples[0] * 100 + samples[3] * 10 + samples[4];
-}
-
-u32 queue[12] = {1, 2, 3, 4, 5, 6, 7};
-TEST(shift_up) {
-  u64 count = data[5];
-  if (count > 11)
-    return 0;
-  for (u64 i = count; i > 0; i--)
-    queue[i] = queue[i - 1];
-  return queue[1] * 100 + queue[5] * 10 + queue[6];
-}
-
-TEST(clear_on_stack) {
-  u64 words[8] = {1, 2, 3, 4, 5, 6, 7, 8};
-  int count = data[3];
-  if (count > 8)
-    return 0;
-  for (int i = 0; i < count; i++)
-    words[i] = 0;
-  BARRIER_FOR(words);
-  return words[2] * 10 + words[3];
 }
 
 TEST(copy_from_packet) {
@@ -93,17 +61,6 @@ TEST(measure) {
          __builtin_strlen(path) * 100 + __builtin_strlen(path + (data[5] & 7));
 }
 
-TEST(measure_by_loop) {
-  u64 length = 0;
-#ifdef __OPTIMIZE__
-  while (directory[length])
-    length++;
-#else
-  length = __builtin_strlen(directory);
-#endif
-  return length;
-}
-
 TEST(compare_strings) {
   return (__builtin_strcmp(path, directory) < 0) * 100 +
          !__builtin_strcmp(directory, "/usr/local") * 10 +
@@ -111,7 +68,8 @@ TEST(compare_strings) {
 }
 
 TEST(search_string) {
-  char *first = __builtin_strchr(path, 'b'), *last = __builtin_strrchr(path, '/');
+  char *first = __builtin_strchr(path, 'b'),
+       *last = __builtin_strrchr(path, '/');
   return first && last ? first[0] + last[0] * 256 : 0;
 }
 

@@ -22,8 +22,9 @@ TEST(two_hashes) {
   step(base##0) step(base##1) step(base##2) step(base##3) step(base##4)        \
       step(base##5) step(base##6) step(base##7)
 #define ALL(step)                                                              \
-  EIGHT(step, 00) EIGHT(step, 01) EIGHT(step, 02) EIGHT(step, 03)              \
-  EIGHT(step, 04) EIGHT(step, 05) EIGHT(step, 06) EIGHT(step, 07)
+  EIGHT(step, 00)                                                              \
+  EIGHT(step, 01) EIGHT(step, 02) EIGHT(step, 03) EIGHT(step, 04)              \
+      EIGHT(step, 05) EIGHT(step, 06) EIGHT(step, 07)
 #define KEEP(i) u64 byte##i = data[i];
 #define USE(i) state = (state ^ byte##i) * 33 + (state >> 20);
 
@@ -31,14 +32,12 @@ TEST(loaded_first) {
   u64 state = 1;
   u8 padding[128] = {};
   BARRIER_FOR(padding);
-  ALL(KEEP) ALL(USE) ALL(USE)
-  return state + padding[3];
+  ALL(KEEP) ALL(USE) ALL(USE) return state + padding[3];
 }
 
 TEST(changed_in_between) {
   u64 state = 1;
-  ALL(KEEP) ALL(USE)
-  data[9] = state;
+  ALL(KEEP) ALL(USE) data[9] = state;
   ALL(USE)
   return state;
 }

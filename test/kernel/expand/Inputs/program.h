@@ -12,7 +12,8 @@
   static INLINE int name(u8 *data)
 
 // The verifier allows a variable index into this, unlike into a packet.
-const u8 primes[64] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, [45] = 199};
+const u8 primes[64] = {2,  3,  5,  7,  11, 13, 17, 19, 23,        29,
+                       31, 37, 41, 43, 47, 53, 59, 61, [45] = 199};
 
 #define BARRIER() asm volatile("" ::: "memory")
 #define BARRIER_FOR(object) asm volatile("" ::"r"(object) : "memory")

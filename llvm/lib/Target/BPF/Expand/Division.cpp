@@ -19,7 +19,6 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Scalar/Scalarizer.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -144,7 +143,7 @@ bool bpf::expandDivision(Module &M, ExpansionContext &Context) {
     Changed |= !Divisions.empty();
     if (any_of(Divisions,
                [](Value *V) { return V->getType()->isVectorTy(); })) {
-      Context.run(ScalarizerPass(), F);
+      Context.scalarize(F);
       Divisions = findInstructions<BinaryOperator>(F, needsExpansion);
     }
     for (BinaryOperator *Division : Divisions)

@@ -21,6 +21,7 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/Scalarizer.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -45,6 +46,14 @@ void ExpansionContext::simplify(Function &F) {
     MergeBlockIntoPredecessor(&Block);
   run(InstSimplifyPass(), F);
   run(DCEPass(), F);
+}
+
+void ExpansionContext::scalarize(Function &F) {
+  // The scalarizer skips unreachable code, and crashes on a constant index that
+  // is out of range.
+  removeUnreachableBlocks(F);
+  run(InstSimplifyPass(), F);
+  run(ScalarizerPass(), F);
 }
 
 constexpr unsigned TailCallHelper = 12;

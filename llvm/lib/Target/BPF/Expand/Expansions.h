@@ -50,6 +50,9 @@ public:
   /// nor moves tests, so the verifier sees those that the user wrote.
   void simplify(Function &F);
 
+  /// Splits operations on vectors into operations on their elements.
+  void scalarize(Function &F);
+
   /// Inlines \p Call if canInline allows it. A static callee that is left
   /// without users stays until eraseIfUnused.
   bool inlineCall(CallBase &Call);

@@ -19,7 +19,6 @@
 #include "llvm/CodeGen/ExpandReductions.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Scalar/Scalarizer.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -302,7 +301,7 @@ static SmallVector<Instruction *> prepare(Function &F,
   };
   if (any_of(Find(), [](Instruction *I) { return !hasSupportedTypes(*I); })) {
     Context.run(ExpandReductionsPass(), F);
-    Context.run(ScalarizerPass(), F);
+    Context.scalarize(F);
   }
   for (Instruction *I : Find())
     if (hasSupportedTypes(*I))

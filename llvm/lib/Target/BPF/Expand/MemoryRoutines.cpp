@@ -29,13 +29,13 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 constexpr uint64_t WidestAccess = 8;
-/// The most accesses into which instruction selection turns one operation.
-constexpr uint64_t MaxSelectedAccesses = 128;
-/// It loads all of a memmove before it stores any, so beyond what fits in
-/// registers that costs stack.
+/// Instruction selection loads all of a memmove before it stores any, so beyond
+/// what fits in registers that costs stack.
 constexpr uint64_t MovesInRegisters = 4, MaxSelectedMoves = 16;
 /// Up to this many bytes need no loop, and so load where loops are refused.
 constexpr uint64_t MaxStraightLength = 1024;
+/// The same for a memmove, in accesses.
+constexpr uint64_t MaxStraightMoves = 128;
 /// Accesses in each round of a loop of constant length.
 constexpr uint64_t AccessesPerRound = 4;
 
@@ -84,7 +84,7 @@ bool MemoryOperation::isSelectable() const {
   uint64_t Size = Length->getLimitedValue();
   uint64_t Accesses = Size / Width + popcount(Size % Width);
   if (!isa<MemMoveInst>(Call))
-    return Call.isForceInlined() || Accesses <= MaxSelectedAccesses;
+    return Call.isForceInlined() || Size <= MaxStraightLength;
   return Accesses <= (getDirection() == Direction::Unknown ? MaxSelectedMoves
                                                            : MovesInRegisters);
 }
@@ -152,12 +152,10 @@ void MemoryOperation::emit(BoundedLength Length, Direction Way) {
     return emitLoop(Length, Width, Way);
 
   uint64_t Size = Fixed->getZExtValue();
-  bool IsMove = isa<MemMoveInst>(Call);
-  bool IsStraight = IsMove ? getDirection() != Direction::Unknown &&
-                                 Size <= MaxSelectedAccesses * Width
-                           : Size <= MaxStraightLength;
-  uint64_t Step =
-      Width * (IsStraight && !IsMove ? MaxSelectedAccesses : AccessesPerRound);
+  bool IsStraight = isa<MemMoveInst>(Call) &&
+                    getDirection() != Direction::Unknown &&
+                    Size <= MaxStraightMoves * Width;
+  uint64_t Step = Width * AccessesPerRound;
   // The rest is whole accesses, and then less than one.
   uint64_t Body = alignDown(Size, Step), Whole = alignDown(Size, Width);
   if (Way == Direction::Down) {
@@ -243,7 +241,7 @@ bool bpf::expandMemoryRoutines(Module &M, ExpansionContext &Context) {
     // Most are so short that their alignment does not matter.
     auto *Length = dyn_cast<ConstantInt>(Operation->getLength());
     if (Length && !isa<MemMoveInst>(Call) &&
-        Length->getValue().ule(MaxSelectedAccesses))
+        Length->getValue().ule(MaxStraightLength))
       return false;
     return !MemoryOperation(*Operation).isSelectable();
   });

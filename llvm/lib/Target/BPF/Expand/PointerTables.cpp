@@ -217,14 +217,66 @@ Value *TableExpander::emitPosition(Value *Address, const Places &Where,
   return Positions[Address] = Position;
 }
 
+/// Each pointer that may be read, with the rising positions at which it is.
+using EntryMap = MapVector<Constant *, SmallVector<uint64_t>>;
+
+static Value *emitChoice(LoadInst &Load, Value *Position,
+                         const EntryMap &Entries) {
+  BasicBlock *Test = Load.getParent();
+  BasicBlock *After = Test->splitBasicBlock(&Load, "chosen");
+  Test->getTerminator()->eraseFromParent();
+  IRBuilder<> B(&Load);
+  PHINode *Phi = B.CreatePHI(Load.getType(), Entries.size());
+  auto CreateBlock = [&](StringRef Name) {
+    return BasicBlock::Create(B.getContext(), Name, After->getParent(), After);
+  };
+  auto Yield = [&](Constant *Entry) {
+    BasicBlock *Block = CreateBlock("entry");
+    BranchInst::Create(After, Block)->setDebugLoc(Load.getDebugLoc());
+    Phi->addIncoming(Entry, Block);
+    return Block;
+  };
+
+  // The verifier must not be led to a null that the program cannot read. So the
+  // default is the commonest other entry, and a null that ends the table is
+  // found by order: Linux 6.1 uses no range to predict a test for equality.
+  const EntryMap::value_type *Default = nullptr, *Null = nullptr;
+  uint64_t LastAddress = 0;
+  for (const auto &Entry : Entries) {
+    if (Entry.first->isNullValue()) {
+      Null = &Entry;
+      continue;
+    }
+    LastAddress = std::max(LastAddress, Entry.second.back());
+    if (!Default || Entry.second.size() > Default->second.size())
+      Default = &Entry;
+  }
+  B.SetInsertPoint(Test);
+  if (Null && Null->second.back() > LastAddress) {
+    Test = CreateBlock("inside");
+    B.CreateCondBr(B.CreateICmpUGT(Position, B.getInt64(LastAddress)),
+                   Yield(Null->first), Test);
+    B.SetInsertPoint(Test);
+  }
+  SwitchInst *Switch = B.CreateSwitch(Position, Yield(Default->first));
+  for (const auto &[Entry, Cases] : Entries) {
+    if (Entry == Default->first || Cases.front() > LastAddress)
+      continue;
+    BasicBlock *Block = Yield(Entry);
+    for (uint64_t Case : Cases)
+      if (Case <= LastAddress)
+        Switch->addCase(B.getInt64(Case), Block);
+  }
+  return Phi;
+}
+
 bool TableExpander::expandLoad(LoadInst &Load) {
   Value *Address = Load.getPointerOperand();
   Places Where;
   if (!trace(Address, 0, Where))
     return false;
 
-  // Each pointer that may be read, with the positions at which it is.
-  MapVector<Constant *, SmallVector<uint64_t>> Entries;
+  EntryMap Entries;
   int64_t Stride = Where.Stride ? Where.Stride : MaxTableSize;
   for (auto [Number, Place] : enumerate(Where.Tables)) {
     Constant *Contents = Place.first->getInitializer();
@@ -250,35 +302,7 @@ bool TableExpander::expandLoad(LoadInst &Load) {
   Value *Result = Entries.front().first;
   if (Entries.size() > 1) {
     DenseMap<Value *, Value *> Positions;
-    Value *Position = emitPosition(Address, Where, Positions);
-    BasicBlock *Before = Load.getParent();
-    BasicBlock *After = Before->splitBasicBlock(&Load, "chosen");
-    Before->getTerminator()->eraseFromParent();
-    IRBuilder<> B(&Load);
-    PHINode *Phi = B.CreatePHI(Load.getType(), Entries.size());
-    B.SetInsertPoint(Before);
-    SwitchInst *Switch = B.CreateSwitch(Position, After);
-    // The commonest entry needs no tests. The verifier may follow it for
-    // positions that cannot occur, so it must not be the null that ends a
-    // table.
-    auto Rank = [](auto &Entry) {
-      return Entry.first->isNullValue() ? 0 : Entry.second.size();
-    };
-    Constant *Default = max_element(Entries, [&](auto &Left, auto &Right) {
-                          return Rank(Left) < Rank(Right);
-                        })->first;
-    for (auto &[Entry, Cases] : Entries) {
-      B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry",
-                                          After->getParent(), After));
-      B.CreateBr(After);
-      Phi->addIncoming(Entry, B.GetInsertBlock());
-      if (Entry == Default)
-        Switch->setDefaultDest(B.GetInsertBlock());
-      else
-        for (uint64_t Case : Cases)
-          Switch->addCase(B.getInt64(Case), B.GetInsertBlock());
-    }
-    Result = Phi;
+    Result = emitChoice(Load, emitPosition(Address, Where, Positions), Entries);
   }
   replaceInstruction(Load, Result);
   return true;

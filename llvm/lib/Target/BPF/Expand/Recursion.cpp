@@ -19,15 +19,14 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Scalar/SCCP.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopPeel.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
-#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -72,36 +71,34 @@ static SmallVector<CallBase *> findCalls(Function &F,
   });
 }
 
-/// Unrolls one short loop around a recursive call. The optimiser makes such a
-/// loop of a second call, and each round has its own arguments.
-static bool unrollOneLoop(Function &F, const FunctionSet &Recursive,
-                          uint64_t Limit, ExpansionContext &Context) {
+/// Peels a round off each loop that holds a recursive call, and returns the
+/// calls that are then outside loops. The optimiser makes such a loop of a
+/// second call, and the arguments of all its rounds together bound nothing.
+static SmallVector<CallBase *> peelLoops(Function &F,
+                                         const FunctionSet &Recursive,
+                                         ExpansionContext &Context) {
   FunctionAnalysisManager &FAM = Context.getFreshAnalyses(F);
   auto &Loops = FAM.getResult<LoopAnalysis>(F);
-  for (CallBase *Call : findCalls(F, Recursive)) {
-    Loop *Around = Loops.getLoopFor(Call->getParent());
-    if (!Around)
-      continue;
-    auto &Evolution = FAM.getResult<ScalarEvolutionAnalysis>(F);
-    auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
-    auto &Assumptions = FAM.getResult<AssumptionAnalysis>(F);
-    simplifyLoop(Around->getOutermostLoop(), &Dominators, &Loops, &Evolution,
-                 &Assumptions, nullptr, false);
-    formLCSSARecursively(*Around->getOutermostLoop(), Dominators, &Loops,
-                         &Evolution);
-    UnrollLoopOptions Options{};
-    Options.Count = Evolution.getSmallConstantMaxTripCount(Around);
-    uint64_t Size = F.getInstructionCount();
-    for (BasicBlock *Block : Around->blocks())
-      Size += uint64_t(Options.Count) * Block->size();
-    if (!Options.Count || Options.Count > MaxDepth || Size > Limit)
-      continue;
-    OptimizationRemarkEmitter Remarks(&F);
-    return UnrollLoop(Around, Options, &Loops, &Evolution, &Dominators,
-                      &Assumptions, &FAM.getResult<TargetIRAnalysis>(F),
-                      &Remarks, true) == LoopUnrollResult::FullyUnrolled;
+  auto &Evolution = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &Assumptions = FAM.getResult<AssumptionAnalysis>(F);
+  SmallSetVector<Loop *, 4> ToPeel;
+  for (CallBase *Call : findCalls(F, Recursive))
+    if (Loop *Around = Loops.getLoopFor(Call->getParent()))
+      ToPeel.insert(Around->getOutermostLoop());
+  for (Loop *Around : ToPeel) {
+    simplifyLoop(Around, &Dominators, &Loops, &Evolution, &Assumptions, nullptr,
+                 /*PreserveLCSSA=*/false);
+    formLCSSARecursively(*Around, Dominators, &Loops, &Evolution);
+    ValueToValueMapTy Map;
+    if (canPeel(Around))
+      peelLoop(Around, 1, /*PeelLast=*/false, &Loops, &Evolution, Dominators,
+               &Assumptions, /*PreserveLCSSA=*/true, Map);
   }
-  return false;
+  SmallVector<CallBase *> Calls = findCalls(F, Recursive);
+  erase_if(Calls,
+           [&](CallBase *Call) { return Loops.getLoopFor(Call->getParent()); });
+  return Calls;
 }
 
 static void foldArguments(Function &F, ExpansionContext &Context) {
@@ -112,19 +109,19 @@ static void foldArguments(Function &F, ExpansionContext &Context) {
 }
 
 /// Returns whether \p F is left without a call of a recursive function.
-static bool unroll(Function &F, const FunctionSet &Recursive, bool UnrollsLoops,
+static bool unroll(Function &F, const FunctionSet &Recursive, bool PeelsLoops,
                    ExpansionContext &Context) {
   uint64_t Limit = F.getInstructionCount() + MaxGrowth;
   for (unsigned Depth = 0; Depth != MaxDepth; ++Depth) {
-    if (UnrollsLoops && unrollOneLoop(F, Recursive, Limit, Context)) {
-      while (unrollOneLoop(F, Recursive, Limit, Context))
-        continue;
-      foldArguments(F, Context);
-    }
+
     SmallVector<CallBase *> Calls = findCalls(F, Recursive);
     if (Calls.empty())
       return true;
+    if (PeelsLoops)
+      Calls = peelLoops(F, Recursive, Context);
     uint64_t Size = F.getInstructionCount();
+    if (Size > Limit)
+      return false;
     for (CallBase *Call : Calls) {
       Size += Call->getCalledFunction()->getInstructionCount();
       if (Size > Limit || !Context.inlineCall(*Call))
@@ -163,13 +160,13 @@ bool bpf::expandRecursion(Module &M, ExpansionContext &Context) {
 
   bool Changed = false;
   for (Function *Root : Roots)
-    for (bool UnrollsLoops : {false, true}) {
+    for (bool PeelsLoops : {false, true}) {
       ValueToValueMapTy Map;
       Function *Trial = CloneFunction(Root, Map);
-      bool Ends = unroll(*Trial, Recursive, UnrollsLoops, Context);
+      bool Ends = unroll(*Trial, Recursive, PeelsLoops, Context);
       Context.erase(*Trial);
       if (Ends) {
-        unroll(*Root, Recursive, UnrollsLoops, Context);
+        unroll(*Root, Recursive, PeelsLoops, Context);
         Changed = true;
         break;
       }

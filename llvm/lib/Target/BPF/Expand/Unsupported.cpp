@@ -83,11 +83,7 @@ static std::string describeIntrinsic(const IntrinsicInst &Call) {
   case Intrinsic::readcyclecounter:
   case Intrinsic::readsteadycounter:
     return "BPF has no cycle counter; call bpf_ktime_get_ns() instead";
-  case Intrinsic::read_register:
-  case Intrinsic::read_volatile_register:
-  case Intrinsic::write_register:
-    return "BPF has no global register variables; use inline assembly to "
-           "reach a register";
+
   case Intrinsic::clear_cache:
   case Intrinsic::thread_pointer:
   case Intrinsic::init_trampoline:
