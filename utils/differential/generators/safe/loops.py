@@ -21,7 +21,9 @@ def _up_to_length(w: Writer) -> None:
     if w.chance(50):
         test = f"i {w.pick('<', '<', '!=')} {w.checked(0, size)}"
     else:
-        length = w.unknown(size, w.pick("u32", "s32", "u64", "u8"))
+        # A negative length would be huge beside an unsigned counter.
+        signed = "s32" if counter.startswith("s") else "u16"
+        length = w.unknown(size, w.pick("u32", signed, "u64", "u8"))
         test = w.pick(f"i < {length} && i < {size}",
                       f"i < {size} && i < {length}",
                       f"i < MIN({length}, {size})")

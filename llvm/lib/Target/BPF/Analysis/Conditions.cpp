@@ -48,7 +48,8 @@ Value *bpf::getCopiedValue(Value *V) {
   return nullptr;
 }
 
-bool bpf::isKeptExtended(const Value *V, unsigned Depth) {
+/// Whether the register of the narrow \p V has its high bits clear.
+static bool isKeptExtended(const Value *V, unsigned Depth) {
   if (isa<PHINode, SelectInst, FreezeInst>(V))
     return Depth < 3 &&
            all_of(
@@ -57,10 +58,16 @@ bool bpf::isKeptExtended(const Value *V, unsigned Depth) {
                  return Source == V || isKeptExtended(Source, Depth + 1);
                });
   auto *Limit = dyn_cast<MinMaxIntrinsic>(V);
-  return isa<LoadInst, Argument, ZExtInst, ConstantInt>(V) ||
+  return isa<LoadInst, ZExtInst, ConstantInt>(V) ||
+         (isa<Argument>(V) && cast<Argument>(V)->hasZExtAttr()) ||
          (Limit && !Limit->isSigned()) ||
          match(V, m_LShr(m_Value(), m_Value())) ||
          match(V, m_And(m_Value(), m_ConstantInt()));
+}
+
+bool Viewpoint::isComparedInPlace(const Value *V, bool IsSigned) const {
+  return V->getType()->getIntegerBitWidth() >= JumpWidth ||
+         (!IsSigned && isKeptExtended(V, 0));
 }
 
 static void findComparisons(Value *Condition, bool Holds, unsigned Depth,
@@ -147,10 +154,14 @@ static ConstantRange undoExtension(const ConstantRange &Region, unsigned Width,
   if (Region.getBitWidth() <= Width)
     return Region;
   ConstantRange Narrow = ConstantRange::getFull(Width);
-  return Region
-      .intersectWith(IsSigned ? Narrow.signExtend(Region.getBitWidth())
-                              : Narrow.zeroExtend(Region.getBitWidth()))
-      .truncate(Width);
+  ConstantRange Image = IsSigned ? Narrow.signExtend(Region.getBitWidth())
+                                 : Narrow.zeroExtend(Region.getBitWidth());
+  // A hole in the middle is a range again once it can wrap round.
+  if (ConstantRange Hole = Region.inverse();
+      !Hole.isEmptySet() && Hole != Image && Image.contains(Hole))
+    return ConstantRange(Hole.getUpper().trunc(Width),
+                         Hole.getLower().trunc(Width));
+  return Region.intersectWith(Image).truncate(Width);
 }
 
 /// \p Region with anything at all in its \p Count lowest bits.
@@ -167,8 +178,7 @@ void RegionPropagator::visit(Value *V, const ConstantRange &Region,
                              unsigned Depth) {
   if (isa<Constant>(V) || Depth > MaxDepth)
     return;
-  unsigned Width = Region.getBitWidth();
-  if (View == Viewpoint::Verifier && Width < 32 && !isKeptExtended(V))
+  if (View.IsVerifier && !View.isComparedInPlace(V))
     return;
   Learn(V, Region);
 
@@ -176,12 +186,12 @@ void RegionPropagator::visit(Value *V, const ConstantRange &Region,
   if ((X = getCopiedValue(V)) || match(V, m_Trunc(m_Value(X))))
     return visit(X, Region, Depth + 1);
   if (match(V, m_ZExt(m_Value(X))) ||
-      (View == Viewpoint::Program && match(V, m_SExt(m_Value(X)))))
+      (!View.IsVerifier && match(V, m_SExt(m_Value(X)))))
     return visit(X,
                  undoExtension(Region, X->getType()->getIntegerBitWidth(),
                                isa<SExtInst>(V)),
                  Depth + 1);
-  if (View == Viewpoint::Program)
+  if (!View.IsVerifier)
     visitArithmetic(V, Region, Depth + 1);
 }
 

@@ -22,11 +22,15 @@ class DominatorTree;
 namespace bpf {
 
 /// Whose knowledge is asked for.
-enum class Viewpoint {
-  /// What Linux 6.1 and every later verifier derives from the instructions.
-  Verifier,
-  /// What is true whenever the program runs.
-  Program,
+struct Viewpoint {
+  /// If set, it is what Linux 6.1 and every later verifier derives from the
+  /// instructions. Otherwise it is what is true whenever the program runs.
+  bool IsVerifier = false;
+  /// The fewest bits that a jump compares.
+  unsigned JumpWidth = 32;
+
+  /// Whether \p V is compared in its own register, and not in an extended copy.
+  bool isComparedInPlace(const Value *V, bool IsSigned = false) const;
 };
 
 /// A block, perhaps with one more thing assumed: that control leaves it by a
@@ -56,10 +60,6 @@ SmallVector<Comparison> findDominatingComparisons(Position At,
 /// many low bits of the value as it is wide.
 void propagateRegion(Value *Tested, const ConstantRange &Region, Viewpoint View,
                      function_ref<void(Value *, const ConstantRange &)> Learn);
-
-/// Whether the register of the 8- or 16-bit \p V has its high bits clear, so
-/// that it is compared as it is and not in a copy.
-bool isKeptExtended(const Value *V, unsigned Depth = 0);
 
 /// Returns the value that \p V is a plain copy of, or null.
 Value *getCopiedValue(Value *V);

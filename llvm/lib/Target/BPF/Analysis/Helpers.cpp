@@ -146,20 +146,23 @@ std::optional<HelperResult> bpf::getHelperResult(const CallBase &Call) {
   return *Number == 175 ? HelperResult{{PointerKind::Kernel}} : HelperResult{};
 }
 
-SmallVector<SizeArgument, 2> bpf::getSizeArguments(const CallBase &Call) {
+SmallVector<SizeArgument, 2> bpf::getSizeArguments(unsigned Helper) {
   SmallVector<SizeArgument, 2> Sizes;
-  auto HasShape = [&](unsigned Index) {
-    return Index < Call.arg_size() &&
-           Call.getArgOperand(Index - 1)->getType()->isPointerTy() &&
-           Call.getArgOperand(Index)->getType()->isIntegerTy();
-  };
-  if (std::optional<unsigned> Number = getHelperNumber(Call)) {
-    auto *Row = partition_point(SizedHelpers, [&](const SizedHelper &Row) {
-      return Row.Number < *Number;
-    });
-    for (; Row != std::end(SizedHelpers) && Row->Number == *Number; ++Row)
-      if (HasShape(Row->Size.Index))
-        Sizes.push_back(Row->Size);
-  }
+  for (auto *Row = partition_point(
+           SizedHelpers,
+           [&](const SizedHelper &Row) { return Row.Number < Helper; });
+       Row != std::end(SizedHelpers) && Row->Number == Helper; ++Row)
+    Sizes.push_back(Row->Size);
+  return Sizes;
+}
+
+SmallVector<SizeArgument, 2> bpf::getSizeArguments(const CallBase &Call) {
+  SmallVector<SizeArgument, 2> Sizes =
+      getSizeArguments(getHelperNumber(Call).value_or(0));
+  erase_if(Sizes, [&](SizeArgument Size) {
+    return Size.Index >= Call.arg_size() ||
+           !Call.getArgOperand(Size.Index - 1)->getType()->isPointerTy() ||
+           !Call.getArgOperand(Size.Index)->getType()->isIntegerTy();
+  });
   return Sizes;
 }

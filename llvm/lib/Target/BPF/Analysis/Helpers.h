@@ -45,6 +45,8 @@ struct SizeArgument {
   bool MayBeZero;
 };
 
+SmallVector<SizeArgument, 2> getSizeArguments(unsigned Helper);
+/// The same for a call, if its arguments have the types that they should.
 SmallVector<SizeArgument, 2> getSizeArguments(const CallBase &Call);
 
 } // namespace bpf

@@ -14,6 +14,7 @@
 #include "llvm/Analysis/ConstraintSystem.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -42,16 +43,23 @@ static ConstantRange widen(const ConstantRange &R, bool IsSigned) {
   return IsSigned ? R.signExtend(WideBits) : R.zeroExtend(WideBits);
 }
 
+static LinearForm getOpaque(Value *V) {
+  unsigned Width =
+      V->getType()->isIntegerTy() ? V->getType()->getIntegerBitWidth() : 64;
+  return LinearForm(Variable(V, Width, false));
+}
+
 LinearForm LinearProver::getVariable(Value *V, bool IsSigned) {
   // Both readings of a value that is not negative are one variable.
   return LinearForm(
-      Variable(V, IsSigned && !Truth.getRange(V, At).isAllNonNegative()));
+      Variable(V, V->getType()->getIntegerBitWidth(),
+               IsSigned && !Truth.getRange(V, At).isAllNonNegative()));
 }
 
 ConstantRange LinearProver::getRange(Variable V) {
-  if (!V.getPointer()->getType()->isIntegerTy())
+  if (!V.getValue()->getType()->isIntegerTy() || V.getWidth() > 64)
     return widen(ConstantRange::getFull(64), false);
-  return widen(Truth.getRange(V.getPointer(), At), V.getInt());
+  return widen(Truth.getLowBits(V.getValue(), V.getWidth(), At), V.isSigned());
 }
 
 ConstantRange LinearProver::getRange(const LinearForm &Form) {
@@ -87,13 +95,13 @@ LinearForm LinearProver::getModularForm(Value *V, unsigned Depth) {
   if (auto *C = dyn_cast<ConstantInt>(V))
     return C->getValue().sextOrTrunc(64).getSExtValue();
   if (Depth++ > MaxDepth)
-    return LinearForm(Variable(V, false));
+    return getOpaque(V);
 
   Value *X, *Y;
   int64_t XFactor, YFactor;
   if ((X = getCopiedValue(V)) || match(V, m_PtrToInt(m_Value(X))) ||
-      (match(V, m_CombineOr(m_IntToPtr(m_Value(X)), m_Trunc(m_Value(X)))) &&
-       X->getType()->isIntegerTy(64)))
+      match(V, m_Trunc(m_Value(X))) ||
+      (match(V, m_IntToPtr(m_Value(X))) && X->getType()->isIntegerTy(64)))
     return getModularForm(X, Depth);
   if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(X)), m_IntToPtr(m_Value(X)))) &&
       X->getType()->getIntegerBitWidth() < 64)
@@ -102,7 +110,13 @@ LinearForm LinearProver::getModularForm(Value *V, unsigned Depth) {
     return LinearForm(-1) - getModularForm(X, Depth);
   if (matchSum(V, X, XFactor, Y, YFactor)) {
     LinearForm Sum = LinearForm().add(getModularForm(X, Depth), XFactor);
-    return Y ? Sum.add(getModularForm(Y, Depth), YFactor) : Sum;
+    if (Y)
+      Sum.add(getModularForm(Y, Depth), YFactor);
+    // A sum of unknown numbers that was checked is of more use as a whole.
+    if (Sum.Terms.size() < 2 || getRange(Sum).getMinSignedBits() <= 32 ||
+        Truth.getRange(V, At).isSizeLargerThan(INT32_MAX + 1ull) ||
+        isa<SubOperator>(V))
+      return Sum;
   }
   if (auto *GEP = dyn_cast<GEPOperator>(V)) {
     SmallMapVector<Value *, APInt, 4> Indices;
@@ -118,15 +132,59 @@ LinearForm LinearProver::getModularForm(Value *V, unsigned Depth) {
     }
   }
   if (!V->getType()->isIntegerTy() || V->getType()->getIntegerBitWidth() > 64)
-    return LinearForm(Variable(V, false));
+    return getOpaque(V);
 
-  // A mask that clears nothing is how the optimizer writes some extensions.
+  // A mask is how the optimizer writes the extension of a truncated value.
   const APInt *Mask;
-  if (match(V, m_And(m_Value(X), m_LowBitMask(Mask))) &&
-      Truth.getRange(X, At).getUnsignedMax().ule(*Mask))
-    return getModularForm(X, Depth);
+  if (match(V, m_And(m_Value(X), m_LowBitMask(Mask))))
+    if (std::optional<LinearForm> Low =
+            getFormOfLowBits(X, Mask->countr_one(), false, Depth))
+      return *Low;
   ConstantRange Known = Truth.getRange(V, At);
   return getVariable(V, Known.isWrappedSet() && !Known.isSignWrappedSet());
+}
+
+/// Whether \p Form is always a number of \p Width bits.
+bool LinearProver::fits(const LinearForm &Form, unsigned Width, bool IsSigned) {
+  ConstantRange Room = widen(ConstantRange::getFull(Width), IsSigned);
+  ConstantRange Range = getRange(Form);
+  if (Room.contains(Range))
+    return true;
+  return !IsStatingFact && Form.Terms.size() > 1 &&
+         Range.getSignedMax().sle(Room.getSignedMax()) && prove(Form, true);
+}
+
+/// A form that equals the \p Width low bits of \p V, if there is a simple one.
+std::optional<LinearForm> LinearProver::getFormOfLowBits(Value *V,
+                                                         unsigned Width,
+                                                         bool IsSigned,
+                                                         unsigned Depth) {
+  LinearForm Form = getModularForm(V, Depth);
+  if (!isModest(Form))
+    return std::nullopt;
+  if (fits(Form, Width, IsSigned))
+    return Form;
+  if (Width > 32)
+    return std::nullopt;
+
+  // Only low bits of each variable matter, and those may be better known.
+  LinearForm Narrow(Form.Constant);
+  for (auto [Whole, Scale] : Form.Terms) {
+    Variable Best = Whole;
+    for (unsigned Bits : {32, 16, 8}) {
+      Variable Part(Whole.getValue(), Bits, false);
+      if (Width <= Bits && Bits < Whole.getWidth() &&
+          getRange(Part).isSizeStrictlySmallerThan(getRange(Best)))
+        Best = Part;
+    }
+    Narrow.add(LinearForm(Best), Scale);
+  }
+  if (APInt Most = getRange(Narrow).getSignedMax();
+      Most.isSignedIntN(34) && !IsSigned)
+    Narrow.Constant -= Most.getSExtValue() & -(int64_t(1) << Width);
+  if (fits(Narrow, Width, IsSigned))
+    return Narrow;
+  return std::nullopt;
 }
 
 LinearForm LinearProver::getExactForm(Value *V, bool IsSigned, unsigned Depth) {
@@ -135,14 +193,13 @@ LinearForm LinearProver::getExactForm(Value *V, bool IsSigned, unsigned Depth) {
   if (auto *C = dyn_cast<ConstantInt>(V)) {
     if (IsSigned || Width < 64 || !C->isNegative())
       return IsSigned ? C->getSExtValue() : int64_t(C->getZExtValue());
-    return LinearForm(Variable(V, false));
+    return getOpaque(V);
   }
   if (Depth > MaxDepth)
     return getVariable(V, IsSigned);
-  LinearForm Form = getModularForm(V, Depth);
-  if (isModest(Form) &&
-      widen(ConstantRange::getFull(Width), IsSigned).contains(getRange(Form)))
-    return Form;
+  if (std::optional<LinearForm> Form =
+          getFormOfLowBits(V, Width, IsSigned, Depth))
+    return *Form;
 
   // The optimizer may have proved what the ranges do not show.
   Value *X, *Y;
@@ -169,6 +226,7 @@ void LinearProver::addFact(Comparison C, SmallVectorImpl<LinearForm> &Facts) {
   if (ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate)))
     C = C.swapped();
   bool IsSigned = CmpInst::isSigned(C.Predicate);
+  SaveAndRestore Stating(IsStatingFact, true);
   LinearForm Low = getExactForm(C.LHS, IsSigned);
   LinearForm High = getExactForm(C.RHS, IsSigned);
   if (!isModest(Low) || !isModest(High) || C.Predicate == CmpInst::ICMP_NE)
@@ -217,12 +275,31 @@ bool LinearProver::prove(const LinearForm &Form, bool UseInduction) {
     return true;
   if (Form.isConstant() || !isModest(Form))
     return false;
+  if (solve(Form, UseInduction))
+    return true;
 
+  // A minimum is one operand or the other.
+  SaveAndRestore Stating(IsStatingFact, true);
+  for (auto [V, Scale] : Form.Terms)
+    if (auto *Limit = dyn_cast<MinMaxIntrinsic>(V.getValue());
+        Limit && getVariable(Limit, Limit->isSigned()).Terms.contains(V))
+      return all_of(Limit->args(), [&, V = V, Scale = Scale](Value *Operand) {
+        LinearForm Case =
+            getExactForm(Operand, Limit->isSigned()) - LinearForm(V);
+        LinearForm Goal = LinearForm(Form).add(Case, Scale);
+        return getRange(Goal).isAllNonNegative() ||
+               (!Goal.isConstant() && isModest(Goal) &&
+                solve(Goal, UseInduction));
+      });
+  return false;
+}
+
+bool LinearProver::solve(const LinearForm &Form, bool UseInduction) {
   SmallVector<LinearForm, 0> Facts;
   SmallSetVector<Variable, 8> Variables;
   for (auto [V, Scale] : Form.Terms) {
     Variables.insert(V);
-    if (auto *Phi = dyn_cast<PHINode>(V.getPointer()); Phi && UseInduction)
+    if (auto *Phi = dyn_cast<PHINode>(V.getValue()); Phi && UseInduction)
       addInductionFacts(*Phi, Facts);
   }
   append_range(Facts, getFacts());

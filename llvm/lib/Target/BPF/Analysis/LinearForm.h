@@ -18,8 +18,24 @@
 
 namespace llvm::bpf {
 
-/// An integer read as signed or as unsigned, or a pointer.
-using Variable = PointerIntPair<Value *, 1, bool>;
+/// A pointer, or some low bits of an integer read as signed or as unsigned.
+struct Variable : std::tuple<Value *, unsigned, unsigned> {
+  Variable(Value *V, unsigned Width, bool IsSigned)
+      : tuple(V, Width, IsSigned) {}
+  Variable(const tuple &Fields) : tuple(Fields) {}
+
+  Value *getValue() const { return std::get<0>(*this); }
+  unsigned getWidth() const { return std::get<1>(*this); }
+  bool isSigned() const { return std::get<2>(*this); }
+};
+
+} // namespace llvm::bpf
+
+template <>
+struct llvm::DenseMapInfo<llvm::bpf::Variable>
+    : DenseMapInfo<std::tuple<Value *, unsigned, unsigned>> {};
+
+namespace llvm::bpf {
 
 /// A constant plus multiples of variables.
 struct LinearForm {
@@ -55,6 +71,10 @@ public:
 
 private:
   bool prove(const LinearForm &Form, bool UseInduction);
+  bool solve(const LinearForm &Form, bool UseInduction);
+  bool fits(const LinearForm &Form, unsigned Width, bool IsSigned);
+  std::optional<LinearForm> getFormOfLowBits(Value *V, unsigned Width,
+                                             bool IsSigned, unsigned Depth);
   LinearForm getVariable(Value *V, bool IsSigned);
   ConstantRange getRange(Variable V);
   void addFact(Comparison C, SmallVectorImpl<LinearForm> &Facts);
@@ -63,6 +83,8 @@ private:
 
   Ranges &Truth;
   Position At;
+  /// Proofs cannot help to state the facts that they need.
+  bool IsStatingFact = false;
   /// Forms that the dominating conditions show not to be negative.
   std::optional<SmallVector<LinearForm, 0>> KnownFacts;
 };

@@ -149,6 +149,14 @@ static PointerKindSet getKindsOfGlobal(const GlobalVariable &GV) {
   return {PointerKind::MapValue};
 }
 
+/// Whether \p F is a program whose context is a structure of the kernel's API.
+static bool isNetworkProgram(const Function &F) {
+  StringRef Section = F.getSection().ltrim('?');
+  return any_of(
+      ArrayRef({"tc", "classifier", "action", "cgroup", "sock", "sk_"}),
+      [&](StringRef Prefix) { return Section.starts_with(Prefix); });
+}
+
 static PointerKindSet getKindsOfLoad(const LoadInst &Load,
                                      PointerKindSet From) {
   // The verifier turns the loads of a few 32-bit fields into loads of pointers.
@@ -158,6 +166,9 @@ static PointerKindSet getKindsOfLoad(const LoadInst &Load,
                : PointerKindSet::all();
   if (!Load.getType()->isPointerTy() && !Load.getType()->isIntegerTy(64))
     return {};
+  if (From.getKind() == PointerKind::Context &&
+      isNetworkProgram(*Load.getFunction()))
+    return {PointerKind::Socket, PointerKind::Packet};
   // The stack gives back whatever was put there.
   if (From.contains(PointerKind::Stack))
     return PointerKindSet::all();

@@ -48,6 +48,9 @@ Ranges::applyVerifierRule(Instruction &I,
   case Instruction::Trunc:
     return A.truncate(Width);
   case Instruction::ZExt:
+    // A mask keeps only the upper bound.
+    if (A.getBitWidth() < 32 && !View.isComparedInPlace(I.getOperand(0)))
+      A = ConstantRange::makeAllowedICmpRegion(CmpInst::ICMP_ULE, A);
     return A.zeroExtend(Width);
   case Instruction::SExt:
     // The left shift of a negative number loses its bounds.

@@ -195,9 +195,7 @@ ConstantRange Ranges::applyTests(Value *V, ConstantRange Known, Position At) {
 
 /// Whether the verifier learns anything of the first operand of \p C.
 bool Ranges::teachesVerifier(const Comparison &C) {
-  // A narrow value is compared as signed in a copy.
-  if (CmpInst::isSigned(C.Predicate) &&
-      C.LHS->getType()->getIntegerBitWidth() < 32)
+  if (!View.isComparedInPlace(C.LHS, CmpInst::isSigned(C.Predicate)))
     return false;
   return kernelIsAtLeast(6, 8) ||
          (C.Predicate != CmpInst::ICMP_NE && isConstantOnEachPath(C.RHS));
@@ -310,7 +308,7 @@ ConstantRange Ranges::evaluate(Value *V, unsigned Width, Position At) {
       Value *Source = isa<CastInst>(I) ? I.getOperand(0) : getCopiedValue(V);
       unsigned Shared =
           std::min(Width, Source->getType()->getIntegerBitWidth());
-      if (Shared >= 32 || isKeptExtended(Source))
+      if (Shared >= 32 || View.isComparedInPlace(Source))
         return intersect(Known,
                          getLowBits(Source, Shared, At).zextOrTrunc(Width));
     }

@@ -33,11 +33,16 @@ public:
   Ranges() = default;
   /// Makes the verifier's viewpoint, which sees \p Truth where it has
   /// constants.
-  explicit Ranges(Ranges *Truth) : View(Viewpoint::Verifier), Truth(Truth) {}
+  Ranges(Ranges &Truth, unsigned JumpWidth)
+      : View{true, JumpWidth}, Truth(&Truth) {}
+
+  Viewpoint getViewpoint() const { return View; }
 
   ConstantRange getRange(Value *V, Position At) {
     return getLowBits(V, V->getType()->getIntegerBitWidth(), At);
   }
+  /// The range of the \p Width lowest bits of \p V.
+  ConstantRange getLowBits(Value *V, unsigned Width, Position At);
   KnownBits getKnownBits(Value *V, Position At) {
     return getRange(V, At).toKnownBits();
   }
@@ -87,7 +92,6 @@ private:
   FunctionIndex &getIndex(Function &F);
   void remember(FunctionIndex &Index, const Key &K, const ConstantRange &R);
 
-  ConstantRange getLowBits(Value *V, unsigned Width, Position At);
   ConstantRange applyTests(Value *V, ConstantRange Known, Position At);
   bool teachesVerifier(const Comparison &C);
   ConstantRange getAssumedRegion(Value *V, unsigned Width, Position At);
@@ -102,7 +106,7 @@ private:
   ConstantRange evaluateForVerifier(Instruction &I, unsigned Width);
   ConstantRange evaluateForProgram(Instruction &I, unsigned Width, Position At);
 
-  Viewpoint View = Viewpoint::Program;
+  Viewpoint View;
   Ranges *Truth = nullptr;
   DenseMap<const Function *, std::unique_ptr<FunctionIndex>> Indexes;
   /// The ranges that are being tried for the variables of loops, and what has

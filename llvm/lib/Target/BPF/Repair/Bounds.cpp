@@ -74,6 +74,7 @@ private:
   void visitFunction();
   void visitPacketOffset(GetElementPtrInst &GEP);
   std::optional<int64_t> visitAddress(Use &U, std::optional<int64_t> Size);
+  bool addBias(Quantity &Q, int64_t &Constant);
   void visitBuffer(CallBase &Call, SizeArgument Size);
   void visitLoop(const Loop &L);
   void visitLimit(Use &U, const Loop &L, CmpInst::Predicate Continues);
@@ -234,7 +235,9 @@ Value *BoundsRepair::close(const Quantity &Q, Gap &G, Instruction *Before,
     R.remark(*Before, "MovedBelowCheck",
              "computed " + What + " below its check");
     G.Known = Fresh;
-    return Sum;
+    // Selection would move a constant term to the access.
+    return isa<Constant>(Q.Terms.back().Index) ? createPassthrough(Builder, Sum)
+                                               : Sum;
   }
 
   // A limit must be as aligned as the values that it stands for.
@@ -284,6 +287,27 @@ static bool collectTerms(GetElementPtrInst &GEP, SmallVectorImpl<Term> &Terms,
   return true;
 }
 
+/// Outside the stack, the variable part of an offset must not be negative, as
+/// it is in `(table + 24) - i`. Moves enough from \p Constant to \p Q to mend
+/// that.
+bool BoundsRepair::addBias(Quantity &Q, int64_t &Constant) {
+  Quantity Varying = Q;
+  erase_if(Varying.Terms, [&](const Term &T) {
+    return R.Verifier.isConstantOnEachPath(T.Index);
+  });
+  if (Interval(getRange(R.Verifier, Varying)).Min >= 0)
+    return false;
+  int64_t Least = Interval(getRange(R.Truth, Varying)).Min;
+  if (Least >= 0 || Least < -LargestUsefulBound)
+    return false;
+  Least = std::min(
+      Least, std::max(Interval(getRange(R.Truth, Q)).Min, -LargestUsefulBound));
+  Q.Terms.push_back(
+      {ConstantInt::get(Type::getInt64Ty(F.getContext()), -Least), 1, nullptr});
+  Constant += Least;
+  return true;
+}
+
 /// Bounds the offset in the address that \p U holds, for an access of \p Size
 /// bytes or for some later use. Returns how many bytes the verifier will allow
 /// there, if that is known.
@@ -315,17 +339,23 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
       (!Size && !Kinds.without(Indexable).empty()))
     return GetRoom(getRange(R.Verifier, Q));
 
+  bool IsBiased = Kinds.getKind() != PointerKind::Stack && addBias(Q, Constant);
+  Interval Known = getRange(R.Verifier, Q);
   std::optional<Gap> G;
+  bool IsEnough = false;
   if (Extent) {
     Interval Needed(-Extent->Before - Constant,
                     Extent->After - Constant - Size.value_or(1));
-    if (Needed.contains(getRange(R.Verifier, Q)))
-      return GetRoom(getRange(R.Verifier, Q));
+    if (IsBiased)
+      Needed.Min = std::max<int64_t>(Needed.Min, 0);
+    IsEnough = Needed.contains(Known);
     if (Size)
       G = findGap(Q, Needed);
   }
-  if (!Extent || !Size)
+  if (!IsEnough && (!Extent || !Size))
     G = findAnyGap(Q);
+  if (!G && IsBiased && Known.Min >= 0)
+    G = Gap{Known, Known, Known};
   if (!G)
     return GetRoom(getRange(R.Verifier, Q));
 
@@ -431,7 +461,7 @@ void BoundsRepair::visitLoop(const Loop &L) {
     for (Use &U : C.Source->operands())
       if (U == C.RHS)
         visitLimit(U, L, C.Predicate);
-    if (Counters.insert(Counter).second)
+    if (Counters.insert(Counter).second && !hasConstantRounds(L, R))
       visitLimit(Counter->getOperandUse(Counter->getBasicBlockIndex(Entry)), L,
                  C.Predicate);
   }

@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CORE/Relocation.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
@@ -121,6 +122,54 @@ static void unfoldRangeCheck(ICmpInst &Compare, Repairer &R) {
   R.retire(&Compare);
 }
 
+void bpf::extendOnce(Value *V, Repairer &R) {
+  Viewpoint View = R.Verifier.getViewpoint();
+  Instruction *Copied = nullptr;
+  bool IsSigned = false;
+  for (User *U : V->users())
+    if (std::optional<Comparison> C = matchComparison(U);
+        C && !U->use_empty() && !ICmpInst::isEquality(C->Predicate)) {
+      IsSigned |= CmpInst::isSigned(C->Predicate);
+      if (!View.isComparedInPlace(V, IsSigned))
+        Copied = C->Source;
+    }
+  auto *Definition = dyn_cast<Instruction>(V);
+  if (!Copied || (Definition && Definition->isTerminator()))
+    return;
+
+  R.remark(*Copied, "ExtendedOnce",
+           "made a check and the uses of a narrow value share one register");
+  SmallVector<Use *> Uses(make_pointer_range(V->uses()));
+  IRBuilder<> Builder(&*(Definition ? *Definition->getInsertionPointAfterDef()
+                                    : Copied->getFunction()
+                                          ->getEntryBlock()
+                                          .getFirstNonPHIOrDbgOrAlloca()));
+  Type *Ty = Builder.getInt64Ty();
+  Value *Wide =
+      createPassthrough(Builder, Builder.CreateIntCast(V, Ty, IsSigned));
+  for (Use *U : Uses) {
+    auto *User = cast<Instruction>(U->getUser());
+    if (U->get() != V)
+      continue;
+    Builder.SetInsertPoint(getInsertionPoint(*U));
+    auto Extend = [&](Value *X) {
+      return X == V ? Wide : Builder.CreateIntCast(X, Ty, IsSigned);
+    };
+    // Sign extension keeps unsigned order too.
+    std::optional<Comparison> C = matchComparison(User);
+    if (C && (IsSigned || !CmpInst::isSigned(C->Predicate))) {
+      Value *LHS = Extend(C->LHS);
+      R.replace(*User,
+                createExactCompare(Builder, C->Predicate, LHS, Extend(C->RHS)));
+    } else if (isa<ZExtInst>(User) ? !IsSigned || User->hasNonNeg()
+                                   : IsSigned && isa<SExtInst>(User)) {
+      R.replace(*User, Builder.CreateIntCast(Wide, User->getType(), IsSigned));
+    } else {
+      R.replace(*U, Builder.CreateTrunc(Wide, V->getType()));
+    }
+  }
+}
+
 void bpf::restateChecks(ArrayRef<Value *> Needed, Repairer &R) {
   SetVector<Value *> Slice;
   for (Value *V : Needed)
@@ -141,4 +190,7 @@ void bpf::restateChecks(ArrayRef<Value *> Needed, Repairer &R) {
   for (ICmpInst *Compare : Folded)
     if (Compare->isRelational())
       unfoldRangeCheck(*Compare, R);
+  for (Value *V : Slice)
+    if (!V->use_empty())
+      extendOnce(V, R);
 }

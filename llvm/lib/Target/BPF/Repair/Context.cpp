@@ -88,7 +88,10 @@ AddressWeb ContextRepair::getWeb(Value *Address) {
 
 Group ContextRepair::getGroup(Value *Leaf) {
   PointerKindSet Kinds = R.Kinds.getPossibleKinds(Leaf);
-  if (!Kinds.overlaps(getRewrittenKinds()))
+  bool IsPacket = Kinds.contains(PointerKind::Packet) && isCompared(Leaf);
+  if (Kinds == PointerKindSet{PointerKind::Socket, PointerKind::Packet})
+    Kinds = {PointerKind::Socket};
+  if (IsPacket || !Kinds.overlaps(getRewrittenKinds()))
     Kinds = {PointerKind::Stack, PointerKind::MapValue};
   return {Kinds, asRelocatedField(Leaf)};
 }

@@ -30,6 +30,10 @@ PHINode *bpf::findCounter(Value *V, const Loop &L) {
     auto *I = cast<Instruction>(V);
     if (auto *Phi = dyn_cast<PHINode>(I))
       return Phi->getParent() == L.getHeader() ? Phi : nullptr;
+    if (Value *Source = getCopiedValue(I)) {
+      V = Source;
+      continue;
+    }
     bool IsStep = match(I, m_CombineOr(m_AddLike(m_Value(), m_Value()),
                                        m_And(m_Value(), m_LowBitMask()))) ||
                   isa<GetElementPtrInst, TruncInst, ZExtInst, SExtInst>(I);
@@ -52,6 +56,13 @@ SmallVector<Comparison> bpf::findLoopTests(const Loop &L) {
     if (L.contains(C.Source))
       Tests.append({C, C.swapped()});
   return Tests;
+}
+
+bool bpf::hasConstantRounds(const Loop &L, Repairer &R) {
+  return any_of(findLoopTests(L), [&](const Comparison &C) {
+    return findCounter(C.LHS, L) && isa<ConstantInt>(C.RHS) &&
+           R.Verifier.isConstantOnEachPath(C.LHS);
+  });
 }
 
 /// Replaces the instruction behind \p C by a comparison that, where \p C holds,
@@ -104,6 +115,20 @@ static void countOffsets(const Comparison &C, Repairer &R) {
   }
 }
 
+void bpf::hoistLoopLimits(Function &F, Repairer &R) {
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    for (const Comparison &C : findLoopTests(*L))
+      if (auto *Cast = dyn_cast<TruncInst>(C.RHS);
+          Cast && L->contains(Cast) && L->hasLoopInvariantOperands(Cast) &&
+          L->getLoopPredecessor() && findCounter(C.LHS, *L) &&
+          L->getLoopPredecessor()->getTerminator() != Cast->getOperand(0)) {
+        Cast->moveBefore(
+            L->getLoopPredecessor()->getTerminator()->getIterator());
+        Cast->dropPoisonGeneratingFlags();
+        R.retire(Cast);
+      }
+}
+
 void bpf::repairPointerLoops(Function &F, Repairer &R) {
   for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     for (const Comparison &C : findLoopTests(*L))
@@ -118,13 +143,27 @@ static std::optional<CmpInst::Predicate> findOrder(const Comparison &C,
                                                    const Loop &L,
                                                    ScalarEvolution &SE,
                                                    Ranges &Truth) {
-  auto *Counter = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(C.LHS));
+  BasicBlock *Entry = L.getLoopPredecessor();
+  if (!Entry)
+    return std::nullopt;
+  ConstantRange Limits =
+      Truth.getRange(C.RHS, Position::onEdge(Entry, L.getHeader()));
+  // A narrow counter is extended to be compared.
+  const SCEV *Tested = SE.getSCEV(C.LHS);
+  if (auto *Wide = dyn_cast<SCEVZeroExtendExpr>(Tested);
+      Wide && Limits.getActiveBits() <=
+                  Wide->getOperand()->getType()->getIntegerBitWidth()) {
+    Tested = Wide->getOperand();
+    Limits = Limits.truncate(Tested->getType()->getIntegerBitWidth());
+  }
+  auto *Counter = dyn_cast<SCEVAddRecExpr>(Tested);
   if (!Counter || Counter->getLoop() != &L || !Counter->isAffine())
     return std::nullopt;
   auto *Step = dyn_cast<SCEVConstant>(Counter->getStepRecurrence(SE));
   if (!Step)
     return std::nullopt;
-  const SCEV *Low = Counter->getStart(), *High = SE.getSCEV(C.RHS);
+  const SCEV *Low = Counter->getStart(),
+             *High = SE.getTruncateOrNoop(SE.getSCEV(C.RHS), Tested->getType());
   bool CountsDown = Step->getAPInt().isNegative();
   if (CountsDown)
     std::swap(Low, High);
@@ -132,9 +171,8 @@ static std::optional<CmpInst::Predicate> findOrder(const Comparison &C,
   if (!SE.getURemExpr(Distance, SE.getConstant(Step->getAPInt().abs()))
            ->isZero())
     return std::nullopt;
-  if (BasicBlock *Entry = L.getLoopPredecessor(); Entry && !CountsDown) {
-    APInt Least = Truth.getRange(C.RHS, Position::onEdge(Entry, L.getHeader()))
-                      .getUnsignedMin();
+  if (!CountsDown) {
+    APInt Least = Limits.getUnsignedMin();
     // A limit a whole number of steps from the start is not just below it.
     APInt Reach = isa<SCEVConstant>(Low) && Step->getAPInt().isPowerOf2()
                       ? Least.uadd_sat(Step->getAPInt() - 1)
@@ -143,9 +181,10 @@ static std::optional<CmpInst::Predicate> findOrder(const Comparison &C,
       return CmpInst::ICMP_ULT;
   }
   for (CmpInst::Predicate Order : {CmpInst::ICMP_ULE, CmpInst::ICMP_SLE})
-    if (SE.isLoopEntryGuardedByCond(&L, Order, Low, High) ||
-        SE.isKnownPredicate(Order, SE.applyLoopGuards(Low, &L),
-                            SE.applyLoopGuards(High, &L)))
+    if ((Order == CmpInst::ICMP_ULE || Tested->getType() == C.LHS->getType()) &&
+        (SE.isLoopEntryGuardedByCond(&L, Order, Low, High) ||
+         SE.isKnownPredicate(Order, SE.applyLoopGuards(Low, &L),
+                             SE.applyLoopGuards(High, &L))))
       return CmpInst::getStrictPredicate(
           CountsDown ? CmpInst::getSwappedPredicate(Order) : Order);
   return std::nullopt;
@@ -181,6 +220,27 @@ static void orderExit(const Comparison &C, const Loop &L, Repairer &R) {
     Order = CmpInst::getInversePredicate(*Order);
   IRBuilder<> Builder(C.Source);
   R.replace(*C.Source, createExactCompare(Builder, *Order, C.LHS, C.RHS));
+}
+
+/// Linux 6.1 sees the outcome of a comparison only if its second operand is the
+/// constant one, which here is the counter.
+static void putCounterSecond(const Comparison &C, Repairer &R) {
+  Comparison Written = *matchComparison(C.Source);
+  if (Written.LHS == C.LHS)
+    Written = Written.swapped();
+  IRBuilder<> Builder(C.Source);
+  R.replace(*C.Source, createExactCompare(Builder, Written.Predicate,
+                                          Written.LHS, Written.RHS));
+}
+
+void bpf::repairLoopOperands(Function &F, Repairer &R) {
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    for (const Comparison &C : findLoopTests(*L))
+      if (C.LHS->getType()->isIntegerTy() && !C.Source->use_empty() &&
+          !ICmpInst::isEquality(C.Predicate) && L->isLoopInvariant(C.RHS) &&
+          findCounter(C.LHS, *L) && R.Verifier.isConstantOnEachPath(C.LHS) &&
+          !R.Verifier.isConstantOnEachPath(C.RHS))
+        putCounterSecond(C, R);
 }
 
 void bpf::repairLoopExits(Function &F, Repairer &R) {
@@ -286,6 +346,10 @@ static Use *findEarlyStep(const Comparison &C, const Loop &L, Repairer &R) {
       !R.Verifier.isConstantOnEachPath(C.RHS) ||
       R.Verifier.isConstantOnEachPath(Counter))
     return nullptr;
+  // The verifier could not follow so many rounds, so something else ends them.
+  if (auto *Limit = dyn_cast<ConstantInt>(C.RHS);
+      Limit && !Limit->getValue().isSignedIntN(17))
+    return nullptr;
   Use &Next = Counter->getOperandUse(Counter->getBasicBlockIndex(Latch));
   if (!match(Next.get(), m_Add(m_Specific(Counter), m_ConstantInt())))
     return nullptr;
@@ -300,7 +364,8 @@ void bpf::repairLoopSteps(Function &F, Repairer &R) {
   SmallSetVector<Use *, 4> Steps;
   for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     for (const Comparison &C : findLoopTests(*L))
-      if (Use *Next = findEarlyStep(C, *L, R))
+      if (Use *Next = findEarlyStep(C, *L, R);
+          Next && !hasConstantRounds(*L, R))
         Steps.insert(Next);
   for (Use *Next : Steps) {
     auto *Counter = cast<PHINode>(Next->getUser());
@@ -314,4 +379,16 @@ void bpf::repairLoopSteps(Function &F, Repairer &R) {
     R.replace(*Next, Builder.CreateAdd(createPassthrough(Builder, Counter),
                                        Step->getOperand(1)));
   }
+}
+
+void bpf::repairNarrowCounters(Function &F, Repairer &R) {
+  SmallSetVector<Value *, 4> Counters;
+  for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    for (const Comparison &C : findLoopTests(*L))
+      if (C.LHS->getType()->isIntegerTy() && findCounter(C.LHS, *L) &&
+          !ICmpInst::isEquality(C.Predicate) &&
+          !R.Verifier.isConstantOnEachPath(C.LHS) && !hasConstantRounds(*L, R))
+        Counters.insert(C.LHS);
+  for (Value *Counter : Counters)
+    extendOnce(Counter, R);
 }

@@ -56,7 +56,8 @@ static bool findCheckedUses(GetElementPtrInst &GEP, const Value *Pointer,
 /// comes out of a buffer is a mere number to it.
 static bool mayBeNullPointer(Value *Pointer, Repairer &R) {
   SmallVector<const Value *> Origins;
-  return findOrigins(Pointer, Origins) && any_of(Origins, [&](const Value *V) {
+  return !Pointer->getType()->getPointerAddressSpace() &&
+         findOrigins(Pointer, Origins) && any_of(Origins, [&](const Value *V) {
            auto *Load = dyn_cast<LoadInst>(V);
            return isa<CallBase, Argument>(V) ||
                   (Load && !R.Kinds.getPossibleKinds(Load->getPointerOperand())

@@ -50,6 +50,7 @@ private:
   std::optional<Check> asCheck(Comparison C);
   SmallVector<Check> findChecks(Position At);
   Value *getFamily(Value *Pointer);
+  bool isInFamily(Value *Pointer, Value *Family, unsigned Depth);
   void noteReliance(const Check &C);
   bool isCovered(Value *Pointer, const LinearForm &Size, Position At,
                  unsigned Depth);
@@ -121,6 +122,16 @@ Value *PacketRepair::getFamily(Value *Pointer) {
     else
       return Pointer;
   }
+}
+
+bool PacketRepair::isInFamily(Value *Pointer, Value *Family, unsigned Depth) {
+  Value *Found = getFamily(Pointer);
+  auto *Phi = dyn_cast<PHINode>(Found);
+  return Found == Family ||
+         (Phi && Depth != MaxMergesFollowed &&
+          all_of(Phi->incoming_values(), [&](Value *Incoming) {
+            return isInFamily(Incoming, Family, Depth + 1);
+          }));
 }
 
 /// Whether the constants that were added to \p Pointer may come to nothing.
@@ -229,7 +240,7 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
   const DominatorTree &DT = R.Truth.getDominators(F);
   Instruction *Last = nullptr;
   for (Variable V : make_first_range(Address.Terms))
-    if (auto *I = dyn_cast<Instruction>(V.getPointer()))
+    if (auto *I = dyn_cast<Instruction>(V.getValue()))
       if (!Last || (Last->getParent() == I->getParent()
                         ? Last->comesBefore(I)
                         : DT.dominates(Last->getParent(), I->getParent())))
@@ -244,12 +255,18 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
     LinearProver Prover(R.Truth, Edge);
     LinearForm Translated(Address.Constant);
     for (auto [V, Scale] : Address.Terms) {
-      Value *Source = V.getPointer()->DoPHITranslation(Join, From);
-      if (isa<UndefValue>(Source))
+      Value *Source = V.getValue()->DoPHITranslation(Join, From);
+      if (Source == V.getValue() && !isa<PHINode>(Source)) {
+        Translated.add(LinearForm(V), Scale);
+        continue;
+      }
+      if (isa<UndefValue>(Source) ||
+          V.getWidth() !=
+              F.getDataLayout().getTypeSizeInBits(Source->getType()))
         return nullptr;
       Translated.add(Source->getType()->isIntegerTy() &&
                              Source->getType()->getIntegerBitWidth() < 64
-                         ? Prover.getExactForm(Source, V.getInt())
+                         ? Prover.getExactForm(Source, V.isSigned())
                          : Prover.getModularForm(Source),
                      Scale);
     }
@@ -278,6 +295,9 @@ void PacketRepair::visit(Use &Address, Value *Length) {
 
   LinearForm Form = Prover.getModularForm(Address);
   if (Value *Checked = findCheckedPointer(Form, Size, At, &Access, 0)) {
+    // Then it is the verifier that knows which path has made which check.
+    if (isInFamily(Checked, getFamily(Address), 0))
+      return;
     R.remark(Access, "RebasedOnCheckedPointer",
              "made an access to the packet use the pointer that was checked");
     return R.replace(Address, Checked);

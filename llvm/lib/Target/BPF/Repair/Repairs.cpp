@@ -11,9 +11,12 @@
 
 #include "Repair/Repairs.h"
 #include "CORE/Relocation.h"
+#include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -34,7 +37,8 @@ static cl::bits<Repair> Disabled(
                clEnumValN(Bounds, "bounds", "bounds of indices and sizes")));
 
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  Repairer R(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  Repairer R(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+             TM->getMCSubtargetInfo()->hasFeature(BPF::FeatureJmp32) ? 32 : 64);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -45,10 +49,13 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     };
     // Code that cannot be reached may define a value in terms of itself.
     R.Changed |= EliminateUnreachableBlocks(F);
+    Run(Loops, hoistLoopLimits);
     Run(Loops, repairPointerLoops);
     Run(Loops, repairLoopExits);
+    Run(Loops, repairLoopOperands);
     Run(Loops, repairLoopLimits);
     Run(Loops, repairLoopSteps);
+    Run(Loops, repairNarrowCounters);
     Run(Context, repairContextAccesses);
     Run(Packets, repairPacketAccesses);
     Run(Bounds, repairBounds);
@@ -120,6 +127,15 @@ std::optional<uint64_t> bpf::getAccessSize(const Use &U) {
 bool bpf::isRelocationLoad(const Value *V) {
   auto *Load = dyn_cast<LoadInst>(V);
   return Load && isRelocationGlobal(Load->getPointerOperand());
+}
+
+bool bpf::isCompared(const Value *Pointer) {
+  return !isa<Constant>(Pointer) && any_of(Pointer->users(), [](const User *U) {
+    auto *GEP = dyn_cast<GetElementPtrInst>(U);
+    if (isa<PtrToIntInst>(U) || (GEP && GEP->hasAllConstantIndices()))
+      return isCompared(U);
+    return isa<ICmpInst>(U) && cast<ICmpInst>(U)->isRelational();
+  });
 }
 
 Instruction *bpf::getInsertionPoint(const Use &U) {

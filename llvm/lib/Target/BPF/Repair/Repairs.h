@@ -22,19 +22,25 @@
 
 namespace llvm {
 class Loop;
-}
+class TargetMachine;
+} // namespace llvm
 
 namespace llvm::bpf {
 
 struct RepairPass : PassInfoMixin<RepairPass> {
+  explicit RepairPass(const TargetMachine *TM) : TM(TM) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
   static bool isRequired() { return true; }
+
+private:
+  const TargetMachine *TM;
 };
 
 /// What the repairs of one module share.
 class Repairer {
 public:
-  explicit Repairer(FunctionAnalysisManager &FAM) : FAM(FAM) {}
+  Repairer(FunctionAnalysisManager &FAM, unsigned JumpWidth)
+      : FAM(FAM), Verifier(Truth, JumpWidth) {}
 
   /// Tells the user of a repair to \p I.
   void remark(const Instruction &I, StringRef Name, const Twine &Message);
@@ -53,7 +59,7 @@ public:
 
   FunctionAnalysisManager &FAM;
   Ranges Truth;
-  Ranges Verifier{&Truth};
+  Ranges Verifier;
   PointerKinds Kinds;
   bool Changed = false;
 
@@ -65,14 +71,20 @@ private:
 void repairContextAccesses(Function &F, Repairer &R);
 /// Moves arithmetic on a pointer below the test that it is not null.
 void repairNullChecks(Function &F, Repairer &R);
+/// Takes back out of a loop the casts of its limit that CodeGenPrepare put in.
+void hoistLoopLimits(Function &F, Repairer &R);
 /// Makes a loop that walks a pointer through an object count an offset.
 void repairPointerLoops(Function &F, Repairer &R);
 /// Makes a loop that ends at an equality end at an ordered comparison.
 void repairLoopExits(Function &F, Repairer &R);
+/// Makes a loop compare its limit with its counter, in that order.
+void repairLoopOperands(Function &F, Repairer &R);
 /// Adds a constant limit to a loop that has only a variable one.
 void repairLoopLimits(Function &F, Repairer &R);
 /// Makes a loop's counter step after the test of it.
 void repairLoopSteps(Function &F, Repairer &R);
+/// Makes a loop go on with the very register that it tests.
+void repairNarrowCounters(Function &F, Repairer &R);
 /// Makes each access to the packet use a pointer that was checked.
 void repairPacketAccesses(Function &F, Repairer &R);
 /// Restores the bounds of indices, sizes and the limits of loops.
@@ -84,6 +96,9 @@ void keepPointerComparisons(Function &F, Repairer &R);
 /// forms of the same cost that the verifier learns from.
 void restateChecks(ArrayRef<Value *> Needed, Repairer &R);
 
+/// If \p V is compared in an extended copy, makes all its users read that copy.
+void extendOnce(Value *V, Repairer &R);
+
 /// The number of bytes that are read or written through \p U, if it is the
 /// address of a load, a store or the like.
 std::optional<uint64_t> getAccessSize(const Use &U);
@@ -91,12 +106,19 @@ std::optional<uint64_t> getAccessSize(const Use &U);
 /// Whether \p V is a number that the loader relocates.
 bool isRelocationLoad(const Value *V);
 
+/// Whether \p Pointer, or one a constant away from it, is compared for order,
+/// as a pointer into the packet must be before it is used.
+bool isCompared(const Value *Pointer);
+
 /// The phi in the header of \p L that \p V is, give or take casts and steps.
 PHINode *findCounter(Value *V, const Loop &L);
 
 /// The comparisons that must hold for control to stay in \p L, once with each
 /// operand first.
 SmallVector<Comparison> findLoopTests(const Loop &L);
+
+/// Whether a counter that the verifier knows ends \p L at a constant.
+bool hasConstantRounds(const Loop &L, Repairer &R);
 
 /// Where to compute a new value for \p U.
 Instruction *getInsertionPoint(const Use &U);

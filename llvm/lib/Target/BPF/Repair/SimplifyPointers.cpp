@@ -55,16 +55,6 @@ static bool isRelocated(const GEPOperator &GEP) {
   });
 }
 
-/// Whether \p Pointer, or one a constant away from it, is compared.
-static bool isCompared(Value *Pointer) {
-  return any_of(Pointer->users(), [](User *U) {
-    auto *GEP = dyn_cast<GetElementPtrInst>(U);
-    if (isa<PtrToIntInst>(U) || (GEP && GEP->hasAllConstantIndices()))
-      return isCompared(U);
-    return isa<ICmpInst>(U) && cast<ICmpInst>(U)->isRelational();
-  });
-}
-
 bool PointerSimplifier::isCheckedPacketPointer(Value *Pointer) {
   return Kinds.getPossibleKinds(Pointer).contains(PointerKind::Packet) &&
          isCompared(Pointer);

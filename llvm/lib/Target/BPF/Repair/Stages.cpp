@@ -32,14 +32,14 @@ static void registerName(PassBuilder &PB, StringRef Name, Options... Chosen) {
       });
 }
 
-void bpf::registerRepairPasses(PassBuilder &PB, const TargetMachine &) {
+void bpf::registerRepairPasses(PassBuilder &PB, const TargetMachine &TM) {
   registerName<InsertBarriersPass, FunctionPassManager>(PB,
                                                         "bpf-insert-barriers");
   registerName<FoldBarriersPass, FunctionPassManager>(PB, "bpf-fold-barriers");
   registerName<RemoveBarriersPass, ModulePassManager>(PB,
                                                       "bpf-remove-barriers");
   registerName<SplitMinMaxPass, FunctionPassManager>(PB, "bpf-split-min-max");
-  registerName<RepairPass, ModulePassManager>(PB, "bpf-repair");
+  registerName<RepairPass, ModulePassManager>(PB, "bpf-repair", &TM);
   registerName<SimplifyPointersPass, FunctionPassManager>(
       PB, "bpf-simplify-pointers");
   registerName<SimplifyPointersPass, FunctionPassManager>(
@@ -70,6 +70,6 @@ void bpf::addRepairCodeGenPasses(ModulePassManager &MPM,
   MPM.addPass(createModuleToFunctionPassAdaptor(SplitMinMaxPass()));
 }
 
-void bpf::addRepairLatePasses(ModulePassManager &MPM, const TargetMachine &) {
-  MPM.addPass(RepairPass());
+void bpf::addRepairLatePasses(ModulePassManager &MPM, const TargetMachine &TM) {
+  MPM.addPass(RepairPass(&TM));
 }
