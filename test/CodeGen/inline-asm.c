@@ -55,3 +55,7 @@ next:;
 // CHECK-NOT: {{exit|call}}
 // CHECK: .size naked
 __attribute__((naked)) void naked(void) { asm("r0 = 0; exit"); }
+
+// A loader finds a map by its own symbol, not by a local alias.
+// RUN: clang --target=bpf -O2 -mcpu=v3 -S -emit-llvm -o - %s | llc | FileCheck %s --check-prefix=SYMBOL
+// SYMBOL: r0 = table+8 ll

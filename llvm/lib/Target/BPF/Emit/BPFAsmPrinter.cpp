@@ -170,7 +170,9 @@ bool BPFAsmPrinter::PrintAsmOperand(const MachineInstr *MI, unsigned OpNo,
   } else if (MO.isImm()) {
     OS << MO.getImm();
   } else if (MO.isGlobal()) {
-    PrintSymbolOperand(MO, OS);
+    // Not LLVM's local alias: the loader knows a map by its own symbol.
+    getSymbol(MO.getGlobal())->print(OS, MAI);
+    printOffset(MO.getOffset(), OS);
   } else {
     return true;
   }

@@ -13,6 +13,7 @@
 #include "Machine/BPFSubtarget.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 #define GET_INSTRINFO_CTOR_DTOR
@@ -135,6 +136,20 @@ Register BPFInstrInfo::isLoadFromStackSlotPostFE(const MachineInstr &MI,
 Register BPFInstrInfo::isStoreToStackSlotPostFE(const MachineInstr &MI,
                                                 int &FI) const {
   return matchFinalSlotAccess(MI, BPF::STX64, FI);
+}
+
+bool BPFInstrInfo::shouldSink(const MachineInstr &MI) const {
+  // Sinking into an edge makes a block, which costs a `goto`.
+  if (MI.getNumExplicitDefs() != 1 || !MI.getOperand(0).getReg().isVirtual())
+    return true;
+  return !all_of(
+      MI.getMF()->getRegInfo().use_nodbg_operands(MI.getOperand(0).getReg()),
+      [&](const MachineOperand &Use) {
+        const MachineInstr &User = *Use.getParent();
+        return User.isPHI() &&
+               User.getOperand(Use.getOperandNo() + 1).getMBB() ==
+                   MI.getParent();
+      });
 }
 
 unsigned BPFInstrInfo::getInstSizeInBytes(const MachineInstr &MI) const {

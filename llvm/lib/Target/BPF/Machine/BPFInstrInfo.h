@@ -56,6 +56,7 @@ public:
   Register isStoreToStackSlotPostFE(const MachineInstr &MI,
                                     int &FI) const override;
 
+  bool shouldSink(const MachineInstr &MI) const override;
   unsigned getInstSizeInBytes(const MachineInstr &MI) const override;
 
   bool analyzeBranch(MachineBasicBlock &MBB, MachineBasicBlock *&TBB,

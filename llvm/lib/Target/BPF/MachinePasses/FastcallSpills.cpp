@@ -15,9 +15,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
-#include "llvm/CodeGen/LivePhysRegs.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
@@ -35,13 +35,12 @@ static bool isFastcall(const MachineInstr &MI) {
 }
 
 /// Returns the lowest offset used.
-static int64_t spillAround(MachineInstr &Call, const LivePhysRegs &LiveAfter,
+static int64_t spillAround(MachineInstr &Call, RegSet LiveAfter,
                            int64_t Offset) {
   const BPFSubtarget &STI = getSubtarget(*Call.getMF());
   MachineBasicBlock &MBB = *Call.getParent();
   for (MCPhysReg Reg : ScratchRegs) {
-    if (LiveAfter.available(Call.getMF()->getRegInfo(), Reg) ||
-        Call.modifiesRegister(Reg, STI.getRegisterInfo()))
+    if (!(LiveAfter & ~getWrites(Call) & toRegSet(Reg)))
       continue;
     Offset -= SlotSize;
     buildBefore(Call, BPF::STX64).addReg(Reg).addReg(BPF::R10).addImm(Offset);
@@ -54,18 +53,18 @@ static int64_t spillAround(MachineInstr &Call, const LivePhysRegs &LiveAfter,
 }
 
 bool bpf::spillAroundFastcalls(MachineFunction &MF) {
+  if (none_of(MF,
+              [](MachineBasicBlock &MBB) { return any_of(MBB, isFastcall); }))
+    return false;
+  Liveness Blocks(MF);
   MachineFrameInfo &Frame = MF.getFrameInfo();
   int64_t Top = -alignToPowerOf2(Frame.getStackSize(), SlotSize), Bottom = Top;
   for (MachineBasicBlock &MBB : MF) {
-    if (none_of(MBB, isFastcall))
-      continue;
-    LivePhysRegs Live(*getSubtarget(MF).getRegisterInfo());
-    Live.addLiveOuts(MBB);
+    RegSet Live = Blocks.out(MBB);
     for (MachineInstr &MI : make_early_inc_range(reverse(MBB))) {
       if (isFastcall(MI))
         Bottom = std::min(Bottom, spillAround(MI, Live, Top));
-      if (!MI.isDebugInstr())
-        Live.stepBackward(MI);
+      Live = getLiveBefore(MI, Live);
     }
   }
   if (Bottom == Top)

@@ -9,7 +9,9 @@
 // one successor and be fallen into by one predecessor, so this is a matching;
 // edges that have no alternative at one end are taken first.
 //
-// Ties keep the source order, which is the order that the verifier explores.
+// Of two arms, the one that does more comes first. The verifier follows that
+// first, and tends to leave it with the more general state, against which it
+// can then prune the other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +20,9 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -57,11 +62,13 @@ private:
 struct Edge {
   MachineBasicBlock *From, *To;
   bool IsOnlyWayOut;
+  /// The instructions that can be reached only through `To`.
+  int Work = 0;
 
   /// Lower is taken first.
   auto getRank() const {
     int Distance = To->getNumber() - From->getNumber();
-    return std::tuple(To->pred_size() != 1, Distance <= 0, !IsOnlyWayOut,
+    return std::tuple(To->pred_size() != 1, Distance <= 0, !IsOnlyWayOut, -Work,
                       std::abs(Distance), From->getNumber());
   }
 };
@@ -98,11 +105,30 @@ static SmallVector<Edge> findEdges(MachineFunction &MF) {
   return Edges;
 }
 
+static void weigh(MachineFunction &MF, MutableArrayRef<Edge> Edges) {
+
+  MachineDominatorTree Dominators(MF);
+  MachineLoopInfo Loops(Dominators);
+  SmallVector<int> Work(MF.getNumBlockIDs());
+  for (MachineDomTreeNode *Node : post_order(Dominators.getRootNode())) {
+    int &Own = Work[Node->getBlock()->getNumber()];
+    Own += range_size(getBody(*Node->getBlock())) + 1;
+    if (Node->getIDom())
+      Work[Node->getIDom()->getBlock()->getNumber()] += Own;
+  }
+  // What follows a loop is not an arm of the test that ends it.
+  for (Edge &E : Edges)
+    if (E.To->pred_size() == 1 &&
+        Loops.getLoopDepth(E.To) >= Loops.getLoopDepth(E.From))
+      E.Work = Work[E.To->getNumber()];
+}
+
 bool bpf::layOutBlocks(MachineFunction &MF) {
   writeOutJumps(MF);
   tidyBlocks(MF);
   MF.RenumberBlocks();
   SmallVector<Edge> Edges = findEdges(MF);
+  weigh(MF, Edges);
   sort(Edges, [](auto &A, auto &B) { return A.getRank() < B.getRank(); });
   Chains Linked(MF);
   for (const Edge &E : Edges)
@@ -118,6 +144,6 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
       End->write(MBB, MBB.getNextNode());
     }
   MF.RenumberBlocks();
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }

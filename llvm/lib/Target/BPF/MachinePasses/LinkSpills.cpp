@@ -290,7 +290,7 @@ bool SpillLinker::run() {
     for (MachineBasicBlock *Next : to_vector(MBB->successors()))
       if (DemandIn[Next->getNumber()].Bounds[Slot])
         storeOnEdge(*MBB->getFirstTerminator(), *Next, Slot);
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }
 

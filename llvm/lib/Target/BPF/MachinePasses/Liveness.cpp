@@ -11,6 +11,7 @@
 
 #include "MachinePasses/Liveness.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -88,16 +89,13 @@ RegSet Liveness::out(const MachineBasicBlock &MBB) const {
   return Out;
 }
 
-void bpf::updateLiveness(MachineFunction &MF) {
-  Liveness Live(MF);
+void bpf::dropLivenessRecords(MachineFunction &MF) {
+  if (!MF.getRegInfo().tracksLiveness())
+    return;
+  MF.getRegInfo().invalidateLiveness();
   for (MachineBasicBlock &MBB : MF) {
     MBB.clearLiveIns();
-    for (unsigned N = 0; N != NumAllocatable; ++N)
-      if (Live.in(MBB) >> N & 1)
-        MBB.addLiveIn(getRegister(N));
     for (MachineInstr &MI : MBB)
-      for (MachineOperand &MO : MI.operands())
-        if (MO.isReg() && !MO.isDebug())
-          MO.isDef() ? MO.setIsDead(false) : MO.setIsKill(false);
+      MI.clearKillInfo();
   }
 }

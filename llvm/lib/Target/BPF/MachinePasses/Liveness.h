@@ -48,9 +48,9 @@ private:
   SmallVector<RegSet> LiveIn;
 };
 
-/// Rewrites the blocks' lists of live registers and drops the flags on
-/// operands, after a pass has moved or renamed things.
-void updateLiveness(MachineFunction &MF);
+/// A pass that moves or renames things calls this, and does not keep LLVM's own
+/// lists of live registers up to date.
+void dropLivenessRecords(MachineFunction &MF);
 
 } // namespace llvm::bpf
 

@@ -186,6 +186,6 @@ bool bpf::mergeTails(MachineFunction &MF) {
     TailMerger(MF).run();
     tidyBlocks(MF);
   }
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }

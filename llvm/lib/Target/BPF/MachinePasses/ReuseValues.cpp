@@ -240,6 +240,6 @@ bool bpf::reuseValues(MachineFunction &MF) {
   ValueReuser(MF).run();
   if (removeUnused(MF))
     removeUnused(MF);
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }

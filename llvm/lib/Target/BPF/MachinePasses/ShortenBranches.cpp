@@ -130,7 +130,7 @@ bool bpf::useBitTests(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB); End && End->Taken)
       useBitTest(MBB, *End, Live.out(MBB));
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }
 
@@ -151,6 +151,6 @@ bool bpf::hoistArms(MachineFunction &MF) {
       hoistArm(MBB, *End->Otherwise, *End->Taken, InTaken);
   }
   tidyBlocks(MF);
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }

@@ -19,10 +19,11 @@ using namespace llvm::bpf;
 
 /// Whether r0 at \p Jump is a helper's result that the verifier takes to be
 /// exactly the number that it compares equal to. That fails for a pointer that
-/// cannot be null, which stays a pointer on the impossible path.
+/// it thinks cannot be null, which stays a pointer on the impossible path.
 static bool testsHelperResult(const MachineInstr &Jump) {
   enum Helper {
     GetLocalStorage = 81,
+    PerCpuPtr = 153,
     ThisCpuPtr = 154,
     CurrentTask = 158,
     TaskPtRegs = 175
@@ -30,9 +31,9 @@ static bool testsHelperResult(const MachineInstr &Jump) {
   for (const MachineInstr *MI = &Jump; MI; MI = MI->getPrevNode())
     if (getWrites(*MI) & toRegSet(BPF::R0))
       return MI->isCall() && MI->getOperand(0).isImm() &&
-             !is_contained(
-                 {GetLocalStorage, ThisCpuPtr, CurrentTask, TaskPtRegs},
-                 MI->getOperand(0).getImm());
+             !is_contained({GetLocalStorage, PerCpuPtr, ThisCpuPtr, CurrentTask,
+                            TaskPtRegs},
+                           MI->getOperand(0).getImm());
   return false;
 }
 
@@ -95,6 +96,6 @@ bool bpf::shortenReturns(MachineFunction &MF) {
   if (getSubtarget(MF).hasAlu32() && MF.getFunction().hasSection() &&
       MF.getFunction().getReturnType()->isIntegerTy(32))
     narrowResults(MF);
-  updateLiveness(MF);
+  dropLivenessRecords(MF);
   return true;
 }

@@ -84,18 +84,23 @@ static bool isTerm(const Choice &C) {
          });
 }
 
-/// Whether a sum with this term moves a pointer into a packet, where the
-/// verifier needs the exact offset that a jump leaves it.
-static bool movesPacketPointer(const Value *Term, PointerKinds &Kinds) {
+/// Whether the verifier needs the exact sum that jumps leave it: to see the
+/// term's loop end, or as an offset into a packet.
+static bool needsExactSum(const Instruction &Term, const Loop *Around,
+                          PointerKinds &Kinds) {
   constexpr size_t MostVisited = 256;
   SmallSetVector<const Value *, 16> Reached;
-  Reached.insert(Term);
+  Reached.insert(&Term);
   for (size_t I = 0; I != Reached.size() && I != MostVisited; ++I)
-    for (const User *U : Reached[I]->users())
+    for (const User *U : Reached[I]->users()) {
       if (isa<GetElementPtrInst>(U) && Kinds.getKind(U) == PointerKind::Packet)
         return true;
-      else if (isa<BinaryOperator, CastInst, PHINode>(U))
+      if (isa<ICmpInst, SwitchInst>(U) && Around &&
+          Around->contains(cast<Instruction>(U)))
+        return true;
+      if (isa<BinaryOperator, CastInst, PHINode>(U))
         Reached.insert(U);
+    }
   return false;
 }
 
@@ -171,11 +176,13 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
       continue;
     if (isShort(*C) && decidesNothing(&I, Kinds)) {
       Short.push_back(*C);
-    } else if (isTerm(*C) && !movesPacketPointer(&I, Kinds)) {
+    } else if (isTerm(*C)) {
+      const Loop *Around =
+          FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
+      if (needsExactSum(I, Around, Kinds))
+        continue;
       Terms.push_back(*C);
-      Forks += FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent())
-                   ? FewestInTally
-                   : 1;
+      Forks += Around ? FewestInTally : 1;
     }
   }
   if (Forks >= FewestInTally)
