@@ -144,6 +144,7 @@ private:
     addPass(MachinePass::foldJoins);
     addPass(MachinePass::sinkCommonCode);
     addPass(MachinePass::groupConstantEdges);
+    addPass(MachinePass::delayUpdates);
     addPass(MachinePass::shareConstants);
   }
 

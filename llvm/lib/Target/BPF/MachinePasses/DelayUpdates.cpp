@@ -1,0 +1,71 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Arithmetic overwrites its first operand, so `i + 1` needs a copy of `i` while
+// that still has users to come. Where the result is not needed until later, the
+// instruction moves behind the last of them. LLVM's two-address pass does this
+// only over a few instructions.
+//
+// Runs on SSA form.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/Utils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+using Positions = DenseMap<const MachineInstr *, unsigned>;
+
+/// The instruction that \p MI should follow, if it should move.
+static MachineInstr *findPlace(MachineInstr &MI, const Positions &Order) {
+  // Bounds the time spent on a value with very many users.
+  constexpr unsigned MostUsers = 16;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  Register Source = MI.getOperand(1).getReg();
+  if (!Source.isVirtual() || !MRI.hasAtMostUserInstrs(Source, MostUsers))
+    return nullptr;
+  MachineInstr *Last = &MI;
+  for (MachineInstr &User : MRI.use_nodbg_instructions(Source))
+    if (Order.lookup(&User) > Order.lookup(Last))
+      Last = &User;
+  // A copy to a fixed register belongs to a call or a return.
+  if (Last == &MI || Last->isTerminator() || Last->isCopy() ||
+      Last->isInlineAsm())
+    return nullptr;
+  for (MachineInstr &User :
+       MRI.use_nodbg_instructions(MI.getOperand(0).getReg()))
+    if (unsigned At = Order.lookup(&User); At && At <= Order.lookup(Last))
+      return nullptr;
+  return Last;
+}
+
+bool bpf::delayUpdates(MachineFunction &MF) {
+  for (MachineBasicBlock &MBB : MF) {
+    Positions Order;
+    SmallVector<MachineInstr *> Updates;
+    for (MachineInstr &MI :
+         instructionsWithoutDebug(MBB.getFirstNonPHI(), MBB.end())) {
+      Order.try_emplace(&MI, Order.size() + 1);
+      InstrFacts Facts(MI);
+      if (Facts.isAlu() && Facts.hasImmediate() && !MI.isMoveImmediate())
+        Updates.push_back(&MI);
+    }
+    for (MachineInstr *MI : reverse(Updates))
+      if (MachineInstr *Place = findPlace(*MI, Order)) {
+        SmallVector<MachineInstr *, 2> DebugValues;
+        MI->collectDebugValues(DebugValues);
+        auto Next = std::next(Place->getIterator());
+        MBB.insert(Next, MI->removeFromParent());
+        for (MachineInstr *Value : DebugValues)
+          MBB.insert(Next, Value->removeFromParent());
+        Order[MI] = Order.lookup(Place);
+      }
+  }
+  return true;
+}
