@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Ranges.h"
+#include "Support/Options.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -30,7 +31,9 @@ static bool isExtendedUnseen(const Value *V) {
     return !Arg->getParent()->hasLocalLinkage() &&
            (Arg->hasZExtAttr() || Arg->hasSExtAttr());
   auto *I = dyn_cast<Instruction>(V);
-  return I && I->isIntDivRem();
+  return I && (I->isIntDivRem() ||
+               (I->isBitwiseLogicOp() && I->getOpcode() != Instruction::And &&
+                !isa<Constant>(I->getOperand(1))));
 }
 
 ConstantRange
@@ -61,6 +64,13 @@ Ranges::applyVerifierRule(Instruction &I,
   ConstantRange B = GetOperand(I.getOperand(1));
   if (A.isEmptySet() || B.isEmptySet())
     return ConstantRange::getEmpty(Width);
+  // A disjoint `or` is selected as an addition, unless it has to be widened.
+  if (match(&I, m_DisjointOr(m_Value(), m_Value())) && Width >= View.JumpWidth)
+    return A.add(B);
+  if (is_contained({Instruction::Or, Instruction::Xor, Instruction::Mul},
+                   I.getOpcode()) &&
+      !isConstantOnEachPath(I.getOperand(1)) && !kernelIsAtLeast(6, 10))
+    return Unknown;
   switch (I.getOpcode()) {
   case Instruction::Add:
     return A.add(B);
@@ -75,8 +85,6 @@ Ranges::applyVerifierRule(Instruction &I,
         .intersectWith(
             ConstantRange::makeAllowedICmpRegion(CmpInst::ICMP_ULE, A.umin(B)));
   case Instruction::Or:
-    if (cast<PossiblyDisjointInst>(I).isDisjoint())
-      return A.add(B);
     return fromKnownBits(A.toKnownBits() | B.toKnownBits());
   case Instruction::Xor:
     return fromKnownBits(A.toKnownBits() ^ B.toKnownBits());

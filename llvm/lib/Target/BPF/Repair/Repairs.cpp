@@ -59,6 +59,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Context, repairContextAccesses);
     Run(Packets, repairPacketAccesses);
     Run(Bounds, repairBounds);
+    Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);
     Run(Null, keepPointerComparisons);
   }

@@ -89,6 +89,8 @@ void repairNarrowCounters(Function &F, Repairer &R);
 void repairPacketAccesses(Function &F, Repairer &R);
 /// Restores the bounds of indices, sizes and the limits of loops.
 void repairBounds(Function &F, Repairer &R);
+/// Keeps instruction selection from rearranging an offset.
+void keepOffsets(Function &F, Repairer &R);
 /// Makes each comparison of pointers a jump.
 void keepPointerComparisons(Function &F, Repairer &R);
 

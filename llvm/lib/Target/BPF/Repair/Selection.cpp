@@ -5,11 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Instruction selection cannot tell pointers from other integers, and would
-// compute the result of comparing them by arithmetic that the verifier forbids.
+// Instruction selection cannot tell pointers and offsets from other integers.
+// This hides from it the few that it would rearrange to the verifier's loss.
 //
 //===----------------------------------------------------------------------===//
 
+#include "CORE/Relocation.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,4 +44,25 @@ void bpf::keepPointerComparisons(Function &F, Repairer &R) {
   for (Instruction &I : instructions(F))
     if (isa<ICmpInst>(I) && I.getOperand(0)->getType()->isPointerTy())
       keepAsJump(cast<ICmpInst>(I), R);
+}
+
+/// `p + (24 - i)` would become `(p - i) + 24`, whose variable part is negative,
+/// and a scaled `i >> 2` a mask, whose bound is looser.
+static bool wouldBeRearranged(GetElementPtrInst &GEP, Repairer &R) {
+  Value *Index = GEP.getOperand(1);
+  bool IsScaled = !GEP.getSourceElementType()->isIntegerTy(8);
+  return Index->getType()->isIntegerTy(64) &&
+         (match(Index, m_Sub(m_ConstantInt(), m_Value())) ||
+          (IsScaled && match(Index, m_LShr(m_Value(), m_ConstantInt())))) &&
+         !R.Verifier.isConstantOnEachPath(Index);
+}
+
+void bpf::keepOffsets(Function &F, Repairer &R) {
+  for (Instruction &I : instructions(F))
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+        GEP && GEP->getNumIndices() == 1 && wouldBeRearranged(*GEP, R)) {
+      IRBuilder<> Builder(GEP);
+      R.replace(GEP->getOperandUse(1),
+                createPassthrough(Builder, GEP->getOperand(1)));
+    }
 }

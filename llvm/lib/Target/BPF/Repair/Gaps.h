@@ -1,0 +1,80 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The gap between what the verifier will know of a quantity and what it needs
+// to. If the program itself implies the bound, the gap is closed by
+// instructions that change nothing when the program runs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_REPAIR_GAPS_H
+#define LLVM_LIB_TARGET_BPF_REPAIR_GAPS_H
+
+#include "Repair/Repairs.h"
+
+namespace llvm::bpf {
+
+/// No bound beyond this is of use for an object of unknown size or for a loop.
+inline constexpr int64_t LargestUsefulBound = 1 << 16;
+
+/// Signed bounds, both included.
+struct Interval {
+  int64_t Min, Max;
+
+  Interval(int64_t Min, int64_t Max) : Min(Min), Max(Max) {}
+  Interval(const ConstantRange &R)
+      : Min(R.getSignedMin().getSExtValue()),
+        Max(R.getSignedMax().getSExtValue()) {}
+  bool contains(Interval Other) const {
+    return Min <= Other.Min && Other.Max <= Max;
+  }
+};
+
+/// A value, extended to 64 bits and scaled in the block \p UsedIn.
+struct Term {
+  Value *Index;
+  int64_t Scale;
+  BasicBlock *UsedIn;
+  bool IsSigned = true;
+};
+
+/// A sum of terms that needs a bound.
+struct Quantity {
+  SmallVector<Term, 2> Terms;
+  Position At;
+};
+
+/// What the verifier will know of a quantity, needs to, and could be shown.
+struct Gap {
+  Interval Known, Needed, True;
+};
+
+class GapCloser {
+protected:
+  GapCloser(Function &F, Repairer &R) : F(F), R(R) {}
+
+  ConstantRange getRange(Ranges &View, const Quantity &Q);
+  std::optional<Gap> findGap(const Quantity &Q, Interval Needed);
+  std::optional<Gap> findAnyGap(const Quantity &Q, bool NeedsMin = false);
+  Value *close(const Quantity &Q, Gap &G, Instruction *Before, StringRef What);
+
+  Function &F;
+  Repairer &R;
+  /// A survey only collects the values that lack a bound, in the hope that
+  /// restating their checks will do.
+  bool IsSurvey = true;
+  SmallVector<Value *> Lacking;
+
+private:
+  Interval getTrueBounds(const Quantity &Q, Interval Wanted);
+  ConstantRange getRecomputedRange(Value *V, BasicBlock *BB, unsigned Depth);
+  Value *recompute(Value *V, IRBuilderBase &Builder, unsigned Depth);
+};
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_REPAIR_GAPS_H
