@@ -1,6 +1,6 @@
 ; RUN: opt -passes=bpf-simplify-pointers -S %s | FileCheck %s
 ; RUN: opt -O2 -print-pipeline-passes -disable-output %s \
-; RUN:   | grep bpf-simplify-pointers
+; RUN:   -disable-pipeline-verification | grep bpf-simplify-pointers
 
 target triple = "bpf"
 

@@ -1,4 +1,4 @@
-// Each program loads, and is rejected without the kind of repair that it needs.
+// Safe programs of further shapes load, and need their repairs to.
 //
 // RUN: %bpf-cc %s > %t.o
 // RUN: kernel-run --program mirrored --returns 7 %t.o
@@ -12,7 +12,6 @@
 // DEFINE: %{without} = %bpf-cc %s -mllvm -bpf-disable-repair
 // RUN: %{without}=bounds | kernel-run --program mirrored --rejected unbounded
 // RUN: %{without}=loops | kernel-run --program walk --rejected outside
-// RUN: %{without}=packets | kernel-run --program payload --rejected packet
 // RUN: %{without}=context | kernel-run --program either --rejected 'ctx|same insn'
 
 #include <linux/bpf.h>

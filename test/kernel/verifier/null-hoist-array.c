@@ -3,6 +3,8 @@
 //
 // RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 190
 // RUN: %bpf-cc -mcpu=v2 %s | kernel-run --returns 190
+// RUN: %bpf-cc %s -mllvm -bpf-disable-repair=null \
+// RUN:   | kernel-run --rejected map_value_or_null
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

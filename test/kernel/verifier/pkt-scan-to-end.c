@@ -2,6 +2,8 @@
 //
 // RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 2016
 // RUN: %bpf-cc -mcpu=v2 %s | kernel-run --returns 2016
+// RUN: %bpf-cc %s -mllvm -bpf-disable-repair=packets \
+// RUN:   | kernel-run --rejected packet
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

@@ -176,9 +176,9 @@ SmallVector<Instruction *> ContextRepair::dispatch(Instruction &Access,
 
 void ContextRepair::splitSelect(Instruction &Access, SelectInst &Select,
                                 int64_t Offset) {
+  Value *Choices[] = {Select.getTrueValue(), Select.getFalseValue()};
   for (auto [Copy, Choice] :
-       zip(dispatch(Access, Select.getCondition(), {1, 0}),
-           ArrayRef({Select.getTrueValue(), Select.getFalseValue()}))) {
+       zip(dispatch(Access, Select.getCondition(), {1, 0}), Choices)) {
     IRBuilder<> Builder(Copy);
     APInt Inner(64, 0);
     Value *Base = Choice->stripAndAccumulateConstantOffsets(F.getDataLayout(),
