@@ -12,6 +12,7 @@
 #include "BPFTargetMachine.h"
 #include "Emit/Emit.h"
 #include "Expand/Stages.h"
+#include "ISel/CutLongBlocks.h"
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
 #include "ISel/PinAccesses.h"
@@ -117,8 +118,10 @@ private:
   bool addPreISel() override {
     ModulePassManager Passes;
     addRepairLatePasses(Passes, *TM);
-    if (optimizes())
+    if (optimizes()) {
       Passes.addPass(GroupGlobalsPass(*TM));
+      Passes.addPass(createModuleToFunctionPassAdaptor(CutLongBlocksPass()));
+    }
     addPass(createIRPassRunner(FinishIR, *TM, std::move(Passes)));
     return false;
   }

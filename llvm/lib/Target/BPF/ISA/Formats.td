@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The one instruction format, and the values of its opcode's fields.
-// MCTargetDesc/InstrFacts.h reads them back from TSFlags.
+// Machine/InstrFacts.h reads them back from TSFlags.
 //
 //===----------------------------------------------------------------------===//
 

@@ -137,9 +137,10 @@ void BPFDAGToDAGISel::selectConstant(ConstantSDNode *N) {
   EVT VT = N->getValueType(0);
   auto [Opcode, Immediate] =
       Subtarget->getInstrInfo()->getConstantMove(N->getSExtValue());
-  ReplaceNode(N,
-              CurDAG->getMachineNode(VT == MVT::i32 ? BPF::MOV32_ri : Opcode,
-                                     SDLoc(N), VT, getImmediate(Immediate, N)));
+  if (VT == MVT::i32)
+    Opcode = BPF::MOV32_ri;
+  ReplaceNode(N, CurDAG->getMachineNode(Opcode, SDLoc(N), VT,
+                                        getImmediate(Immediate, N)));
 }
 
 static Condition getCondition(ISD::CondCode Code) {

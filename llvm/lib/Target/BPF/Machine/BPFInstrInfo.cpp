@@ -138,6 +138,24 @@ Register BPFInstrInfo::isStoreToStackSlotPostFE(const MachineInstr &MI,
   return matchFinalSlotAccess(MI, BPF::STX64, FI);
 }
 
+bool BPFInstrInfo::findCommutedOpIndices(const MachineInstr &MI,
+                                         unsigned &First,
+                                         unsigned &Second) const {
+  // To weigh an operand that came from a call, the two-address pass visits
+  // every call in the function. bpf-delay-updates has chosen a good order.
+  constexpr unsigned ManyValues = 2000;
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  if (MRI.getNumVirtRegs() > ManyValues &&
+      any_of(MI.all_uses(), [&](const MachineOperand &Use) {
+        const MachineOperand *Def =
+            Use.getReg().isVirtual() ? MRI.getOneDef(Use.getReg()) : nullptr;
+        return Def && Def->getParent()->isCopy() &&
+               Def->getParent()->getOperand(1).getReg() == BPF::R0;
+      }))
+    return false;
+  return TargetInstrInfo::findCommutedOpIndices(MI, First, Second);
+}
+
 bool BPFInstrInfo::shouldSink(const MachineInstr &MI) const {
   // Sinking into an edge makes a block, which costs a `goto`.
   if (MI.getNumExplicitDefs() != 1 || !MI.getOperand(0).getReg().isVirtual())

@@ -56,6 +56,8 @@ public:
   Register isStoreToStackSlotPostFE(const MachineInstr &MI,
                                     int &FI) const override;
 
+  bool findCommutedOpIndices(const MachineInstr &MI, unsigned &First,
+                             unsigned &Second) const override;
   bool shouldSink(const MachineInstr &MI) const override;
   unsigned getInstSizeInBytes(const MachineInstr &MI) const override;
 

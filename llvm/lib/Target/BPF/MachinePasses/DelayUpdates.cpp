@@ -45,6 +45,19 @@ static MachineInstr *findPlace(MachineInstr &MI, const Positions &Order) {
   return Last;
 }
 
+/// Lets the operand that has no other use be the one that is overwritten.
+static void commuteIfBetter(MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  Register First = MI.getOperand(1).getReg(),
+           Second = MI.getOperand(2).getReg();
+  const MachineInstr *Def = getDefinition(MI.getOperand(2));
+  if (Def && Def->getParent() == MI.getParent() &&
+      !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second)) {
+    MI.getOperand(1).setReg(Second);
+    MI.getOperand(2).setReg(First);
+  }
+}
+
 bool bpf::delayUpdates(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF) {
     Positions Order;
@@ -52,6 +65,8 @@ bool bpf::delayUpdates(MachineFunction &MF) {
     for (MachineInstr &MI :
          instructionsWithoutDebug(MBB.getFirstNonPHI(), MBB.end())) {
       Order.try_emplace(&MI, Order.size() + 1);
+      if (MI.isCommutable())
+        commuteIfBetter(MI);
       InstrFacts Facts(MI);
       if (Facts.isAlu() && Facts.hasImmediate() && !MI.isMoveImmediate())
         Updates.push_back(&MI);

@@ -141,6 +141,10 @@ static Key getKey(const Site &S) {
 }
 
 bool ConstantSharer::tryToAdd(Cluster &C, const Site &S) {
+  // The coalescer takes quadratic time in the uses of a value.
+  constexpr size_t MostSites = 100;
+  if (C.Sites.size() == MostSites)
+    return false;
   MachineBasicBlock *Old = C.Place->getParent(), *New = S.Def->getParent();
   MachineBasicBlock *Common = Dominators.findNearestCommonDominator(Old, New);
   // The definition must not run more often than those it replaces.
