@@ -17,6 +17,7 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Options.h"
 #include "llvm/ADT/IndexedMap.h"
 #include "llvm/CodeGen/MachineDominators.h"
 
@@ -102,7 +103,9 @@ unsigned ActiveBits::ofArithmetic(const MachineInstr &MI) const {
   InstrFacts Facts(MI);
   if (Facts.is(AluOp::And))
     return std::min(of(MI.getOperand(1)), of(MI.getOperand(2)));
-  if (Facts.is(AluOp::Or) || Facts.is(AluOp::Xor))
+  // Older verifiers know nothing after OR or XOR with an unknown value.
+  if ((Facts.is(AluOp::Or) || Facts.is(AluOp::Xor)) &&
+      (Facts.hasImmediate() || kernelIsAtLeast(6, 10)))
     return std::max(of(MI.getOperand(1)), of(MI.getOperand(2)));
   if (!(Facts.is(AluOp::Lsh) || Facts.is(AluOp::Rsh)) ||
       !MI.getOperand(2).isImm())
