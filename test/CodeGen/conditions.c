@@ -67,3 +67,15 @@ SEC("cgroup/skb") int narrow_result(void *ctx) {
   work(0);
   return verdict;
 }
+
+// Kernels before 5.10 bound only the register that is compared.
+// CHECK-LABEL: checked_copy:
+// CHECK: [[COPY:r[6-9]]] = r0
+// CHECK: if [[COPY]] {{[<>]}}
+void checked_copy(void) {
+  unsigned long size = bpf_ktime_get_ns();
+  if (size > 16)
+    return;
+  work(0);
+  work(size);
+}

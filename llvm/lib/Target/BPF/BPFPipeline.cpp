@@ -62,6 +62,7 @@ public:
                               &RenameIndependentSubregsID,
                               &MachineSchedulerID,
                               &MachineLICMID,
+                              &MachineCopyPropagationID,
                               &PeepholeOptimizerLegacyID,
                               &EarlyMachineLICMID,
                               &FixupStatepointCallerSavedID,

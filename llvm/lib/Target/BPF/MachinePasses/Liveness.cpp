@@ -10,7 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/Liveness.h"
-#include "MCTargetDesc/BPFMCTargetDesc.h"
+#include "MachinePasses/Utils.h"
+#include "Support/Options.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
@@ -50,6 +51,18 @@ RegSet bpf::getWrites(const MachineInstr &MI) {
                 maskTrailingOnes<RegSet>(NumAllocatable);
   }
   return Writes;
+}
+
+RegSet bpf::getBoundedAlone(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  if (!Facts.isComparison() || getSubtarget(*MI.getMF()).hasGotol() ||
+      kernelIsAtLeast(5, 10))
+    return 0;
+  // Every kernel passes on the outcome of a null check.
+  bool TestsZero =
+      is_contained({Condition::EQ, Condition::NE}, Facts.condition()) &&
+      Facts.hasImmediate() && MI.getOperand(1).getImm() == 0;
+  return TestsZero ? 0 : getReads(MI);
 }
 
 Liveness::Liveness(MachineFunction &MF, bool CountsExits)

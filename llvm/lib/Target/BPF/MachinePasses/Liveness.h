@@ -34,6 +34,10 @@ inline RegSet getLiveBefore(const MachineInstr &MI, RegSet LiveAfter) {
   return (LiveAfter & ~getWrites(MI)) | getReads(MI);
 }
 
+/// The registers for which \p MI may teach the verifier a bound that it does
+/// not pass on to their copies, as it does not before 5.10.
+RegSet getBoundedAlone(const MachineInstr &MI);
+
 class Liveness {
 public:
   /// Without \p CountsExits, returning a value is not a use of it.

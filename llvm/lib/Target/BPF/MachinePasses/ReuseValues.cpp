@@ -10,8 +10,8 @@
 // copies a value in preference to loading or building it again, reads the
 // original in preference to its copy, and deletes what that leaves unused.
 //
-// Only 64-bit copies count as equal, and the verifier links those, so a bound
-// that it learns for one register also holds for the substitute.
+// A register that has been compared is no longer equal to its copies where the
+// verifier may know more of it than of them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -50,7 +50,7 @@ class ValueReuser {
 public:
   explicit ValueReuser(MachineFunction &MF)
       : MF(MF), TII(*getSubtarget(MF).getInstrInfo()), Dominators(MF),
-        Loops(Dominators), AtEnd(MF.getNumBlockIDs()) {}
+        Loops(Dominators), Live(MF), AtEnd(MF.getNumBlockIDs()) {}
   void run();
 
 private:
@@ -71,6 +71,7 @@ private:
   const BPFInstrInfo &TII;
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
+  Liveness Live;
   SmallVector<std::optional<Contents>, 0> AtEnd;
   DenseMap<std::pair<const void *, int64_t>, ValueNumber> Named;
   ValueNumber Next = 1;
@@ -161,6 +162,8 @@ void ValueReuser::readOldest(MachineInstr &MI, const Contents &Now) {
 }
 
 void ValueReuser::visit(MachineInstr &MI, Contents &Now) {
+  if (RegSet Bounded = getBoundedAlone(MI))
+    forget(Now, Bounded & Live.out(*MI.getParent()));
   readOldest(MI, Now);
   int FI = 0;
   if (Register Spilled = TII.isStoreToStackSlotPostFE(MI, FI)) {

@@ -45,7 +45,8 @@ static bool hoistArm(MachineBasicBlock &Head, MachineBasicBlock &Arm,
   auto Moves = getBody(Arm);
   if (!hasNItemsOrLess(Moves, MostMoves) ||
       !all_of(Moves, [&](const MachineInstr &MI) {
-        return isHarmless(MI) && !(getWrites(MI) & Protected);
+        return isHarmless(MI) && !(getWrites(MI) & Protected) &&
+               !(getReads(MI) & getBoundedAlone(*Jump));
       }))
     return false;
   for (MachineInstr &MI : make_early_inc_range(Moves))
@@ -82,7 +83,8 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
   for (MachineInstr *Move : findLeadingMoves(*End.Taken)) {
     auto *Twin = find_if(
         Others, [&](MachineInstr *MI) { return MI->isIdenticalTo(*Move); });
-    if (Twin == Others.end() || (getWrites(*Move) & getReads(*Jump)))
+    if (Twin == Others.end() || (getWrites(*Move) & getReads(*Jump)) ||
+        (getReads(*Move) & getBoundedAlone(*Jump)))
       continue;
     (*Twin)->eraseFromParent();
     Others.erase(Twin);
