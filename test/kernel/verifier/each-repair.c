@@ -2,6 +2,8 @@
 //
 // RUN: %bpf-cc %s > %t.o
 // RUN: kernel-run --program mirrored --returns 7 %t.o
+// RUN: kernel-run --program shifted --returns 3 %t.o
+// RUN: kernel-run --program last_left --returns 2 %t.o
 // RUN: kernel-run --program window --returns 15 %t.o
 // RUN: kernel-run --program walk --returns 10 %t.o
 // RUN: kernel-run --program slice --returns 7 %t.o
@@ -23,6 +25,24 @@ __u8 table[8] SEC(".data.table") = {1, 2, 3, 4, 5, 6, 7, 8};
 SEC("xdp") int mirrored(void *ctx) {
   __u64 i = two - 1;
   return i > 7 ? 0 : table[7 - i];
+}
+
+// One end is checked on the word, and the other on the field.
+SEC("xdp") int shifted(void *ctx) {
+  __u32 word = two << 8;
+  int field = word >> 8;
+  if (field <= 0)
+    return 0;
+  if (field >= 7)
+    return 0;
+  return table[field];
+}
+
+SEC("xdp") int last_left(void *ctx) {
+  __u32 total = four - 1, used = two - 1;
+  if (total > 8 || used >= total)
+    return 0;
+  return table[total - used - 1];
 }
 
 // The optimizer proves the inner check from the outer ones.

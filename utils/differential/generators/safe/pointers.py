@@ -63,7 +63,7 @@ def _optional_field(w: Writer) -> None:
 
 
 def _context_field(w: Writer) -> None:
-    """The fields are read, but differ from the native ones, so are not kept."""
+    """The fields differ from the native ones, so stay out of the result."""
     sink = w.setting("u32", 0)
     choices = ["ctx->ingress_ifindex", "ctx->rx_queue_index",
                w.setting("u32", 5)]

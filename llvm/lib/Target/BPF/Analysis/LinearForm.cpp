@@ -113,7 +113,7 @@ LinearForm LinearProver::getModularForm(Value *V, unsigned Depth) {
     if (Y)
       Sum.add(getModularForm(Y, Depth), YFactor);
     // A sum of unknown numbers that was checked is of more use as a whole.
-    if (Sum.Terms.size() < 2 || getRange(Sum).getMinSignedBits() <= 32 ||
+    if (!Y || isa<Constant>(Y) || getRange(Sum).getMinSignedBits() <= 32 ||
         Truth.getRange(V, At).isSizeLargerThan(INT32_MAX + 1ull) ||
         isa<SubOperator>(V))
       return Sum;

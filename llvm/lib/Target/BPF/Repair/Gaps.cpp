@@ -90,8 +90,9 @@ std::optional<Gap> GapCloser::findAnyGap(const Quantity &Q, bool NeedsMin) {
   return Gap{Known, Needed, True};
 }
 
+/// If the original stayed, machine passes would merge the copy with it.
 static bool isCheapToRecompute(const Value *V) {
-  return isa<BinaryOperator, ZExtInst, SExtInst>(V) &&
+  return V->hasOneUse() && isa<BinaryOperator, ZExtInst, SExtInst>(V) &&
          !cast<Instruction>(V)->isIntDivRem();
 }
 
@@ -112,12 +113,14 @@ Value *GapCloser::recompute(Value *V, IRBuilderBase &Builder, unsigned Depth) {
   BasicBlock *BB = Builder.GetInsertBlock();
   if (isa<Constant>(V))
     return V;
-  // The barrier keeps machine passes from merging the copy with the original.
   if (getRecomputedRange(V, BB, Depth) == R.Verifier.getRange(V, {BB}))
     return createPassthrough(Builder, V);
+  SmallVector<Value *, 2> Operands;
+  for (Value *Operand : cast<Instruction>(V)->operand_values())
+    Operands.push_back(recompute(Operand, Builder, Depth + 1));
   Instruction *Copy = cast<Instruction>(V)->clone();
-  for (Use &Operand : Copy->operands())
-    Operand.set(recompute(Operand, Builder, Depth + 1));
+  for (auto [Slot, Operand] : zip(Copy->operands(), Operands))
+    Slot.set(Operand);
   return Builder.Insert(Copy);
 }
 

@@ -43,6 +43,11 @@ static bool splitCompare(ICmpInst &Compare, unsigned LimitIndex,
   if (!Limit || L.contains(Limit))
     return false;
 
+  // The verifier keeps a constant bound, and other uses may rely on the test.
+  if (isa<Constant>(Limit->getRHS()) &&
+      !(Limit->hasOneUse() && Operand->hasOneUse()))
+    return false;
+
   CmpInst::Predicate Predicate =
       LimitIndex ? Compare.getPredicate() : Compare.getSwappedPredicate();
   IRBuilder<> Builder(&Compare);
