@@ -27,10 +27,19 @@ static __attribute__((noinline)) unsigned dispatch(unsigned op) {
   case 0:
     cells[0] = 9;
     return 1;
-    CASE(1)
-    CASE(2)
-    CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11)
-        CASE(12) CASE(13)
+    CASE(1);
+    CASE(2);
+    CASE(3);
+    CASE(4);
+    CASE(5);
+    CASE(6);
+    CASE(7);
+    CASE(8);
+    CASE(9);
+    CASE(10);
+    CASE(11);
+    CASE(12);
+    CASE(13);
   }
   return 77;
 }

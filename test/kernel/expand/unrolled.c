@@ -18,6 +18,7 @@ TEST(two_hashes) {
   return state + padding[3];
 }
 
+// clang-format off
 #define EIGHT(step, base)                                                      \
   step(base##0) step(base##1) step(base##2) step(base##3) step(base##4)        \
       step(base##5) step(base##6) step(base##7)
@@ -25,6 +26,7 @@ TEST(two_hashes) {
   EIGHT(step, 00)                                                              \
   EIGHT(step, 01) EIGHT(step, 02) EIGHT(step, 03) EIGHT(step, 04)              \
       EIGHT(step, 05) EIGHT(step, 06) EIGHT(step, 07)
+// clang-format on
 #define KEEP(i) u64 byte##i = data[i];
 #define USE(i) state = (state ^ byte##i) * 33 + (state >> 20);
 

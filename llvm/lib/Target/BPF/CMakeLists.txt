@@ -9,7 +9,9 @@ tablegen(LLVM BPFGenRegisterInfo.inc -gen-register-info)
 tablegen(LLVM BPFGenSubtargetInfo.inc -gen-subtarget)
 tablegen(LLVM BPFGenInstrInfo.inc -gen-instr-info)
 tablegen(LLVM BPFGenSearchableTables.inc -gen-searchable-tables)
-include(ISA/Tables.cmake)
+tablegen(LLVM BPFGenAsmWriter.inc -gen-asm-writer)
+tablegen(LLVM BPFGenMCCodeEmitter.inc -gen-emitter)
+tablegen(LLVM BPFGenDisassemblerTables.inc -gen-disassembler)
 
 set(LLVM_TARGET_DEFINITIONS BPF.td)
 tablegen(LLVM BPFGenDAGISel.inc -gen-dag-isel)
@@ -17,11 +19,128 @@ tablegen(LLVM BPFGenSDNodeInfo.inc -gen-sd-node-info)
 
 add_public_tablegen_target(BPFCommonTableGen)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp Analysis/*.cpp BTF/*.cpp CORE/*.cpp
-  Emit/*.cpp Expand/*.cpp ISel/*.cpp Machine/*.cpp MachinePasses/*.cpp
-  Optimize/*.cpp Repair/*.cpp Support/*.cpp Transforms/*.cpp)
-
-add_llvm_target(BPFCodeGen ${sources}
+add_llvm_target(BPFCodeGen
+  BPFPipeline.cpp
+  BPFTargetMachine.cpp
+  BPFTargetTransformInfo.cpp
+  Analysis/Conditions.cpp
+  Analysis/Helpers.cpp
+  Analysis/LinearForm.cpp
+  Analysis/ObjectExtent.cpp
+  Analysis/PointerKind.cpp
+  Analysis/RangeRules.cpp
+  Analysis/Ranges.cpp
+  BTF/Declarations.cpp
+  BTF/Names.cpp
+  BTF/Records.cpp
+  BTF/SourceFiles.cpp
+  BTF/TypeTable.cpp
+  BTF/TypeTranslator.cpp
+  BTF/Writer.cpp
+  CORE/AccessCall.cpp
+  CORE/BitFields.cpp
+  CORE/DebugTypes.cpp
+  CORE/FieldPath.cpp
+  CORE/LegalizeRelocations.cpp
+  CORE/LowerIntrinsics.cpp
+  CORE/Relocation.cpp
+  CORE/TypeQueries.cpp
+  Emit/BPFAsmPrinter.cpp
+  Emit/BTFEmitter.cpp
+  Emit/JumpTables.cpp
+  Expand/Atomics.cpp
+  Expand/Builders.cpp
+  Expand/ComputedGotos.cpp
+  Expand/DistantLoads.cpp
+  Expand/Division.cpp
+  Expand/ExpansionContext.cpp
+  Expand/FitStack.cpp
+  Expand/FloatingPoint.cpp
+  Expand/FramePlan.cpp
+  Expand/FunctionPointers.cpp
+  Expand/MemoryRoutines.cpp
+  Expand/PointerTables.cpp
+  Expand/PromoteVariables.cpp
+  Expand/Queries.cpp
+  Expand/Recursion.cpp
+  Expand/Signatures.cpp
+  Expand/SoftFloat.cpp
+  Expand/Stages.cpp
+  Expand/StringRoutines.cpp
+  Expand/Unsupported.cpp
+  Expand/VariableArrays.cpp
+  ISel/BPFISelDAGToDAG.cpp
+  ISel/BPFISelLowering.cpp
+  ISel/Calls.cpp
+  ISel/Combines.cpp
+  ISel/CutLongBlocks.cpp
+  ISel/InlineAsm.cpp
+  ISel/LowerTraps.cpp
+  ISel/PinAccesses.cpp
+  ISel/Preferences.cpp
+  ISel/Selects.cpp
+  Machine/BPFFrameLowering.cpp
+  Machine/BPFInstrInfo.cpp
+  Machine/BPFRegisterInfo.cpp
+  Machine/BPFSubtarget.cpp
+  Machine/InstrFacts.cpp
+  MachinePasses/ArmOrder.cpp
+  MachinePasses/AvoidLessThan.cpp
+  MachinePasses/Branches.cpp
+  MachinePasses/CheckFrameSize.cpp
+  MachinePasses/CloseDeadEnds.cpp
+  MachinePasses/DefineUndefined.cpp
+  MachinePasses/DelayUpdates.cpp
+  MachinePasses/FastcallSpills.cpp
+  MachinePasses/FinishInstructions.cpp
+  MachinePasses/FoldAddresses.cpp
+  MachinePasses/FoldJoins.cpp
+  MachinePasses/FreeRegisters.cpp
+  MachinePasses/GroupConstantEdges.cpp
+  MachinePasses/ImmediateStores.cpp
+  MachinePasses/JumpIslands.cpp
+  MachinePasses/LayOutBlocks.cpp
+  MachinePasses/LinkSpills.cpp
+  MachinePasses/Liveness.cpp
+  MachinePasses/MergeRules.cpp
+  MachinePasses/MergeStores.cpp
+  MachinePasses/MergeTails.cpp
+  MachinePasses/Passes.cpp
+  MachinePasses/RemoveExtensions.cpp
+  MachinePasses/ReuseValues.cpp
+  MachinePasses/ShareConstants.cpp
+  MachinePasses/ShortenBranches.cpp
+  MachinePasses/ShortenReturns.cpp
+  MachinePasses/SimplifyPatchable.cpp
+  MachinePasses/SinkCommonCode.cpp
+  MachinePasses/StackReaders.cpp
+  MachinePasses/Utils.cpp
+  Optimize/ComputeComparisons.cpp
+  Optimize/GroupGlobals.cpp
+  Optimize/LowerSwitches.cpp
+  Optimize/RaiseAlignment.cpp
+  Optimize/SplitConditions.cpp
+  Repair/AddressWeb.cpp
+  Repair/Barriers.cpp
+  Repair/Bounds.cpp
+  Repair/Checks.cpp
+  Repair/Context.cpp
+  Repair/Gaps.cpp
+  Repair/Loops.cpp
+  Repair/NullChecks.cpp
+  Repair/Packets.cpp
+  Repair/Repairs.cpp
+  Repair/Selection.cpp
+  Repair/SimplifyPointers.cpp
+  Repair/SplitMinMax.cpp
+  Repair/Stages.cpp
+  Support/Diagnostics.cpp
+  Support/IRPassRunner.cpp
+  Support/Options.cpp
+  Transforms/Arenas.cpp
+  Transforms/StackSaves.cpp
+  Transforms/Stages.cpp
+  Transforms/StaticOffsets.cpp
 
   LINK_COMPONENTS
   Analysis
@@ -46,8 +165,7 @@ add_llvm_target(BPFCodeGen ${sources}
   BPF
   )
 
-file(GLOB libraries CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(library ${libraries})
-  cmake_path(GET library PARENT_PATH directory)
-  add_subdirectory(${directory})
-endforeach()
+add_subdirectory(AsmParser)
+add_subdirectory(Disassembler)
+add_subdirectory(MCTargetDesc)
+add_subdirectory(TargetInfo)

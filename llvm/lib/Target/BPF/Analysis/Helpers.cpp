@@ -122,7 +122,7 @@ std::optional<HelperResult> bpf::getHelperResult(const CallBase &Call) {
   switch (*Number) {
   case MapLookup:
   case MapLookupPerCpu:
-  case 81:  // get_local_storage
+  case GetLocalStorage:
   case 107: // sk_storage_get
   case 145: // inode_storage_get
   case 156: // task_storage_get
@@ -143,7 +143,8 @@ std::optional<HelperResult> bpf::getHelperResult(const CallBase &Call) {
   if (Call.getType()->isPointerTy())
     return HelperResult{{PointerKind::Kernel, PointerKind::Memory}};
   // task_pt_regs is declared to return an integer.
-  return *Number == 175 ? HelperResult{{PointerKind::Kernel}} : HelperResult{};
+  return *Number == TaskPtRegs ? HelperResult{{PointerKind::Kernel}}
+                               : HelperResult{};
 }
 
 SmallVector<SizeArgument, 2> bpf::getSizeArguments(unsigned Helper) {

@@ -20,12 +20,30 @@ class CallBase;
 
 namespace bpf {
 
-/// The helpers that the analyses single out.
+/// The helpers that the backend singles out.
 enum Helper : unsigned {
   MapLookup = 1,
+  MapUpdate = 2,
+  MapDelete = 3,
+  TailCall = 12,
+  RedirectMap = 51,
+  GetLocalStorage = 81,
+  MapPush = 87,
+  MapPop = 88,
+  MapPeek = 89,
   RingbufReserve = 131,
+  PerCpuPtr = 153,
+  ThisCpuPtr = 154,
+  CurrentTask = 158,
+  ForEachMapElem = 164,
+  TimerSetCallback = 170,
+  TaskPtRegs = 175,
+  FindVma = 180,
+  RunLoop = 181,
+  KptrExchange = 194,
   MapLookupPerCpu = 195,
   DynptrData = 203,
+  UserRingbufDrain = 209,
 };
 
 std::optional<unsigned> getHelperNumber(const CallBase &Call);

@@ -97,7 +97,7 @@ static Value *createSaturatingConversion(IRBuilderBase &B, Value *X, Type *Ty,
                                          bool IsSigned) {
   Value *Result = IsSigned ? B.CreateFPToSI(X, Ty) : B.CreateFPToUI(X, Ty);
   unsigned Bits = Ty->getIntegerBitWidth();
-  for (auto [Limit, Beyond] :
+  for (const auto &[Limit, Beyond] :
        {std::pair(APSInt::getMinValue(Bits, !IsSigned), CmpInst::FCMP_OLT),
         std::pair(APSInt::getMaxValue(Bits, !IsSigned), CmpInst::FCMP_OGT)}) {
     APFloat Last(X->getType()->getFltSemantics());

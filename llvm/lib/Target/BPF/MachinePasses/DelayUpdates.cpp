@@ -45,14 +45,25 @@ static MachineInstr *findPlace(MachineInstr &MI, const Positions &Order) {
   return Last;
 }
 
-/// Lets the operand that has no other use be the one that is overwritten.
+/// Whether the result of \p MI meets \p Operand again in a PHI, so that one
+/// register can serve both.
+static bool rejoins(const MachineInstr &MI, Register Operand) {
+  return any_of(MI.getMF()->getRegInfo().use_nodbg_instructions(
+                    MI.getOperand(0).getReg()),
+                [&](const MachineInstr &User) {
+                  return User.isPHI() && User.readsVirtualRegister(Operand);
+                });
+}
+
+/// Lets the operand that is no longer needed be the one that is overwritten.
 static void commuteIfBetter(MachineInstr &MI) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   Register First = MI.getOperand(1).getReg(),
            Second = MI.getOperand(2).getReg();
   const MachineInstr *Def = getDefinition(MI.getOperand(2));
-  if (Def && Def->getParent() == MI.getParent() &&
-      !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second)) {
+  bool DiesHere = Def && Def->getParent() == MI.getParent() &&
+                  !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second);
+  if (!rejoins(MI, First) && (DiesHere || rejoins(MI, Second))) {
     MI.getOperand(1).setReg(Second);
     MI.getOperand(2).setReg(First);
   }

@@ -9,20 +9,17 @@
 // one successor and be fallen into by one predecessor, so this is a matching;
 // edges that have no alternative at one end are taken first.
 //
-// Of two arms, the one that does more comes first. The verifier follows that
-// first, and tends to leave it with the more general state, against which it
-// can then prune the other.
+// The verifier follows the fall-through first; ArmOrder says where that
+// matters.
 //
 //===----------------------------------------------------------------------===//
 
+#include "MachinePasses/ArmOrder.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/ADT/IntEqClasses.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/CodeGen/MachineDominators.h"
-#include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -62,13 +59,13 @@ private:
 struct Edge {
   MachineBasicBlock *From, *To;
   bool IsOnlyWayOut;
-  /// The instructions that can be reached only through `To`.
-  int Work = 0;
+  int Urgency = 0;
 
   /// Lower is taken first.
   auto getRank() const {
     int Distance = To->getNumber() - From->getNumber();
-    return std::tuple(To->pred_size() != 1, Distance <= 0, !IsOnlyWayOut, -Work,
+    bool IsJoin = To->pred_size() != 1;
+    return std::tuple(IsJoin, IsJoin && Distance <= 0, !IsOnlyWayOut, -Urgency,
                       std::abs(Distance), From->getNumber());
   }
 };
@@ -91,36 +88,30 @@ static void exitInPlace(MachineFunction &MF) {
 }
 
 static SmallVector<Edge> findEdges(MachineFunction &MF) {
+  ArmOrder Measured(MF);
   SmallVector<Edge> Edges;
   for (MachineBasicBlock &MBB : MF) {
     std::optional<BlockEnd> End = BlockEnd::of(MBB);
     if (!End)
       continue;
+    auto Add = [&](MachineBasicBlock *To, bool IsOnlyWayOut) {
+      Edges.push_back(
+          {&MBB, To, IsOnlyWayOut,
+           To->pred_size() == 1 ? Measured.getUrgency(MBB, *To) : 0});
+    };
     BlockEnd Inverse = *End;
-    bool HasChoice = Inverse.invert(MF);
-    Edges.push_back({&MBB, End->Otherwise, !HasChoice});
-    if (HasChoice)
-      Edges.push_back({&MBB, End->Taken, false});
+    if (!Inverse.invert(MF) ||
+        Measured.mustWait(MBB, *End->Taken, *End->Otherwise)) {
+      Add(End->Otherwise, true);
+    } else if (Measured.mustWait(MBB, *End->Otherwise, *End->Taken)) {
+      Inverse.write(MBB);
+      Add(End->Taken, true);
+    } else {
+      Add(End->Otherwise, false);
+      Add(End->Taken, false);
+    }
   }
   return Edges;
-}
-
-static void weigh(MachineFunction &MF, MutableArrayRef<Edge> Edges) {
-
-  MachineDominatorTree Dominators(MF);
-  MachineLoopInfo Loops(Dominators);
-  SmallVector<int> Work(MF.getNumBlockIDs());
-  for (MachineDomTreeNode *Node : post_order(Dominators.getRootNode())) {
-    int &Own = Work[Node->getBlock()->getNumber()];
-    Own += range_size(getBody(*Node->getBlock())) + 1;
-    if (Node->getIDom())
-      Work[Node->getIDom()->getBlock()->getNumber()] += Own;
-  }
-  // What follows a loop is not an arm of the test that ends it.
-  for (Edge &E : Edges)
-    if (E.To->pred_size() == 1 &&
-        Loops.getLoopDepth(E.To) >= Loops.getLoopDepth(E.From))
-      E.Work = Work[E.To->getNumber()];
 }
 
 bool bpf::layOutBlocks(MachineFunction &MF) {
@@ -128,7 +119,7 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
   tidyBlocks(MF);
   MF.RenumberBlocks();
   SmallVector<Edge> Edges = findEdges(MF);
-  weigh(MF, Edges);
+
   sort(Edges, [](auto &A, auto &B) { return A.getRank() < B.getRank(); });
   Chains Linked(MF);
   for (const Edge &E : Edges)

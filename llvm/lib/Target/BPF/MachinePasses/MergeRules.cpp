@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/MergeRules.h"
-#include "Analysis/PointerKind.h"
+#include "Analysis/Helpers.h"
 #include "MachinePasses/Utils.h"
 
 using namespace llvm;
@@ -34,29 +34,13 @@ CallAgreement bpf::getNeededAgreement(const MachineInstr &Call) {
                    !isSpecialisedKfunc(Callee.getGlobal()->getName())
                ? CallAgreement::Nothing
                : CallAgreement::AllArguments;
-  enum Helper {
-    MapLookup = 1,
-    MapUpdate = 2,
-    MapDelete = 3,
-    TailCall = 12,
-    RedirectMap = 51,
-    MapPush = 87,
-    MapPop = 88,
-    MapPeek = 89,
-    ForEachMapElem = 164,
-    TimerSetCallback = 170,
-    FindVma = 180,
-    Loop = 181,
-    KptrExchange = 194,
-    MapLookupPerCPU = 195,
-    UserRingbufDrain = 209
-  };
+
   switch (Callee.getImm()) {
   case TailCall:
   case ForEachMapElem:
   case TimerSetCallback:
   case FindVma:
-  case Loop:
+  case RunLoop:
   case KptrExchange:
   case UserRingbufDrain:
     return CallAgreement::AllArguments;
@@ -68,7 +52,7 @@ CallAgreement bpf::getNeededAgreement(const MachineInstr &Call) {
   case MapPush:
   case MapPop:
   case MapPeek:
-  case MapLookupPerCPU:
+  case MapLookupPerCpu:
     return CallAgreement::FirstArgument;
   default:
     return CallAgreement::Nothing;

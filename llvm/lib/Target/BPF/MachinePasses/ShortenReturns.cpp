@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Helpers.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
@@ -21,13 +22,7 @@ using namespace llvm::bpf;
 /// exactly the number that it compares equal to. That fails for a pointer that
 /// it thinks cannot be null, which stays a pointer on the impossible path.
 static bool testsHelperResult(const MachineInstr &Jump) {
-  enum Helper {
-    GetLocalStorage = 81,
-    PerCpuPtr = 153,
-    ThisCpuPtr = 154,
-    CurrentTask = 158,
-    TaskPtRegs = 175
-  };
+
   for (const MachineInstr *MI = &Jump; MI; MI = MI->getPrevNode())
     if (getWrites(*MI) & toRegSet(BPF::R0))
       return MI->isCall() && MI->getOperand(0).isImm() &&
