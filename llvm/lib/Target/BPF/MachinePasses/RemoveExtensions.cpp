@@ -77,12 +77,45 @@ static unsigned getBitsInR0(const MachineInstr &Copy) {
   return 64;
 }
 
+/// After these the verifier knows nothing of the register, not even that a
+/// 32-bit instruction has cleared its upper half.
+static bool isOpaqueToVerifier(InstrFacts Facts) {
+  switch (Facts.aluOp()) {
+  case AluOp::Div:
+  case AluOp::Mod:
+  case AluOp::Neg:
+    return true;
+  case AluOp::Lsh:
+  case AluOp::Rsh:
+  case AluOp::Arsh:
+    return !Facts.hasImmediate();
+  case AluOp::Mul:
+  case AluOp::Or:
+  case AluOp::Xor:
+    return !Facts.hasImmediate() && !kernelIsAtLeast(6, 10);
+  default:
+    return false;
+  }
+}
+
+/// Whether a check may give the result of \p MI a bound that is worth keeping.
+static bool mayBeChecked(const MachineInstr &MI) {
+  return any_of(MI.getMF()->getRegInfo().use_nodbg_instructions(
+                    MI.getOperand(0).getReg()),
+                [](const MachineInstr &User) {
+                  return User.isPHI() || InstrFacts(User).isComparison() ||
+                         (User.getOpcode() == BPF::ZEXT && mayBeChecked(User));
+                });
+}
+
 unsigned ActiveBits::ofResult(const MachineInstr &MI) const {
   InstrFacts Facts(MI);
   if (std::optional<int64_t> Value = getMovedConstant(MI))
     return bit_width(static_cast<uint64_t>(*Value));
   if (Facts.isPlainLoad() || Facts.isAtomic())
     return Facts.accessBytes() * 8;
+  if (Facts.isAlu() && isOpaqueToVerifier(Facts) && mayBeChecked(MI))
+    return 64;
   if (Facts.isAlu())
     return std::min(ofArithmetic(MI), Facts.is32() ? 32U : 64U);
   if (MI.getOpcode() == BPF::ZEXT)
@@ -103,9 +136,8 @@ unsigned ActiveBits::ofArithmetic(const MachineInstr &MI) const {
   InstrFacts Facts(MI);
   if (Facts.is(AluOp::And))
     return std::min(of(MI.getOperand(1)), of(MI.getOperand(2)));
-  // Older verifiers know nothing after OR or XOR with an unknown value.
   if ((Facts.is(AluOp::Or) || Facts.is(AluOp::Xor)) &&
-      (Facts.hasImmediate() || kernelIsAtLeast(6, 10)))
+      !isOpaqueToVerifier(Facts))
     return std::max(of(MI.getOperand(1)), of(MI.getOperand(2)));
   if (!(Facts.is(AluOp::Lsh) || Facts.is(AluOp::Rsh)) ||
       !MI.getOperand(2).isImm())
