@@ -60,9 +60,9 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
 bool ArmOrder::mustWait(const MachineBasicBlock &From,
                         const MachineBasicBlock &Arm,
                         const MachineBasicBlock &Other) const {
-  constexpr int LeastSkipped = 8, LeastToCome = 200;
+  constexpr int LeastSkipped = 8;
   int Urgency = getUrgency(From, Arm);
-  return Urgency != 0 && (Loops.getLoopFor(&Arm) || Urgency >= LeastToCome) &&
+  return Urgency != 0 && Loops.getLoopFor(&Arm) &&
          !Dominators.dominates(&Other, &From) &&
          !Dominators.dominates(&Arm, &From) &&
          getUrgency(From, Other) - Urgency >= LeastSkipped;

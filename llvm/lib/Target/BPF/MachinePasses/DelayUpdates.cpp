@@ -45,25 +45,14 @@ static MachineInstr *findPlace(MachineInstr &MI, const Positions &Order) {
   return Last;
 }
 
-/// Whether the result of \p MI meets \p Operand again in a PHI, so that one
-/// register can serve both.
-static bool rejoins(const MachineInstr &MI, Register Operand) {
-  return any_of(MI.getMF()->getRegInfo().use_nodbg_instructions(
-                    MI.getOperand(0).getReg()),
-                [&](const MachineInstr &User) {
-                  return User.isPHI() && User.readsVirtualRegister(Operand);
-                });
-}
-
 /// Lets the operand that is no longer needed be the one that is overwritten.
 static void commuteIfBetter(MachineInstr &MI) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   Register First = MI.getOperand(1).getReg(),
            Second = MI.getOperand(2).getReg();
   const MachineInstr *Def = getDefinition(MI.getOperand(2));
-  bool DiesHere = Def && Def->getParent() == MI.getParent() &&
-                  !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second);
-  if (!rejoins(MI, First) && (DiesHere || rejoins(MI, Second))) {
+  if (Def && Def->getParent() == MI.getParent() &&
+      !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second)) {
     MI.getOperand(1).setReg(Second);
     MI.getOperand(2).setReg(First);
   }

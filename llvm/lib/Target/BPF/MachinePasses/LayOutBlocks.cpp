@@ -64,9 +64,9 @@ struct Edge {
   /// Lower is taken first.
   auto getRank() const {
     int Distance = To->getNumber() - From->getNumber();
-    bool IsJoin = To->pred_size() != 1;
-    return std::tuple(IsJoin, IsJoin && Distance <= 0, !IsOnlyWayOut, -Urgency,
-                      std::abs(Distance), From->getNumber());
+
+    return std::tuple(To->pred_size() != 1, Distance <= 0, !IsOnlyWayOut,
+                      -Urgency, std::abs(Distance), From->getNumber());
   }
 };
 } // namespace
