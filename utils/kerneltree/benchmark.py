@@ -102,7 +102,8 @@ def _parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = _parse_arguments()
-    comparison = Comparison(Tree(), options, options.cpu)
+    comparison = Comparison(Tree(), options, options.cpu,
+                            check_machine_code=False)
     lost = list(comparison.lost_files())
     figures = []
     if set(options.parts) != {"llc"}:

@@ -65,7 +65,8 @@ _ABSENT = Verified("", "absent", "libbpf found no such program", 0, 0, 0, 0)
 
 class Comparison:
     def __init__(self, tree: Tree, options: argparse.Namespace, cpu: str,
-                 target: str = "bpfel") -> None:
+                 target: str = "bpfel", check_machine_code: bool = True
+                 ) -> None:
         self.tree, self.cpu = tree, cpu
         self.jobs: int = options.jobs
         self.title = cpu if target == "bpfel" else f"{cpu} {target}"
@@ -73,7 +74,7 @@ class Comparison:
         self.stock = Compiler(tree, STOCK_BIN, cpu, options.flags, target)
         self.ours = Compiler(tree, options.bin.resolve(), cpu,
                              [*options.flags, *options.our_flags], target,
-                             check_machine_code=True)
+                             check_machine_code)
 
     @functools.cached_property
     def our_objects(self) -> list[Compiled]:

@@ -44,7 +44,7 @@ class Compiler:
         self.identity = digest([clang.read_bytes(),
                                 run([clang, "--version"]).encode(),
                                 repr(flags).encode()])
-        setting = digest([os.fsencode(tools), repr(flags).encode()])
+        setting = digest([os.fsencode(tools), repr(self.flags).encode()])
         self.directory = tree.home / "results" / f"{target}-{cpu}-{setting}"
         cached(self.directory, lambda directory: None, self.identity)
 

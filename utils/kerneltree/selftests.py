@@ -75,17 +75,24 @@ def _verify(comparison: Comparison, options: argparse.Namespace) -> Outcome:
             f"stock and {ours} from us", comparison.lost_programs())
 
 
+def _tests_of(names: Iterable[str]) -> list[str]:
+    """Drops the subtest from each TEST/SUBTEST."""
+    return sorted({name.split("/")[0] for name in names})
+
+
 def _run(comparison: Comparison, options: argparse.Namespace) -> Outcome:
     tree, title = comparison.tree, comparison.title
     excuses = read_excuses(Path(__file__).with_name("excused.txt"))
     tests = test_names(tree, options.tests)
-    stock = TestProgs(tree, comparison.stock, f"{title} stock",
-                      comparison.jobs).results(tests)
     runner = TestProgs(tree, comparison.ours, f"{title} ours", comparison.jobs)
+    ours = runner.results(tests)
+    # What passes with us cannot be lost, so stock need not run it.
+    doubtful = _tests_of(name for name in ours if ours[name] != "OK")
+    stock = TestProgs(tree, comparison.stock, f"{title} stock",
+                      comparison.jobs).results(doubtful)
 
     # Some tests depend on timing, which emulation upsets.
-    again = sorted({name.split("/")[0] for name in
-                    regressions(stock, runner.results(tests), excuses)})
+    again = _tests_of(regressions(stock, ours, excuses))
     if again:
         note(f"{title}: a second try for {', '.join(again)}")
     runner.run(again)
@@ -95,13 +102,9 @@ def _run(comparison: Comparison, options: argparse.Namespace) -> Outcome:
                if stock.get(name) == "OK" and ours.get(name) == "FAIL"]
     for name in excused:
         print(f"  excused {name}: {excuses[name]}")
-    for name, status in ours.items():
-        if status == "OK" and stock.get(name) != "OK":
-            print(f"  gained {name}")
-    stock_count, our_count = (list(results.values()).count("OK")
-                              for results in (stock, ours))
-    return (f"{stock_count} tests and subtests pass with stock and "
-            f"{our_count} with us, {len(excused)} excused",
+    passed = list(ours.values()).count("OK")
+    return (f"{passed} of {len(ours)} tests and subtests pass, "
+            f"{len(excused)} excused",
             (f"{name}: {ours.get(name, 'not run')} "
              f"(see {runner.directory}/{name.split('/')[0]}.log)"
              for name in regressions(stock, ours, excuses)))

@@ -14,8 +14,12 @@ from bpfkernel.host import digest, write_whole
 from .parallel import each
 from .tree import Tree
 
-# Four programs run the verifier to its limit, which takes far longer.
 _SECONDS = 120
+# Each of these has a program that keeps the verifier busy for minutes, whoever
+# compiles it. Their other programs are tiny.
+_ENDLESS = {"loop3", "verifier_loops1", "verifier_search_pruning",
+            "perf-sample_filter"}
+_SECONDS_IF_ENDLESS = 5
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,10 @@ def verify(title: str, tree: Tree, objects: Sequence[Path],
     answers.mkdir(exist_ok=True)
     idle: queue.SimpleQueue[Guest] = queue.SimpleQueue()
 
-    def ask(data: bytes) -> dict[str, dict[str, object]]:
+    def ask(data: bytes, seconds: int) -> dict[str, dict[str, object]]:
         guest = idle.get()
         try:
-            programs = guest.load(Request(data, None, seconds=_SECONDS))
+            programs = guest.load(Request(data, None, seconds=seconds))
         finally:
             idle.put(guest)
         return {program.name: {field.name: getattr(program, field.name)
@@ -54,7 +58,9 @@ def verify(title: str, tree: Tree, objects: Sequence[Path],
         data = path.read_bytes()
         answer = answers / f"{digest([data])}.json"
         if not answer.exists():
-            write_whole(answer, json.dumps(ask(data)))
+            endless = path.name.removesuffix(".bpf.o") in _ENDLESS
+            write_whole(answer, json.dumps(
+                ask(data, _SECONDS_IF_ENDLESS if endless else _SECONDS)))
         return {name: Verified(**fields)
                 for name, fields in json.loads(answer.read_text()).items()}
 
