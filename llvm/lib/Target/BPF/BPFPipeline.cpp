@@ -10,36 +10,84 @@
 //===----------------------------------------------------------------------===//
 
 #include "BPFTargetMachine.h"
+#include "CORE/LegalizeRelocations.h"
+#include "CORE/LowerIntrinsics.h"
 #include "Emit/Emit.h"
-#include "Expand/Stages.h"
+#include "Expand/Expansions.h"
 #include "ISel/CutLongBlocks.h"
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
 #include "ISel/PinAccesses.h"
-
 #include "MachinePasses/Passes.h"
 #include "Optimize/ComputeComparisons.h"
 #include "Optimize/GroupGlobals.h"
 #include "Optimize/LowerSwitches.h"
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/SplitConditions.h"
-#include "Repair/Stages.h"
+#include "Repair/Barriers.h"
+#include "Repair/Repairs.h"
+#include "Repair/SimplifyPointers.h"
 #include "Support/IRPassRunner.h"
 #include "Support/Options.h"
-#include "Transforms/Stages.h"
+#include "Transforms/Arenas.h"
+#include "Transforms/StackSaves.h"
+#include "Transforms/StaticOffsets.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+template <typename Pass> static void add(ModulePassManager &MPM, Pass &&P) {
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::forward<Pass>(P)));
+}
+
+static void joinOptimizer(PassBuilder &PB) {
+  PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, auto) {
+    add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/true));
+    MPM.addPass(LowerCOREPass());
+    add(MPM, RemoveStackSavesPass());
+  });
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &MPM, auto...) { add(MPM, InsertBarriersPass()); });
+  PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, auto) {
+    FPM.addPass(SimplifyArenaCastsPass());
+    FPM.addPass(FoldBarriersPass());
+    // What both arms of a branch begin with cannot be hoisted once loops have
+    // been rotated, and the verifier would see two values for one.
+    FPM.addPass(SimplifyCFGPass(SimplifyCFGOptions().hoistCommonInsts(true)));
+  });
+  // Unrolling has made indices constant, and common code is about to be sunk.
+  PB.registerScalarOptimizerLateEPCallback([](FunctionPassManager &FPM, auto) {
+    FPM.addPass(PreserveStaticOffsetPass(/*AllowPartial=*/true));
+  });
+  // Until inlining is over, a caller may still supply a constant index.
+  PB.registerOptimizerEarlyEPCallback([](ModulePassManager &MPM, auto...) {
+    add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/false));
+  });
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel Level, auto) {
+        if (Level != OptimizationLevel::O0)
+          add(MPM, SimplifyPointersPass(/*OnlyIfFree=*/true));
+      });
+}
+
+/// A parser for a pass whose one parameter is \p Flag.
+static auto parseFlag(StringRef Flag) {
+  return [Flag](StringRef Parameters) {
+    return PassBuilder::parseSinglePassOption(Parameters, Flag, "BPF");
+  };
+}
+
 void BPFTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
-  registerTransformsPasses(PB, *this);
-  registerExpandPasses(PB, *this);
-  registerRepairPasses(PB, *this);
+#define GET_PASS_REGISTRY "BPFPassRegistry.def"
+#include "llvm/Passes/TargetPassRegistry.inc"
+  registerExpansions(PB, *this);
+  joinOptimizer(PB);
 }
 
 static const char LowerIRID = 0, FinishIRID = 0;
@@ -90,9 +138,17 @@ private:
   // the index that the program checks with a pointer that it does not.
   void addIRPasses() override {
     ModulePassManager Passes;
-    addExpandCodeGenPasses(Passes, *TM);
-    addRepairCodeGenPasses(Passes, *TM);
-    addTransformsCodeGenPasses(Passes, *TM);
+    addExpansions(Passes, *TM);
+    Passes.addPass(RemoveBarriersPass());
+    add(Passes, SplitMinMaxPass());
+    // IR that has skipped the optimizer still needs these.
+    add(Passes, PreserveStaticOffsetPass(/*AllowPartial=*/false));
+    Passes.addPass(ExpandStaticOffsetsPass());
+    Passes.addPass(LowerCOREPass(/*KeepPassthroughs=*/false));
+    Passes.addPass(LegalizeRelocationsPass());
+    // The inliner adds stack saves of its own.
+    add(Passes, RemoveStackSavesPass());
+    Passes.addPass(LowerArenasPass());
     Passes.addPass(LowerTrapsPass());
     FunctionPassManager FunctionPasses;
     if (optimizes()) {
@@ -106,8 +162,7 @@ private:
       FunctionPasses.addPass(ComputeComparisonsPass());
     }
     FunctionPasses.addPass(PinAccessesPass());
-    Passes.addPass(
-        createModuleToFunctionPassAdaptor(std::move(FunctionPasses)));
+    add(Passes, std::move(FunctionPasses));
     addPass(createIRPassRunner(LowerIR, *TM, std::move(Passes)));
     if (optimizes())
       addPass(createExpandMemCmpLegacyPass());
@@ -118,10 +173,10 @@ private:
 
   bool addPreISel() override {
     ModulePassManager Passes;
-    addRepairLatePasses(Passes, *TM);
+    Passes.addPass(RepairPass(TM));
     if (optimizes()) {
       Passes.addPass(GroupGlobalsPass(*TM));
-      Passes.addPass(createModuleToFunctionPassAdaptor(CutLongBlocksPass()));
+      add(Passes, CutLongBlocksPass());
     }
     addPass(createIRPassRunner(FinishIR, *TM, std::move(Passes)));
     return false;

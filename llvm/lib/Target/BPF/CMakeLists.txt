@@ -54,6 +54,7 @@ add_llvm_target(BPFCodeGen
   Expand/DistantLoads.cpp
   Expand/Division.cpp
   Expand/ExpansionContext.cpp
+  Expand/Expansions.cpp
   Expand/FitStack.cpp
   Expand/FloatingPoint.cpp
   Expand/FramePlan.cpp
@@ -65,7 +66,6 @@ add_llvm_target(BPFCodeGen
   Expand/Recursion.cpp
   Expand/Signatures.cpp
   Expand/SoftFloat.cpp
-  Expand/Stages.cpp
   Expand/StringRoutines.cpp
   Expand/Unsupported.cpp
   Expand/VariableArrays.cpp
@@ -133,13 +133,11 @@ add_llvm_target(BPFCodeGen
   Repair/Selection.cpp
   Repair/SimplifyPointers.cpp
   Repair/SplitMinMax.cpp
-  Repair/Stages.cpp
   Support/Diagnostics.cpp
   Support/IRPassRunner.cpp
   Support/Options.cpp
   Transforms/Arenas.cpp
   Transforms/StackSaves.cpp
-  Transforms/Stages.cpp
   Transforms/StaticOffsets.cpp
 
   LINK_COMPONENTS

@@ -214,5 +214,7 @@ PreservedAnalyses LowerCOREPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M)
     if (Callers.contains(&F))
       FunctionLowering(Writer, Names).run(F);
+  if (!KeepPassthroughs)
+    removePassthroughs(M);
   return PreservedAnalyses::none();
 }

@@ -18,9 +18,16 @@
 
 namespace llvm::bpf {
 
-struct LowerCOREPass : PassInfoMixin<LowerCOREPass> {
+class LowerCOREPass : public PassInfoMixin<LowerCOREPass> {
+public:
+  /// Passthroughs are needed only if the optimizer is still to come.
+  explicit LowerCOREPass(bool KeepPassthroughs = true)
+      : KeepPassthroughs(KeepPassthroughs) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &);
   static bool isRequired() { return true; }
+
+private:
+  bool KeepPassthroughs;
 };
 
 } // namespace llvm::bpf

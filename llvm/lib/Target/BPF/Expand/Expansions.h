@@ -7,7 +7,7 @@
 //
 // The expansions. Each turns one kind of thing that BPF lacks into what it has
 // and returns whether it changed the module. What an expansion cannot handle it
-// leaves alone, for rejectUnsupported to report. Stages.cpp has the order.
+// leaves alone, for rejectUnsupported to report. Expansions.cpp has the order.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,9 +19,16 @@
 namespace llvm {
 class CallBase;
 class Instruction;
+class PassBuilder;
 class TargetMachine;
 
 namespace bpf {
+
+/// Makes `bpf-expand`, and each of its steps, known to `opt -passes`.
+void registerExpansions(PassBuilder &Builder, const TargetMachine &TM);
+
+/// Adds the passes after which the IR holds nothing that BPF lacks.
+void addExpansions(ModulePassManager &Passes, const TargetMachine &TM);
 
 /// What an expansion needs besides the module.
 class ExpansionContext {

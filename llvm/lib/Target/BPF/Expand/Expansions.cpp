@@ -9,7 +9,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Expand/Stages.h"
 #include "Expand/Expansions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -67,7 +66,7 @@ static constexpr Expansion Expansions[] = {
     {"bpf-reject-unsupported", rejectUnsupported},
 };
 
-void bpf::registerExpandPasses(PassBuilder &Builder, const TargetMachine &TM) {
+void bpf::registerExpansions(PassBuilder &Builder, const TargetMachine &TM) {
   Builder.registerPipelineParsingCallback(
       [&TM](StringRef Name, ModulePassManager &Passes,
             ArrayRef<PassBuilder::PipelineElement>) {
@@ -81,8 +80,7 @@ void bpf::registerExpandPasses(PassBuilder &Builder, const TargetMachine &TM) {
       });
 }
 
-void bpf::addExpandCodeGenPasses(ModulePassManager &Passes,
-                                 const TargetMachine &TM) {
+void bpf::addExpansions(ModulePassManager &Passes, const TargetMachine &TM) {
   for (const Expansion &Step : Expansions)
     Passes.addPass(ExpansionPass(Step, TM));
 }
