@@ -164,14 +164,16 @@ static ConstantRange undoExtension(const ConstantRange &Region, unsigned Width,
   return Region.intersectWith(Image).truncate(Width);
 }
 
-/// \p Region with anything at all in its \p Count lowest bits.
+/// The multiples of 2^\p Count in \p Region, with anything at all in their
+/// lower bits.
 static ConstantRange forgetLowBits(const ConstantRange &Region,
                                    unsigned Count) {
   if (!Count || Region.isEmptySet())
     return Region;
-  APInt Highest = Region.getUnsignedMax();
-  Highest.setLowBits(Count);
-  return ConstantRange::getNonEmpty(Region.getUnsignedMin(), Highest + 1);
+  APInt Low = APInt::getLowBitsSet(Region.getBitWidth(), Count);
+  return ConstantRange::getNonEmpty(Region.getUnsignedMin().uadd_sat(Low) &
+                                        ~Low,
+                                    (Region.getUnsignedMax() | Low) + 1);
 }
 
 void RegionPropagator::visit(Value *V, const ConstantRange &Region,
@@ -211,6 +213,13 @@ void RegionPropagator::visitArithmetic(Value *V, const ConstantRange &Region,
   } else if (match(V, m_And(m_Value(X), m_APInt(C))) &&
              C->trunc(Width).isShiftedMask(Low, Length)) {
     visit(X, forgetLowBits(undoExtension(Region, Low + Length, false), Low),
+          Depth);
+  } else if (match(V, m_Shl(m_Value(X), m_APInt(C))) && C->ult(Width)) {
+    unsigned Count = C->getZExtValue();
+    visit(X,
+          forgetLowBits(Region, Count)
+              .lshr(APInt(Width, Count))
+              .zextOrTrunc(Width - Count),
           Depth);
   } else if (match(V, m_LShr(m_Value(X), m_APInt(C))) && C->ult(FullWidth)) {
     unsigned Count = C->getZExtValue();

@@ -137,8 +137,19 @@ LinearForm LinearProver::getModularForm(Value *V, unsigned Depth) {
   // A mask is how the optimizer writes the extension of a truncated value.
   const APInt *Mask;
   if (match(V, m_And(m_Value(X), m_LowBitMask(Mask))))
+    if (std::optional<LinearForm> Low = getFormOfLowBits(
+            getModularForm(X, Depth), Mask->countr_one(), false))
+      return *Low;
+  // Two shifts are its sign extension, and a constant may go between them.
+  const APInt *Addend = nullptr;
+  auto High = m_Shl(m_Value(X), m_SpecificInt(32));
+  if (V->getType()->isIntegerTy(64) &&
+      match(V, m_AShr(m_CombineOr(High, m_Add(High, m_APInt(Addend))),
+                      m_SpecificInt(32))))
     if (std::optional<LinearForm> Low =
-            getFormOfLowBits(X, Mask->countr_one(), false, Depth))
+            getFormOfLowBits(getModularForm(X, Depth).add(
+                                 Addend ? Addend->getSExtValue() >> 32 : 0),
+                             32, true))
       return *Low;
   ConstantRange Known = Truth.getRange(V, At);
   return getVariable(V, Known.isWrappedSet() && !Known.isSignWrappedSet());
@@ -154,12 +165,11 @@ bool LinearProver::fits(const LinearForm &Form, unsigned Width, bool IsSigned) {
          Range.getSignedMax().sle(Room.getSignedMax()) && prove(Form, true);
 }
 
-/// A form that equals the \p Width low bits of \p V, if there is a simple one.
-std::optional<LinearForm> LinearProver::getFormOfLowBits(Value *V,
+/// A form that equals the \p Width low bits of \p Form, if there is a simple
+/// one.
+std::optional<LinearForm> LinearProver::getFormOfLowBits(const LinearForm &Form,
                                                          unsigned Width,
-                                                         bool IsSigned,
-                                                         unsigned Depth) {
-  LinearForm Form = getModularForm(V, Depth);
+                                                         bool IsSigned) {
   if (!isModest(Form))
     return std::nullopt;
   if (fits(Form, Width, IsSigned))
@@ -198,7 +208,7 @@ LinearForm LinearProver::getExactForm(Value *V, bool IsSigned, unsigned Depth) {
   if (Depth > MaxDepth)
     return getVariable(V, IsSigned);
   if (std::optional<LinearForm> Form =
-          getFormOfLowBits(V, Width, IsSigned, Depth))
+          getFormOfLowBits(getModularForm(V, Depth), Width, IsSigned))
     return *Form;
 
   // The optimizer may have proved what the ranges do not show.

@@ -73,8 +73,8 @@ private:
   bool prove(const LinearForm &Form, bool UseInduction);
   bool solve(const LinearForm &Form, bool UseInduction);
   bool fits(const LinearForm &Form, unsigned Width, bool IsSigned);
-  std::optional<LinearForm> getFormOfLowBits(Value *V, unsigned Width,
-                                             bool IsSigned, unsigned Depth);
+  std::optional<LinearForm> getFormOfLowBits(const LinearForm &Form,
+                                             unsigned Width, bool IsSigned);
   LinearForm getVariable(Value *V, bool IsSigned);
   ConstantRange getRange(Variable V);
   void addFact(Comparison C, SmallVectorImpl<LinearForm> &Facts);

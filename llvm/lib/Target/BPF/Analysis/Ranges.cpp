@@ -98,7 +98,7 @@ static bool findInputs(const Value *V, SmallVectorImpl<const Value *> &Inputs) {
     return GV && (GV->isConstant() || isRelocationGlobal(GV));
   }
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || !I->getType()->isIntegerTy() || I->isIntDivRem())
+  if (!I || !I->getType()->isIntOrPtrTy() || I->isIntDivRem())
     return false;
   if (isa<SelectInst>(I))
     Inputs.append({I->getOperand(1), I->getOperand(2)});
@@ -106,7 +106,8 @@ static bool findInputs(const Value *V, SmallVectorImpl<const Value *> &Inputs) {
            getCopiedValue(const_cast<Instruction *>(I)))
     append_range(Inputs,
                  isa<CallBase>(I) ? cast<CallBase>(I)->args() : I->operands());
-  else if (isa<BinaryOperator, CastInst, PHINode>(I))
+  // A relocatable `offsetof` is an offset from null.
+  else if (isa<BinaryOperator, CastInst, PHINode, GetElementPtrInst>(I))
     append_range(Inputs, I->operand_values());
   else
     return false;

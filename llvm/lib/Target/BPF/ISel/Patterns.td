@@ -64,6 +64,9 @@ defm : BinaryRules<DisjointOr, "ADD">;
 
 def : Pat<(ineg i64:$a), (NEG $a)>;
 def : Pat<(ineg i32:$a), (NEG32 $a)>;
+// The verifier must follow an opaque value, and forgets even a constant that is
+// negated.
+def : Pat<(Opaque (ineg i64:$a)), (MUL_ri $a, -1)>;
 
 // A 32-bit instruction clears the upper half, which saves a 64-bit mask.
 def LowHalfMask : ImmLeaf<i64, [{ return isUInt<32>(Imm) && !isInt<32>(Imm); }]>;

@@ -41,6 +41,18 @@ static void storeHalves(MachineInstr &Store, int64_t Value) {
   }
 }
 
+/// The verifier never takes what the kernel returns for the stack, even if it
+/// points there.
+static bool isFromKernel(const Value *Pointer) {
+  SmallVector<const Value *> Origins;
+  return Pointer && findOrigins(Pointer, Origins) &&
+         all_of(Origins, [](const Value *Origin) {
+           const auto *Call = dyn_cast<CallInst>(Origin);
+           const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+           return Callee && Callee->getSection() == ".ksyms";
+         });
+}
+
 bool bpf::makeImmediateStores(MachineFunction &MF) {
   const BPFSubtarget &STI = getSubtarget(MF);
   if (STI.getFeatureString().contains("-storeimm"))
@@ -66,7 +78,8 @@ bool bpf::makeImmediateStores(MachineFunction &MF) {
           storeHalves(MI, *Value);
       } else if (IsAlwaysSafe || IsUnread ||
                  !Kinds.getPossibleKinds(getAccessedPointer(MI))
-                      .overlaps({PointerKind::Context, PointerKind::Stack})) {
+                      .overlaps({PointerKind::Context, PointerKind::Stack}) ||
+                 isFromKernel(getAccessedPointer(MI))) {
         storeImmediate(MI, Facts.accessBytes(), *Value);
       }
     }

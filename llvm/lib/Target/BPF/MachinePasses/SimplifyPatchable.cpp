@@ -88,6 +88,12 @@ void PatchableSimplifier::rewriteLoad(MachineInstr &Load,
   Load.eraseFromParent();
   eraseIfUnused(Address, MRI);
 
+  // Only an enumerator, or the offset of an element before the pointer, can be
+  // negative or wide.
+  if (Reloc->Kind != BTF::ENUM_VALUE && isUInt<31>(Reloc->Value))
+    for (MachineOperand *Use : getUses(Value))
+      if (Use->getParent()->getOpcode() == BPF::ZEXT)
+        replaceWithRegister(*Use->getParent(), Value);
   if (!IsWide)
     foldIntoUsers(Value, Global, *Reloc);
   for (const MachineInstr &User : MRI.use_nodbg_instructions(Value))
@@ -99,12 +105,6 @@ void PatchableSimplifier::rewriteLoad(MachineInstr &Load,
 void PatchableSimplifier::foldIntoUsers(Register Value,
                                         const GlobalVariable &Global,
                                         const Relocation &Reloc) {
-  // Only the offset of an element before the pointer is negative.
-  if (isUInt<31>(Reloc.Value))
-    for (MachineOperand *Use : getUses(Value))
-      if (Use->getParent()->getOpcode() == BPF::ZEXT)
-        replaceWithRegister(*Use->getParent(), Value);
-
   for (MachineOperand *Use : getUses(Value)) {
     MachineInstr &MI = *Use->getParent();
     InstrFacts Facts(MI);

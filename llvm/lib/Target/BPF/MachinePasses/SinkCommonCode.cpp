@@ -202,6 +202,8 @@ int Sinker::plan() {
   // A value that waits in a PHI while the tail makes a call needs one of the
   // four saved registers.
   constexpr size_t MostPHIsOverCall = 2;
+  // All PHIs are live at once, so more than this would be spilled.
+  constexpr size_t MostPHIs = 6;
   size_t BestLength = 0;
   int BestSaving = 0;
   RegSet Fixed = 0;
@@ -216,8 +218,10 @@ int Sinker::plan() {
     if (!take(Instrs))
       break;
     const MachineInstr &MI = *Instrs.front();
+    size_t Waiting = Needed.size() - std::min(Needed.size(), AtJoin);
+    if (Waiting > MostPHIs)
+      break;
     if (MI.isCall()) {
-      size_t Waiting = Needed.size() - std::min(Needed.size(), AtJoin);
       if (Waiting > MostPHIsOverCall)
         break;
       Saving -= Waiting;

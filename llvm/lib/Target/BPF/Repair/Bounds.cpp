@@ -192,6 +192,22 @@ static int64_t getShortfall(GetElementPtrInst &GEP) {
   return isa<IntToPtrInst>(Base) ? -Least : 0;
 }
 
+/// The last place that comes before every use of \p GEP. The optimizer computes
+/// addresses above the checks that guard them, so those a constant away move
+/// down to their own uses.
+static Instruction *findLatestPlace(GetElementPtrInst &GEP,
+                                    const DominatorTree &DT) {
+  Instruction *Before = nullptr;
+  for (Use &U : GEP.uses()) {
+    if (auto *Next = dyn_cast<GetElementPtrInst>(U.getUser());
+        Next && Next->hasAllConstantIndices() && !Next->use_empty())
+      Next->moveBefore(findLatestPlace(*Next, DT)->getIterator());
+    Instruction *Place = getInsertionPoint(U);
+    Before = Before ? DT.findNearestCommonDominator(Before, Place) : Place;
+  }
+  return Before;
+}
+
 /// All users share the pointer, since a check covers only those that do.
 void BoundsRepair::visitPacketOffset(GetElementPtrInst &GEP) {
   Quantity Q{{}, {GEP.getParent()}};
@@ -211,10 +227,7 @@ void BoundsRepair::visitPacketOffset(GetElementPtrInst &GEP) {
   } else if (Needed.contains(getRange(R.Verifier, Q))) {
     return;
   }
-  Instruction *Before = getInsertionPoint(*GEP.use_begin());
-  for (Use &U : GEP.uses())
-    Before = R.Truth.getDominators(F).findNearestCommonDominator(
-        Before, getInsertionPoint(U));
+  Instruction *Before = findLatestPlace(GEP, R.Truth.getDominators(F));
   Q.At = {Before->getParent()};
   std::optional<Gap> G = findGap(Q, Needed);
   if (Interval Known = getRange(R.Verifier, Q);

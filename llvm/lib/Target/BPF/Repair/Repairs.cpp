@@ -61,7 +61,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Bounds, repairBounds);
     Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);
-    Run(Null, keepPointerComparisons);
+    Run(Null, keepComparisons);
   }
   return R.Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -40,20 +40,43 @@ static void keepAsJump(ICmpInst &Compare, Repairer &R) {
                                         AsInteger(1)));
 }
 
-void bpf::keepPointerComparisons(Function &F, Repairer &R) {
+/// `x < 1` would become `x == 0`, from which Linux 6.1 learns no bound.
+static void keepOrdered(ICmpInst &Compare, Repairer &R) {
+  const APInt *Limit;
+  if (Compare.isEquality() || !match(Compare.getOperand(1), m_APInt(Limit)) ||
+      !all_of(Compare.users(), IsaPred<BranchInst, SelectInst>) ||
+      Compare.getType()->isVectorTy())
+    return;
+  ConstantRange Region =
+      ConstantRange::makeExactICmpRegion(Compare.getPredicate(), *Limit);
+  if (!Region.isSingleElement() && !Region.getSingleMissingElement())
+    return;
+  IRBuilder<> Builder(&Compare);
+  R.replace(Compare,
+            createExactCompare(Builder, Compare.getPredicate(),
+                               Compare.getOperand(0), Compare.getOperand(1)));
+}
+
+void bpf::keepComparisons(Function &F, Repairer &R) {
   for (Instruction &I : instructions(F))
-    if (isa<ICmpInst>(I) && I.getOperand(0)->getType()->isPointerTy())
-      keepAsJump(cast<ICmpInst>(I), R);
+    if (auto *Compare = dyn_cast<ICmpInst>(&I))
+      (Compare->getOperand(0)->getType()->isPointerTy()
+           ? keepAsJump
+           : keepOrdered)(*Compare, R);
 }
 
 /// `p + (24 - i)` would become `(p - i) + 24`, whose variable part is negative,
-/// and a scaled `i >> 2` a mask, whose bound is looser.
+/// and a scaled `i >> 2` a mask, whose bound is looser. Nothing at all may be
+/// subtracted from a pointer to the stack.
 static bool wouldBeRearranged(GetElementPtrInst &GEP, Repairer &R) {
   Value *Index = GEP.getOperand(1);
-  bool IsScaled = !GEP.getSourceElementType()->isIntegerTy(8);
-  return Index->getType()->isIntegerTy(64) &&
-         (match(Index, m_Sub(m_ConstantInt(), m_Value())) ||
-          (IsScaled && match(Index, m_LShr(m_Value(), m_ConstantInt())))) &&
+  if (!Index->getType()->isIntegerTy(64))
+    return false;
+  if (match(Index, m_Sub(m_ConstantInt(), m_Value())))
+    return !R.Verifier.isConstantOnEachPath(Index) ||
+           R.Kinds.getKind(&GEP) == PointerKind::Stack;
+  return !GEP.getSourceElementType()->isIntegerTy(8) &&
+         match(Index, m_LShr(m_Value(), m_ConstantInt())) &&
          !R.Verifier.isConstantOnEachPath(Index);
 }
 
