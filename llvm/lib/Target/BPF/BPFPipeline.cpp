@@ -221,6 +221,7 @@ private:
     addPass(MachinePass::reuseValues);
     addPass(MachinePass::shortenReturns);
     addPass(MachinePass::layOutBlocks);
+    addPass(MachinePass::steerCheckpoints);
   }
 
   void addPreEmitPass() override {

@@ -113,8 +113,10 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ShortenReturns.cpp
   MachinePasses/SimplifyPatchable.cpp
   MachinePasses/SinkCommonCode.cpp
+  MachinePasses/SteerCheckpoints.cpp
   MachinePasses/StackReaders.cpp
   MachinePasses/Utils.cpp
+  MachinePasses/VerifierWalk.cpp
   Optimize/ComputeComparisons.cpp
   Optimize/GroupGlobals.cpp
   Optimize/LowerSwitches.cpp
