@@ -20,6 +20,7 @@
 #include "ISel/PinAccesses.h"
 #include "MachinePasses/Passes.h"
 #include "Optimize/ComputeComparisons.h"
+#include "Optimize/DeclareVariables.h"
 #include "Optimize/GroupGlobals.h"
 #include "Optimize/LowerSwitches.h"
 #include "Optimize/RaiseAlignment.h"
@@ -124,6 +125,10 @@ public:
                               &PatchableFunctionID,
                               &MachineSanitizerBinaryMetadataID})
       disablePass(Unused);
+#ifdef NDEBUG
+    // The tools have verified the input; this would check only our own passes.
+    setDisableVerify(true);
+#endif
   }
 
 private:
@@ -138,6 +143,7 @@ private:
   // the index that the program checks with a pointer that it does not.
   void addIRPasses() override {
     ModulePassManager Passes;
+    Passes.addPass(DeclareVariablesPass());
     addExpansions(Passes, *TM);
     Passes.addPass(RemoveBarriersPass());
     add(Passes, SplitMinMaxPass());

@@ -118,6 +118,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/Utils.cpp
   MachinePasses/VerifierWalk.cpp
   Optimize/ComputeComparisons.cpp
+  Optimize/DeclareVariables.cpp
   Optimize/GroupGlobals.cpp
   Optimize/LowerSwitches.cpp
   Optimize/RaiseAlignment.cpp

@@ -152,9 +152,8 @@ void SpillLinker::stepBack(const MachineInstr &MI, Demand &D) const {
     return;
   }
 
-  for (unsigned Number : seq(NumAllocatable))
-    if (getWrites(MI) >> Number & 1)
-      D.clear(Number);
+  for (RegSet Writes = getWrites(MI); Writes; Writes &= Writes - 1)
+    D.clear(countr_zero(Writes));
   if (Facts.accessesMemory())
     D.Address.set(getPlace(getBase(MI)));
   // The limit of a loop, or a pointer that is checked against the packet's end.
@@ -176,9 +175,8 @@ void SpillLinker::stepForward(const MachineInstr &MI, Twins &T) const {
     T = {};
   if (Slot && MI.mayStore())
     std::replace(T.begin(), T.end(), uint8_t(Slot), uint8_t(0));
-  for (unsigned Number : seq(NumAllocatable))
-    if (getWrites(MI) >> Number & 1)
-      T[Number] = Copied;
+  for (RegSet Writes = getWrites(MI); Writes; Writes &= Writes - 1)
+    T[countr_zero(Writes)] = Copied;
   if (Slot && Facts.accessBytes() == 8 &&
       (Facts.isPlainLoad() || Facts.isRegisterStore()))
     T[getPlace(MI.getOperand(0))] = Slot;

@@ -65,6 +65,30 @@ RegSet bpf::getBoundedAlone(const MachineInstr &MI) {
   return TestsZero ? 0 : getReads(MI);
 }
 
+static RegSet findLiveOut(const MachineBasicBlock &MBB, RegSet Regs,
+                          int &Budget) {
+  RegSet Live = 0;
+  for (const MachineBasicBlock *Succ : MBB.successors()) {
+    RegSet Open = Regs & ~Live;
+    for (auto MI = Succ->begin(); Open && MI != Succ->end(); ++MI) {
+      if (MI->isDebugInstr())
+        continue;
+      if (--Budget < 0 || MI->getOpcode() == TargetOpcode::INLINEASM_BR)
+        return Live | Regs;
+      Live |= Open & getReads(*MI);
+      Open &= ~(Live | getWrites(*MI));
+    }
+    if (Open)
+      Live |= findLiveOut(*Succ, Open, Budget);
+  }
+  return Live;
+}
+
+RegSet bpf::findLiveOut(const MachineBasicBlock &MBB, RegSet Regs) {
+  int Budget = 100;
+  return ::findLiveOut(MBB, Regs, Budget);
+}
+
 Liveness::Liveness(MachineFunction &MF, bool CountsExits)
     : LiveIn(MF.getNumBlockIDs()) {
   SmallVector<RegSet> Written(LiveIn.size());

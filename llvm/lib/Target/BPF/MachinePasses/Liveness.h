@@ -38,6 +38,10 @@ inline RegSet getLiveBefore(const MachineInstr &MI, RegSet LiveAfter) {
 /// not pass on to their copies, as it does not before 5.10.
 RegSet getBoundedAlone(const MachineInstr &MI);
 
+/// Those of \p Regs that may be live at the end of \p MBB. It looks only a
+/// short way ahead, which is cheaper than solving for a large function.
+RegSet findLiveOut(const MachineBasicBlock &MBB, RegSet Regs);
+
 class Liveness {
 public:
   /// Without \p CountsExits, returning a value is not a use of it.

@@ -50,7 +50,7 @@ class ValueReuser {
 public:
   explicit ValueReuser(MachineFunction &MF)
       : MF(MF), TII(*getSubtarget(MF).getInstrInfo()), Dominators(MF),
-        Loops(Dominators), Live(MF), AtEnd(MF.getNumBlockIDs()) {}
+        Loops(Dominators), AtEnd(MF.getNumBlockIDs()) {}
   void run();
 
 private:
@@ -71,7 +71,6 @@ private:
   const BPFInstrInfo &TII;
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
-  Liveness Live;
   SmallVector<std::optional<Contents>, 0> AtEnd;
   DenseMap<std::pair<const void *, int64_t>, ValueNumber> Named;
   ValueNumber Next = 1;
@@ -163,7 +162,7 @@ void ValueReuser::readOldest(MachineInstr &MI, const Contents &Now) {
 
 void ValueReuser::visit(MachineInstr &MI, Contents &Now) {
   if (RegSet Bounded = getBoundedAlone(MI))
-    forget(Now, Bounded & Live.out(*MI.getParent()));
+    forget(Now, findLiveOut(*MI.getParent(), Bounded));
   readOldest(MI, Now);
   int FI = 0;
   if (Register Spilled = TII.isStoreToStackSlotPostFE(MI, FI)) {
@@ -207,36 +206,51 @@ static bool onlyComputes(const MachineInstr &MI, const BPFInstrInfo &TII) {
          toRegSet(MI.getOperand(0).getReg());
 }
 
+/// Returns whether it has removed a spill, which may leave more unused.
 static bool removeUnused(MachineFunction &MF) {
   const BPFInstrInfo &TII = *getSubtarget(MF).getInstrInfo();
-  Liveness Live(MF);
-  bool Changed = false;
+  // Successors are cleaned first, so only a jump back needs the full analysis.
+  SmallVector<std::optional<RegSet>> LiveIn(MF.getNumBlockIDs());
+  std::optional<Liveness> Solved;
+  auto GetLiveOut = [&](const MachineBasicBlock &MBB) {
+    RegSet Out = 0;
+    for (const MachineBasicBlock *Succ : MBB.successors())
+      if (std::optional<RegSet> In = LiveIn[Succ->getNumber()])
+        Out |= *In;
+      else
+        Out |= (Solved ? *Solved : Solved.emplace(MF)).in(*Succ);
+    return Out;
+  };
+
   SmallDenseSet<int64_t, 16> Reloaded;
   SmallVector<MachineInstr *> Spills;
-  for (MachineBasicBlock &MBB : MF) {
-    RegSet Regs = Live.out(MBB);
-    for (MachineInstr &MI : make_early_inc_range(reverse(MBB))) {
+  for (MachineBasicBlock *MBB : post_order(&MF)) {
+    RegSet Out = GetLiveOut(*MBB), Regs = Out;
+    for (MachineInstr &MI : make_early_inc_range(reverse(*MBB))) {
+      if (MI.isDebugInstr())
+        continue;
       if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
-        Regs |= Live.out(MBB);
-      if (onlyComputes(MI, TII) && !(getWrites(MI) & Regs)) {
+        Regs |= Out;
+      RegSet Writes = getWrites(MI);
+      if (!(Writes & Regs) && onlyComputes(MI, TII)) {
         eraseDefinition(MI);
-        Changed = true;
         continue;
       }
-      Regs = getLiveBefore(MI, Regs);
+      Regs = (Regs & ~Writes) | getReads(MI);
       int FI = 0;
       if (TII.isLoadFromStackSlotPostFE(MI, FI))
         Reloaded.insert(getDisplacement(MI).getImm());
       else if (TII.isStoreToStackSlotPostFE(MI, FI))
         Spills.push_back(&MI);
     }
+    LiveIn[MBB->getNumber()] = Regs;
   }
+  erase_if(Spills, [&](MachineInstr *Spill) {
+    return Reloaded.contains(getDisplacement(*Spill).getImm());
+  });
   for (MachineInstr *Spill : Spills)
-    if (!Reloaded.contains(getDisplacement(*Spill).getImm())) {
-      Spill->eraseFromParent();
-      Changed = true;
-    }
-  return Changed;
+    Spill->eraseFromParent();
+  return !Spills.empty();
 }
 
 bool bpf::reuseValues(MachineFunction &MF) {

@@ -94,13 +94,13 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
 }
 
 /// Jumps on the bits themselves where their mask is used for nothing else.
-static void useBitTest(MachineBasicBlock &MBB, BlockEnd End, RegSet LiveOut) {
+static void useBitTest(MachineBasicBlock &MBB, BlockEnd End) {
   MachineInstr &Jump = *MBB.getFirstTerminator();
   InstrFacts Test(Jump);
   bool IfZero = Test.condition() == Condition::EQ;
   Register Masked = Jump.getOperand(0).getReg();
   if ((!IfZero && Test.condition() != Condition::NE) || !Test.hasImmediate() ||
-      Jump.getOperand(1).getImm() != 0 || (LiveOut & toRegSet(Masked)))
+      Jump.getOperand(1).getImm() != 0)
     return;
 
   RegSet Written = 0;
@@ -111,7 +111,7 @@ static void useBitTest(MachineBasicBlock &MBB, BlockEnd End, RegSet LiveOut) {
     }
     InstrFacts Facts(*MI);
     if (!Facts.is(AluOp::And) || MI->getOperand(0).getReg() != Masked ||
-        (getReads(*MI) & Written))
+        (getReads(*MI) & Written) || findLiveOut(MBB, toRegSet(Masked)))
       return;
     End.Cond[0].setImm(getJumpOpcode(
         Condition::AnyBit, Facts.is32() || Test.is32(), Facts.hasImmediate()));
@@ -128,10 +128,9 @@ bool bpf::useBitTests(MachineFunction &MF) {
   if (!getSubtarget(MF).hasJmp32())
     return false;
   writeOutJumps(MF);
-  Liveness Live(MF);
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB); End && End->Taken)
-      useBitTest(MBB, *End, Live.out(MBB));
+      useBitTest(MBB, *End);
   dropLivenessRecords(MF);
   return true;
 }
