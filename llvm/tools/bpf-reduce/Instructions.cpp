@@ -58,27 +58,31 @@ static bool copiesPhysicalRegister(const MachineInstr &MI, unsigned Operand) {
   return MI.isCopy() && MI.getOperand(Operand).getReg().isPhysical();
 }
 
-/// A call frame goes as a whole: its two ends, the call, and the copies of the
-/// arguments and results.
+/// The call whose argument or result \p MI copies, or else \p MI.
+static const MachineInstr *findOwner(const MachineInstr &MI) {
+  bool IsArgument = copiesPhysicalRegister(MI, 0);
+  if (!IsArgument && !copiesPhysicalRegister(MI, 1))
+    return &MI;
+  Register Reg = MI.getOperand(!IsArgument).getReg();
+  for (const MachineInstr *Other = &MI;
+       (Other = IsArgument ? Other->getNextNode() : Other->getPrevNode());)
+    if (Other->isCall())
+      return Other;
+    else if (Other->readsRegister(Reg, nullptr) ||
+             Other->definesRegister(Reg, nullptr))
+      break;
+  return &MI;
+}
+
+/// A call goes as a whole, with the copies of its arguments and its result.
 static void chooseInstructions(MachineBasicBlock &MBB, Chunk &C,
                                InstructionSet &Doomed) {
-  const TargetInstrInfo &TII = *MBB.getParent()->getSubtarget().getInstrInfo();
-  bool InFrame = false, AfterFrame = false, TakesFrame = false;
+  DenseMap<const MachineInstr *, bool> IsTaken;
   for (MachineInstr &MI : make_range(MBB.begin(), MBB.getFirstTerminator())) {
-    bool IsFrameEnd = TII.isFrameInstr(MI);
-    if (IsFrameEnd) {
-      InFrame = TII.isFrameSetup(MI);
-      AfterFrame = !InFrame;
-      if (InFrame)
-        TakesFrame = C.takesNext();
-    } else if (!MI.isDebugInstr() && !copiesPhysicalRegister(MI, 1)) {
-      AfterFrame = false;
-    }
-    bool BelongsToFrame =
-        IsFrameEnd ||
-        (InFrame && (MI.isCall() || copiesPhysicalRegister(MI, 0))) ||
-        ((InFrame || AfterFrame) && copiesPhysicalRegister(MI, 1));
-    if (BelongsToFrame ? TakesFrame : C.takesNext())
+    auto [Choice, IsNew] = IsTaken.try_emplace(findOwner(MI));
+    if (IsNew)
+      Choice->second = C.takesNext();
+    if (Choice->second)
       Doomed.insert(&MI);
   }
 }

@@ -20,12 +20,6 @@ class Pseudo<dag outs, dag ins> : Instruction {
   let mayStore = false;
 }
 
-// The bounds of a call sequence. No argument goes on the stack.
-let hasSideEffects = true in {
-  def CALL_START : Pseudo<(outs), (ins i64imm:$bytes, i64imm:$unused)>;
-  def CALL_END : Pseudo<(outs), (ins i64imm:$bytes, i64imm:$unused)>;
-}
-
 // The address of a stack object: `dst = r10; dst += offset`.
 let isReMaterializable = true, Size = 16 in
 def FRAME_ADDRESS : Pseudo<(outs GPR:$dst), (ins Address:$addr)>;

@@ -108,7 +108,8 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
                                         Address->getOffset());
   }
 
-  SDValue Chain = DAG.getCALLSEQ_START(CLI.Chain, 0, 0, DL);
+  // No argument goes on the stack, so nothing marks a call's beginning or end.
+  SDValue Chain = CLI.Chain;
   SDValue Glue;
   SmallVector<SDValue, 9> Operands = {SDValue(), Callee};
   for (auto [Reg, Argument] : zip(ArgumentRegs, CLI.OutVals)) {
@@ -129,7 +130,6 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
 
   Chain = DAG.getNode(BPFISD::CALL, DL, {MVT::Other, MVT::Glue}, Operands);
   DAG.addNoMergeSiteInfo(Chain.getNode(), CLI.NoMerge);
-  Chain = DAG.getCALLSEQ_END(Chain, 0, 0, Chain.getValue(1), DL);
   if (CLI.Ins.empty())
     return Chain;
   Results.push_back(

@@ -17,10 +17,3 @@ def Exit : SDNode<"BPFISD::EXIT", SDTNone,
 
 // Its operand, hidden from the DAG combiner.
 def Opaque : SDNode<"BPFISD::OPAQUE", SDTIntUnaryOp>;
-
-def CallStart : SDNode<"ISD::CALLSEQ_START",
-                       SDCallSeqStart<[SDTCisVT<0, i64>, SDTCisVT<1, i64>]>,
-                       [SDNPHasChain, SDNPOutGlue]>;
-def CallEnd : SDNode<"ISD::CALLSEQ_END",
-                     SDCallSeqEnd<[SDTCisVT<0, i64>, SDTCisVT<1, i64>]>,
-                     [SDNPHasChain, SDNPOptInGlue, SDNPOutGlue]>;

@@ -156,8 +156,6 @@ def : Pat<(br bb:$target), (GOTO bb:$target)>;
 def : Pat<(brind i64:$target), (GOTOX $target)>;
 def : Pat<(Exit), (EXIT)>;
 
-def : Pat<(CallStart timm:$a, timm:$b), (CALL_START timm:$a, timm:$b)>;
-def : Pat<(CallEnd timm:$a, timm:$b), (CALL_END timm:$a, timm:$b)>;
 def : Pat<(Call tglobaladdr:$callee), (CALL tglobaladdr:$callee)>;
 def : Pat<(Call FitsImm32:$helper), (CALL imm:$helper)>;
 def : Pat<(Call i64:$callee), (CALLX $callee)>;

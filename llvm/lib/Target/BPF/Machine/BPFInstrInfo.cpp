@@ -28,7 +28,7 @@ static cl::opt<int>
                  cl::desc("BPF: use gotol beyond this many slots"));
 
 BPFInstrInfo::BPFInstrInfo(const BPFSubtarget &STI, const BPFRegisterInfo &TRI)
-    : BPFGenInstrInfo(STI, TRI, BPF::CALL_START, BPF::CALL_END), STI(STI) {}
+    : BPFGenInstrInfo(STI, TRI), STI(STI) {}
 
 std::pair<unsigned, int64_t>
 BPFInstrInfo::getConstantMove(int64_t Value) const {

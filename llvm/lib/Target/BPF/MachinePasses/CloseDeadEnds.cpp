@@ -20,7 +20,7 @@ using namespace llvm;
 /// The last instruction of \p MBB that will be emitted.
 static const MachineInstr *getLastEmitted(const MachineBasicBlock &MBB) {
   for (const MachineInstr &MI : reverse(MBB))
-    if (!MI.isTransient() && MI.getOpcode() != BPF::CALL_END)
+    if (!MI.isTransient())
       return &MI;
   return nullptr;
 }

@@ -207,7 +207,6 @@ int Sinker::plan() {
   size_t BestLength = 0;
   int BestSaving = 0;
   RegSet Fixed = 0;
-  bool InCall = false;
   Row Instrs = map_to_vector<4>(Group, [](MachineBasicBlock *MBB) {
     return &*MBB->getFirstTerminator();
   });
@@ -227,9 +226,7 @@ int Sinker::plan() {
       Saving -= Waiting;
     }
     Fixed = getLiveBefore(MI, Fixed);
-    InCall = MI.getOpcode() == BPF::CALL_END ||
-             (InCall && MI.getOpcode() != BPF::CALL_START);
-    if (!Fixed && !InCall && Saving > BestSaving)
+    if (!Fixed && Saving > BestSaving)
       std::tie(BestLength, BestSaving) = std::pair(Rows.size(), Saving);
   }
   Rows.truncate(BestLength);
@@ -287,7 +284,7 @@ MachineBasicBlock *Sinker::apply() {
 /// Equal for blocks whose last operations may match.
 static std::optional<hash_code> hashLastOperation(MachineBasicBlock &MBB) {
   MachineInstr *Last = getPreviousOperation(*MBB.getFirstTerminator());
-  while (Last && (Last->isCopy() || Last->getOpcode() == BPF::CALL_END))
+  while (Last && Last->isCopy())
     Last = getPreviousOperation(*Last);
   if (!Last || isUnmergeable(*Last))
     return std::nullopt;

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/StackReaders.h"
+#include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
@@ -20,10 +21,13 @@ using namespace llvm::bpf;
 static SmallVector<const MachineInstr *, 5>
 getArguments(const MachineInstr &Call) {
   SmallVector<const MachineInstr *, 5> Copies;
-  for (const MachineInstr *MI = Call.getPrevNode();
-       MI && MI->getOpcode() != BPF::CALL_START; MI = MI->getPrevNode())
-    if (MI->isCopy() && MI->getOperand(0).getReg().isPhysical())
+  RegSet Wanted = getReads(Call);
+  for (const MachineInstr *MI = Call.getPrevNode(); MI && Wanted;
+       MI = MI->getPrevNode()) {
+    if (MI->isCopy() && (getWrites(*MI) & Wanted))
       Copies.insert(Copies.begin(), MI);
+    Wanted &= ~getWrites(*MI);
+  }
   return Copies;
 }
 
