@@ -111,6 +111,7 @@ public:
                               &RenameIndependentSubregsID,
                               &MachineSchedulerID,
                               &MachineLICMID,
+                              &MachineCSELegacyID,
                               &MachineCopyPropagationID,
                               &PeepholeOptimizerLegacyID,
                               &EarlyMachineLICMID,

@@ -34,6 +34,12 @@ public:
   bool mustWait(const MachineBasicBlock &From, const MachineBasicBlock &Arm,
                 const MachineBasicBlock &Other) const;
 
+  bool leavesLoop(const MachineBasicBlock &From,
+                  const MachineBasicBlock &Arm) const {
+    const MachineLoop *Loop = Loops.getLoopFor(&From);
+    return Loop && !Loop->contains(&Arm);
+  }
+
 private:
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;

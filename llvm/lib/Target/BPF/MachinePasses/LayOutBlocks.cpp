@@ -87,8 +87,8 @@ static void exitInPlace(MachineFunction &MF) {
   }
 }
 
-static SmallVector<Edge> findEdges(MachineFunction &MF) {
-  ArmOrder Measured(MF);
+static SmallVector<Edge> findEdges(MachineFunction &MF,
+                                   const ArmOrder &Measured) {
   SmallVector<Edge> Edges;
   for (MachineBasicBlock &MBB : MF) {
     std::optional<BlockEnd> End = BlockEnd::of(MBB);
@@ -118,7 +118,8 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
   writeOutJumps(MF);
   tidyBlocks(MF);
   MF.RenumberBlocks();
-  SmallVector<Edge> Edges = findEdges(MF);
+  ArmOrder Measured(MF);
+  SmallVector<Edge> Edges = findEdges(MF, Measured);
 
   sort(Edges, [](auto &A, auto &B) { return A.getRank() < B.getRank(); });
   Chains Linked(MF);
@@ -130,7 +131,11 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
   exitInPlace(MF);
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB)) {
-      if (End->Taken == MBB.getNextNode())
+      // If there must be a `goto`, it is better on the way out of a loop.
+      if (End->Taken && (End->Taken == MBB.getNextNode() ||
+                         (End->Otherwise != MBB.getNextNode() &&
+                          Measured.leavesLoop(MBB, *End->Taken) &&
+                          !Measured.leavesLoop(MBB, *End->Otherwise))))
         End->invert(MF);
       End->write(MBB, MBB.getNextNode());
     }

@@ -85,7 +85,7 @@ static RegSet findLiveOut(const MachineBasicBlock &MBB, RegSet Regs,
 }
 
 RegSet bpf::findLiveOut(const MachineBasicBlock &MBB, RegSet Regs) {
-  int Budget = 100;
+  int Budget = 200;
   return ::findLiveOut(MBB, Regs, Budget);
 }
 

@@ -93,6 +93,28 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
   }
 }
 
+/// A bit test has no inverse, so an arm that it jumps to costs a `goto`. If the
+/// arm only chooses another constant, the constants can change places instead.
+static void exchangeChoices(MachineBasicBlock &Head, BlockEnd &End) {
+  MachineBasicBlock &Arm = *End.Taken;
+  if (Arm.pred_size() != 1 || isPinned(Arm) ||
+      !hasSingleElement(getBody(Arm)) ||
+      Arm.getSingleSuccessor() != End.Otherwise || Head.mayHaveInlineAsmBr())
+    return;
+  MachineInstr &Late = *getBody(Arm).begin();
+  RegSet Chosen = getWrites(Late);
+  auto Early = find_if(reverse(Head), [&](const MachineInstr &MI) {
+    return (getReads(MI) | getWrites(MI)) & Chosen;
+  });
+  if (Early == Head.rend() || !getMovedConstant(*Early) ||
+      !getMovedConstant(Late))
+    return;
+  MachineInstr &First = *Early;
+  Head.insert(First.getIterator(), Late.removeFromParent());
+  Arm.insert(Arm.begin(), First.removeFromParent());
+  std::swap(End.Taken, End.Otherwise);
+}
+
 /// Jumps on the bits themselves where their mask is used for nothing else.
 static void useBitTest(MachineBasicBlock &MBB, BlockEnd End) {
   MachineInstr &Jump = *MBB.getFirstTerminator();
@@ -119,7 +141,9 @@ static void useBitTest(MachineBasicBlock &MBB, BlockEnd End) {
     if (IfZero)
       std::swap(End.Taken, End.Otherwise);
     End.write(MBB);
-    return eraseDefinition(*MI);
+    eraseDefinition(*MI);
+    exchangeChoices(MBB, End);
+    return End.write(MBB);
   }
 }
 

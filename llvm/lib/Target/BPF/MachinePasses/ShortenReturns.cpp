@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Two rewrites of the way to an exit, after allocation.
+// Rewrites of the way to an exit, after allocation.
 //
 //===----------------------------------------------------------------------===//
 
@@ -67,6 +67,40 @@ static void skipKnownResult(MachineBasicBlock &MBB) {
   }
 }
 
+/// Where \p MBB only copies the result into r0 and exits, a predecessor that
+/// has just made the result can make it in r0, and exit in place of its jump.
+static void makeResultsInPlace(MachineBasicBlock &MBB) {
+  if (!MBB.isReturnBlock() || isPinned(MBB) || !hasSingleElement(getBody(MBB)))
+    return;
+  MachineInstr &Copy = *getBody(MBB).begin();
+  if (!Copy.isMoveReg() || Copy.getOperand(0).getReg() != BPF::R0)
+    return;
+  SmallVector<MachineInstr *> Moves;
+  bool IsStillNeeded = false;
+  for (MachineBasicBlock *Pred : MBB.predecessors()) {
+    auto Body = getBody(*Pred);
+    MachineInstr *Last = Body.empty() ? nullptr : &*std::prev(Body.end());
+    if (Pred->succ_size() == 1 && BlockEnd::of(*Pred) && Last &&
+        (Last->isMoveReg() || getMovedConstant(*Last)) &&
+        getWrites(*Last) == getReads(Copy))
+      Moves.push_back(Last);
+    else
+      IsStillNeeded |= Pred->succ_size() == 1;
+  }
+  // One predecessor reaches the copy without a jump.
+  if (!IsStillNeeded && Moves.size() != MBB.pred_size() && !Moves.empty())
+    Moves.pop_back();
+  MachineBasicBlock *Exit = nullptr;
+  for (MachineInstr *Move : Moves) {
+    if (!Exit) {
+      Exit = MBB.splitAt(Copy, /*UpdateLiveIns=*/false);
+      BlockEnd{{}, nullptr, Exit}.write(MBB);
+    }
+    Move->getOperand(0).setReg(BPF::R0);
+    Move->getParent()->ReplaceUsesOfBlockWith(&MBB, Exit);
+  }
+}
+
 /// The verifier checks the whole of r0 against the results that a program may
 /// give, so the last copy of a 32-bit result also clears the upper half.
 static void narrowResults(MachineFunction &MF) {
@@ -85,8 +119,10 @@ static void narrowResults(MachineFunction &MF) {
 
 bool bpf::shortenReturns(MachineFunction &MF) {
   writeOutJumps(MF);
-  for (MachineBasicBlock &MBB : MF)
+  for (MachineBasicBlock &MBB : MF) {
     skipKnownResult(MBB);
+    makeResultsInPlace(MBB);
+  }
   tidyBlocks(MF);
   if (getSubtarget(MF).hasAlu32() && MF.getFunction().hasSection() &&
       MF.getFunction().getReturnType()->isIntegerTy(32))
