@@ -10,8 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/Utils.h"
+#include "MachinePasses/Liveness.h"
 
 using namespace llvm;
+using namespace llvm::bpf;
 
 void bpf::replaceWithRegister(MachineInstr &MI, Register Replacement) {
   MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
@@ -28,19 +30,42 @@ void bpf::eraseIfUnused(Register Reg, MachineRegisterInfo &MRI) {
     Def->eraseFromParent();
 }
 
+/// The debug operands that \p Def reaches, within a bounded distance.
+static SmallVector<MachineOperand *> findDebugUses(MachineInstr &Def) {
+  Register Result = Def.getOperand(0).getReg();
+  SmallVector<MachineOperand *> Uses;
+  SmallPtrSet<MachineBasicBlock *, 8> Entered;
+  SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock::iterator>>
+      Pending{{Def.getParent(), std::next(Def.getIterator())}};
+  for (int Budget = 300; Budget > 0 && !Pending.empty();) {
+    auto [MBB, It] = Pending.pop_back_val();
+    for (; It != MBB->end() && !(getWrites(*It) & toRegSet(Result)) && Budget--;
+         ++It)
+      if (It->isDebugValue())
+        append_range(Uses,
+                     make_pointer_range(It->getDebugOperandsForReg(Result)));
+    if (It == MBB->end())
+      for (MachineBasicBlock *Succ : MBB->successors())
+        if (Entered.insert(Succ).second)
+          Pending.emplace_back(Succ, Succ->begin());
+  }
+  return Uses;
+}
+
 void bpf::eraseDefinition(MachineInstr &MI) {
-  Register Result = MI.getOperand(0).getReg();
-  for (MachineInstr *Next = MI.getNextNode();
-       Next && !Next->definesRegister(Result, nullptr) && !Next->isCall();
-       Next = Next->getNextNode())
-    if (Next->isDebugValue())
-      for (MachineOperand &MO : Next->debug_operands())
-        if (MO.isReg() && MO.getReg() == Result) {
-          if (std::optional<int64_t> Constant = getMovedConstant(MI))
-            MO.ChangeToImmediate(*Constant);
-          else
-            MO.setReg(MI.isMoveReg() ? MI.getOperand(1).getReg() : Register());
-        }
+  std::optional<int64_t> Constant = getMovedConstant(MI);
+  if (MI.getMF()->getFunction().getSubprogram())
+    for (MachineOperand *Use : findDebugUses(MI)) {
+      MachineInstr &User = *Use->getParent();
+      if (Constant && User.getParent() == MI.getParent())
+        Use->ChangeToImmediate(*Constant);
+      else if (MI.isMoveReg() &&
+               prev_nodbg(User.getIterator(),
+                          User.getParent()->instr_begin()) == MI.getIterator())
+        Use->setReg(MI.getOperand(1).getReg());
+      else
+        Use->setReg(Register());
+    }
   MI.eraseFromParent();
 }
 

@@ -41,7 +41,7 @@ void replaceWithRegister(MachineInstr &MI, Register Replacement);
 void eraseIfUnused(Register Reg, MachineRegisterInfo &MRI);
 
 /// After allocation, deletes \p MI, and what debug instructions say of its
-/// result in the rest of the block.
+/// result.
 void eraseDefinition(MachineInstr &MI);
 
 /// Whether \p MI puts a number or an address in a virtual register, and could
