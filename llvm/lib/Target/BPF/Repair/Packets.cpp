@@ -58,6 +58,8 @@ private:
                             Position At, Instruction *Before, unsigned Depth);
   Value *mergeCheckedPointers(const LinearForm &Address, const LinearForm &Size,
                               Position At, unsigned Depth);
+  BinaryOperator *getLength(const Comparison &C);
+  Value *findEndByLength(const LinearForm &Past, Position At);
   void visit(Use &Address, Value *Length);
   void restate(const Check &C);
   void guard(const Unchecked &U);
@@ -282,6 +284,39 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
   return Phi;
 }
 
+/// The difference of two pointers into the packet that \p C tests, if any.
+BinaryOperator *PacketRepair::getLength(const Comparison &C) {
+  Value *Length = C.LHS, *End, *Start;
+  match(Length, m_Trunc(m_Value(Length)));
+  return match(Length, m_Sub(m_Value(End), m_Value(Start))) &&
+                 R.Kinds.getKind(End) == PointerKind::Packet &&
+                 R.Kinds.getKind(Start) == PointerKind::Packet
+             ? dyn_cast<BinaryOperator>(Length)
+             : nullptr;
+}
+
+/// The verifier learns nothing from `end - p >= n`. Returns the end if such a
+/// test shows that \p Past is within it.
+Value *PacketRepair::findEndByLength(const LinearForm &Past, Position At) {
+  LinearProver Prover(R.Truth, At);
+  for (const Comparison &C :
+       findDominatingComparisons(At, R.Truth.getDominators(F))) {
+    BinaryOperator *Length = getLength(C);
+    if (!Length)
+      continue;
+    // Only the start of the packet is sure not to lie behind its end.
+    Value *Start = Length->getOperand(1);
+    ConstantRange Known = R.Truth.getRange(C.LHS, At);
+    if (!Known.isAllNonNegative() &&
+        !match(Start, m_ZExtOrSelf(m_Load(m_Value()))))
+      continue;
+    LinearForm Room(Known.getUnsignedMin().getLimitedValue(UINT16_MAX));
+    if (Prover.isNonNegative(Room.add(Prover.getModularForm(Start)) - Past))
+      return Length->getOperand(0);
+  }
+  return nullptr;
+}
+
 void PacketRepair::visit(Use &Address, Value *Length) {
   auto &Access = *cast<Instruction>(Address.getUser());
   if (Address->getType()->getPointerAddressSpace() ||
@@ -309,6 +344,8 @@ void PacketRepair::visit(Use &Address, Value *Length) {
   for (const Check &C : findChecks(At))
     if (Prover.isNonNegative(getSlack(C, Form, Size, Prover)))
       return ToGuard.push_back({&Access, C.End});
+  if (Value *End = findEndByLength(LinearForm(Form).add(Size), At))
+    ToGuard.push_back({&Access, End});
 }
 
 void PacketRepair::restate(const Check &C) {
@@ -359,6 +396,7 @@ void PacketRepair::guard(const Unchecked &U) {
 }
 
 void PacketRepair::run() {
+  bool TestsLength = false;
   for (BasicBlock &BB : F)
     for (BasicBlock *Next : successors(&BB)) {
       SmallVector<Comparison, 2> Assumed;
@@ -367,8 +405,10 @@ void PacketRepair::run() {
       for (const Comparison &Test : Assumed)
         if (std::optional<Check> C = asCheck(Test))
           ByFamily[getFamily(C->Pointer)].push_back({*C, {&BB, Next}});
+        else
+          TestsLength |= getLength(Test) != nullptr;
     }
-  if (ByFamily.empty())
+  if (ByFamily.empty() && !TestsLength)
     return;
 
   for (Instruction &I : instructions(F)) {
