@@ -126,10 +126,6 @@ public:
                               &PatchableFunctionID,
                               &MachineSanitizerBinaryMetadataID})
       disablePass(Unused);
-#ifdef NDEBUG
-    // The tools have verified the input; this would check only our own passes.
-    setDisableVerify(true);
-#endif
   }
 
 private:
@@ -143,6 +139,10 @@ private:
   // In place of LLVM's list, which has loop strength reduction: that replaces
   // the index that the program checks with a pointer that it does not.
   void addIRPasses() override {
+#ifdef NDEBUG
+    // The tools have verified the input; this would check only our own passes.
+    setDisableVerify(true);
+#endif
     ModulePassManager Passes;
     Passes.addPass(DeclareVariablesPass());
     addExpansions(Passes, *TM);

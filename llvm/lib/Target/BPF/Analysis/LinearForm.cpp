@@ -231,7 +231,7 @@ LinearForm LinearProver::getExactForm(Value *V, bool IsSigned, unsigned Depth) {
 
 void LinearProver::addFact(Comparison C, SmallVectorImpl<LinearForm> &Facts) {
   auto *Ty = dyn_cast<IntegerType>(C.LHS->getType());
-  if (!Ty || Ty->getBitWidth() > 64)
+  if (!Ty || Ty->getBitWidth() > 64 || C.Predicate == CmpInst::ICMP_NE)
     return;
   if (ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate)))
     C = C.swapped();
@@ -239,7 +239,7 @@ void LinearProver::addFact(Comparison C, SmallVectorImpl<LinearForm> &Facts) {
   SaveAndRestore Stating(IsStatingFact, true);
   LinearForm Low = getExactForm(C.LHS, IsSigned);
   LinearForm High = getExactForm(C.RHS, IsSigned);
-  if (!isModest(Low) || !isModest(High) || C.Predicate == CmpInst::ICMP_NE)
+  if (!isModest(Low) || !isModest(High))
     return;
   Facts.push_back(High - Low - CmpInst::isStrictPredicate(C.Predicate));
   if (C.Predicate == CmpInst::ICMP_EQ)
