@@ -145,8 +145,8 @@ private:
 #endif
     ModulePassManager Passes;
     Passes.addPass(DeclareVariablesPass());
+    Passes.addPass(RemoveBarriersPass(/*Merges=*/optimizes()));
     addExpansions(Passes, *TM);
-    Passes.addPass(RemoveBarriersPass());
     add(Passes, SplitMinMaxPass());
     // IR that has skipped the optimizer still needs these.
     add(Passes, PreserveStaticOffsetPass(/*AllowPartial=*/false));

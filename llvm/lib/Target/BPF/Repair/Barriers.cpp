@@ -21,6 +21,8 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
 
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
@@ -174,7 +176,13 @@ PreservedAnalyses FoldBarriersPass::run(Function &F,
   return keepControlFlow(Changed);
 }
 
-PreservedAnalyses RemoveBarriersPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses RemoveBarriersPass::run(Module &M,
+                                          ModuleAnalysisManager &MAM) {
+  SmallPtrSet<Function *, 16> HadBarriers;
+  for (Function &F : M)
+    if (Merges && F.getIntrinsicID() == Intrinsic::bpf_passthrough)
+      for (User *U : F.users())
+        HadBarriers.insert(cast<Instruction>(U)->getFunction());
   bool Changed = removePassthroughs(M);
   for (Function &F : M) {
     if (F.getIntrinsicID() != Intrinsic::bpf_compare)
@@ -192,5 +200,9 @@ PreservedAnalyses RemoveBarriersPass::run(Module &M, ModuleAnalysisManager &) {
       Changed = true;
     }
   }
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  for (Function &F : M)
+    if (HadBarriers.contains(&F) && !F.hasOptNone())
+      EarlyCSEPass().run(F, FAM);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -35,8 +35,13 @@ struct FoldBarriersPass : PassInfoMixin<FoldBarriersPass> {
 
 /// Removes every llvm.bpf.passthrough and llvm.bpf.compare.
 struct RemoveBarriersPass : PassInfoMixin<RemoveBarriersPass> {
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &);
+  /// With \p Merges, equal values that barriers have kept apart become one.
+  explicit RemoveBarriersPass(bool Merges = false) : Merges(Merges) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
   static bool isRequired() { return true; }
+
+private:
+  bool Merges;
 };
 
 /// Splits a comparison in a loop with a minimum or maximum that LICM made
