@@ -21,6 +21,8 @@ from pathlib import Path
 
 import btf
 from bpfkernel.host import note, regex
+from btf.graph import Graph
+from btf.printing import describe_relocation
 
 from .comparison import CPUS, Comparison, ObjectPair, add_common_options
 from .consumers import unreadable
@@ -51,12 +53,25 @@ def _tools(comparison: Comparison, options: argparse.Namespace) -> Outcome:
     return f"{len(found)} objects", sum(found, [])
 
 
+def _is_corrected(difference: str, stock: Graph) -> bool:
+    """Whether we differ because stock is wrong: it relocates only the offset
+    of a bit-field, and the kernel refuses a parameter without a name."""
+    if found := re.fullmatch(r"extra: reloc (?:byte_size|[lr]shift) (.*)",
+                             difference):
+        return f"byte_offset {found[1]}" in map(describe_relocation,
+                                                stock.relocations)
+    found = re.fullmatch(r"func \w+: expected (.*), found (.*)", difference)
+    return (found is not None and found[1] != found[2]
+            and found[1] == re.sub(r"__arg\d+: ", "", found[2]))
+
+
 def _btf(comparison: Comparison, options: argparse.Namespace) -> Outcome:
     def differences(pair: ObjectPair) -> list[str]:
         stock, ours = (btf.decode(path.read_bytes())
                        for path in (pair.stock, pair.ours))
         return [f"{pair.source.name}: {difference}"
-                for difference in btf.compare(stock, ours)]
+                for difference in btf.compare(stock, ours)
+                if not _is_corrected(difference, stock)]
 
     found = each(f"{comparison.title}: comparing BTF", differences,
                  comparison.objects, jobs=1)
