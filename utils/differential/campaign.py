@@ -11,6 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from bpfkernel.progress import Progress
+
 from .batch import Batch, Result, run_batch
 from .comparison import INTERPRETER, Tools
 from .configuration import Matrix
@@ -40,11 +42,13 @@ class Campaign:
     def run(self, counts: Sequence[tuple[Generator, int]]) -> bool:
         batches = [batch for generator, count in counts
                    for batch in self._plan(generator, count)]
+        progress = Progress("Testing files", len(batches))
         pool = ProcessPoolExecutor(self.jobs)
         try:
             for batch, results in zip(batches, pool.map(run_batch, batches)):
                 for result in results:
                     self._record(batch, result)
+                progress.advance()
                 if self._failures >= self.max_failures:
                     print(f"stopped after {self._failures} failures")
                     break

@@ -34,8 +34,6 @@ class Compiler:
                                 in zip(flags, flags[1:]) if flag == "-mllvm"]
         self._checks = ["-verify-machineinstrs"] if check_machine_code else []
         self.flags = list(flags)
-        for check in self._checks:
-            self.flags += ["-mllvm", check]
         self._target = target
         clang = tools / "clang"
         if not clang.exists():
@@ -57,7 +55,8 @@ class Compiler:
     def _pipeline(self, source: Source, output: Path) -> list[Command]:
         clang = self.clang_command(source)
         if not source.via_llc:
-            return [[*clang, "-o", output]]
+            return [[*clang, *(f"-mllvm={check}" for check in self._checks),
+                     "-o", output]]
         level = [flag for flag in ["-O2", *self.flags]
                  if flag.startswith("-O")][-1]
         return [
@@ -71,8 +70,13 @@ class Compiler:
     def compile(self, source: Source) -> Compiled:
         output = self.directory / f"{source.name}.bpf.o"
         log = self.directory / f"{source.name}.log"
+        checked = self.directory / f"{source.name}.checked"
+        if self._checks and not checked.exists():
+            output.unlink(missing_ok=True)
         if not output.exists() and not log.exists():
             self._run(source, output, log)
+            if self._checks:
+                checked.touch()
         if output.exists():
             return Compiled(output)
         lines = log.read_text(encoding="utf-8", errors="replace").splitlines()

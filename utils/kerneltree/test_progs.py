@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from bpfkernel.host import Error, locked, note, write_whole
+from bpfkernel.progress import Progress
 
 from .compiler import Compiler
-from .parallel import Progress
 from .runner import Flavour, Results, run_tests
 from .tree import Tree
 
