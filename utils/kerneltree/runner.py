@@ -41,8 +41,7 @@ def _job(tree: Tree, flavour: Flavour, tests: Sequence[str]) -> str:
     guest makes one in its own memory."""
     top = Path("/tree") / tree.selftests.relative_to(tree.root)
     built = top / flavour.name
-    copied = [flavour.executable, "urandom_read", "liburandom_read.so",
-              "uprobe_multi"]
+    copied = ["urandom_read", "liburandom_read.so", "uprobe_multi"]
     linked = [path.name for pattern in (
                   "*.bpf.o", "*.ko", "*.sh", "btf_dump_test_case_*.c",
                   "progs", "bpftool", "sign-file", "xdp_synproxy")
@@ -55,6 +54,9 @@ def _job(tree: Tree, flavour: Flavour, tests: Sequence[str]) -> str:
         ["cd", work],
         ["cp", *(f"{built}/{name}" for name in copied), "."],
         ["ln", "-s", *(f"{built}/{name}" for name in linked), "."],
+        # test_progs goes to its flavour's directory by itself.
+        ["cd", "/tmp/bpf"],
+        ["cp", f"{top}/{flavour.executable}", "."],
         ["echo", _STARTED],
         [f"./{flavour.executable}", f"--allow={','.join(tests)}"]]
     return "set -e\n" + "".join(f"{shlex.join(line)}\n" for line in commands)
