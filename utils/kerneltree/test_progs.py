@@ -17,8 +17,9 @@ from .tree import Tree
 FLAVOURS = {"v2": Flavour("no_alu32"), "v3": Flavour(""),
             "v4": Flavour("cpuv4")}
 
-# They run the verifier to its limit on purpose, for many minutes.
-_TOO_SLOW = {"verif_scale_loop3_fail", "verifier_loops1"}
+# These take many minutes. The first two run the verifier to its limit on
+# purpose, and the others load no compiler's output.
+_TOO_SLOW = re.compile(r"verif_scale_loop3_fail|verifier_loops1|reg_bounds_.*")
 
 
 def test_names(tree: Tree, pattern: re.Pattern[str]) -> list[str]:
@@ -27,7 +28,7 @@ def test_names(tree: Tree, pattern: re.Pattern[str]) -> list[str]:
              for name in re.findall(
                  r"^void (?:serial_)?test_(\w+)\((?:void)?\)",
                  path.read_text(encoding="utf-8", errors="replace"), re.M)
-             if pattern.search(name) and name not in _TOO_SLOW]
+             if pattern.search(name) and not _TOO_SLOW.fullmatch(name)]
     if not names:
         raise Error(f"no test matches '{pattern.pattern}'")
     return names
