@@ -53,9 +53,13 @@ def _tools(comparison: Comparison, options: argparse.Namespace) -> Outcome:
     return f"{len(found)} objects", sum(found, [])
 
 
-def _is_corrected(difference: str, stock: Graph) -> bool:
-    """Whether we differ because stock is wrong: it relocates only the offset
-    of a bit-field, and the kernel refuses a parameter without a name."""
+def _is_deliberate(difference: str, stock: Graph) -> bool:
+    """Stock relocates only the offset of a bit-field, leaves parameters
+    without the names that the kernel wants, and has a section without
+    variables where it has made a table of a switch."""
+    if difference == "missing: datasec .rodata":
+        return not any(node.entries for node in stock.types
+                       if node.name == ".rodata")
     if found := re.fullmatch(r"extra: reloc (?:byte_size|[lr]shift) (.*)",
                              difference):
         return f"byte_offset {found[1]}" in map(describe_relocation,
@@ -71,7 +75,7 @@ def _btf(comparison: Comparison, options: argparse.Namespace) -> Outcome:
                        for path in (pair.stock, pair.ours))
         return [f"{pair.source.name}: {difference}"
                 for difference in btf.compare(stock, ours)
-                if not _is_corrected(difference, stock)]
+                if not _is_deliberate(difference, stock)]
 
     found = each(f"{comparison.title}: comparing BTF", differences,
                  comparison.objects, jobs=1)
