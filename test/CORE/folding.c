@@ -122,6 +122,22 @@ long shifted_operand(struct s *p, long n) {
   return (long)INFO(p->bits, 5) << n;
 }
 
+// CHECK-LABEL: <subtracted>:
+// CHECK: -= 0x10
+// CHECK-NEXT: CO-RE <byte_off> {{.*}} s::word
+int subtracted(struct s *p, int n) { return n - INFO(p->word, 0); }
+
+// CHECK-LABEL: <subtracted_from>:
+// CHECK: {{[rw][0-9]}} = 0x10
+// CHECK-NEXT: CO-RE <byte_off> {{.*}} s::word
+// CHECK: -= {{[rw]}}2
+int subtracted_from(struct s *p, int n) { return INFO(p->word, 0) - n; }
+
+// CHECK-LABEL: <multiplied>:
+// CHECK: *= 0x4
+// CHECK-NEXT: CO-RE <byte_sz> {{.*}} s::word
+int multiplied(struct s *p, int n) { return INFO(p->word, 1) * n; }
+
 // CHECK-LABEL: <several_blocks>:
 // CHECK: = *(u32 *)({{r[0-9]}} + 0x10)
 // CHECK-NEXT: CO-RE <byte_off> {{.*}} s::word

@@ -47,6 +47,24 @@ void small_switch(unsigned kind) {
   }
 }
 
+// Counting zeros to index these cases would cost more than comparing.
+// CHECK-LABEL: powers_of_two:
+// CHECK-NOT: {{\*=|&=|>>=}}
+// CHECK: exit
+long powers_of_two(void *field, unsigned size) {
+  switch (size) {
+  case 1:
+    return *(__u8 *)field;
+  case 2:
+    return *(__u16 *)field;
+  case 4:
+    return *(__u32 *)field;
+  case 8:
+    return *(__u64 *)field;
+  }
+  __builtin_unreachable();
+}
+
 // A failed lookup has left the result in r0 already.
 // CHECK-LABEL: null_result:
 // CHECK: if r0 == 0 goto [[EXIT:LBB[0-9_]+]]

@@ -19,11 +19,14 @@
 #include "ISel/LowerTraps.h"
 #include "ISel/PinAccesses.h"
 #include "MachinePasses/Passes.h"
+#include "Optimize/CompareMemory.h"
 #include "Optimize/ComputeComparisons.h"
 #include "Optimize/DeclareVariables.h"
 #include "Optimize/GroupGlobals.h"
 #include "Optimize/LowerSwitches.h"
+#include "Optimize/MergePacketChecks.h"
 #include "Optimize/RaiseAlignment.h"
+#include "Optimize/ReduceCounters.h"
 #include "Optimize/SplitConditions.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
@@ -161,6 +164,7 @@ private:
     if (optimizes()) {
       FunctionPasses.addPass(
           RaiseAlignmentPass(has(BPF::FeatureMisalignedAccess)));
+      FunctionPasses.addPass(CompareMemoryPass());
       FunctionPasses.addPass(LowerSwitchesPass(
           has(BPF::FeatureGotox) ? getMinJumpTableEntries().value_or(UINT_MAX)
                                  : UINT_MAX,
@@ -182,6 +186,8 @@ private:
     ModulePassManager Passes;
     Passes.addPass(RepairPass(TM));
     if (optimizes()) {
+      add(Passes, MergePacketChecksPass());
+      add(Passes, ReduceCountersPass());
       Passes.addPass(GroupGlobalsPass(*TM));
       add(Passes, CutLongBlocksPass());
     }
@@ -212,6 +218,7 @@ private:
     addPass(MachinePass::groupConstantEdges);
     addPass(MachinePass::delayUpdates);
     addPass(MachinePass::shareConstants);
+    addPass(MachinePass::chainOffsets);
   }
 
   // The fast allocator spills a value before the program has checked it, and
@@ -229,9 +236,11 @@ private:
     addPass(MachinePass::shortenReturns);
     addPass(MachinePass::layOutBlocks);
     addPass(MachinePass::steerCheckpoints);
+    addPass(MachinePass::exitInPlace);
   }
 
   void addPreEmitPass() override {
+    addPass(MachinePass::closeLoops);
     addPass(MachinePass::linkSpills);
     addPass(MachinePass::spillAroundFastcalls);
     addPass(MachinePass::checkFrameSize);

@@ -38,6 +38,17 @@ InstructionCost BPFTTIImpl::getArithmeticInstrCost(
                                       Context);
 }
 
+InstructionCost
+BPFTTIImpl::getIntrinsicInstrCost(const IntrinsicCostAttributes &Call,
+                                  TTI::TargetCostKind Kind) const {
+  // LLVM takes an operation with a lowering of our own to be nearly free, and
+  // would count trailing zeros for a switch on 1, 2, 4 and 8.
+  constexpr unsigned SlotsToCountBits = 18;
+  if (Call.getID() == Intrinsic::cttz)
+    return SlotsToCountBits;
+  return Base::getIntrinsicInstrCost(Call, Kind);
+}
+
 TargetTransformInfo::MemCmpExpansionOptions
 BPFTTIImpl::enableMemCmpExpansion(bool, bool) const {
   TTI::MemCmpExpansionOptions Options;

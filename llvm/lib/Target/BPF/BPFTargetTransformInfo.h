@@ -38,6 +38,9 @@ public:
       TTI::OperandValueInfo Op2 = {TTI::OK_AnyValue, TTI::OP_None},
       ArrayRef<const Value *> Args = {},
       const Instruction *Context = nullptr) const override;
+  InstructionCost
+  getIntrinsicInstrCost(const IntrinsicCostAttributes &Call,
+                        TTI::TargetCostKind Kind) const override;
   TTI::MemCmpExpansionOptions
   enableMemCmpExpansion(bool OptSize, bool IsZeroCmp) const override;
 

@@ -87,10 +87,13 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ArmOrder.cpp
   MachinePasses/AvoidLessThan.cpp
   MachinePasses/Branches.cpp
+  MachinePasses/ChainOffsets.cpp
   MachinePasses/CheckFrameSize.cpp
   MachinePasses/CloseDeadEnds.cpp
+  MachinePasses/CloseLoops.cpp
   MachinePasses/DefineUndefined.cpp
   MachinePasses/DelayUpdates.cpp
+  MachinePasses/ExitInPlace.cpp
   MachinePasses/FastcallSpills.cpp
   MachinePasses/FinishInstructions.cpp
   MachinePasses/FoldAddresses.cpp
@@ -113,15 +116,16 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ShortenReturns.cpp
   MachinePasses/SimplifyPatchable.cpp
   MachinePasses/SinkCommonCode.cpp
-  MachinePasses/SteerCheckpoints.cpp
   MachinePasses/StackReaders.cpp
   MachinePasses/Utils.cpp
-  MachinePasses/VerifierWalk.cpp
+  Optimize/CompareMemory.cpp
   Optimize/ComputeComparisons.cpp
   Optimize/DeclareVariables.cpp
   Optimize/GroupGlobals.cpp
   Optimize/LowerSwitches.cpp
+  Optimize/MergePacketChecks.cpp
   Optimize/RaiseAlignment.cpp
+  Optimize/ReduceCounters.cpp
   Optimize/SplitConditions.cpp
   Repair/AddressWeb.cpp
   Repair/Barriers.cpp
@@ -142,6 +146,13 @@ add_llvm_target(BPFCodeGen
   Transforms/Arenas.cpp
   Transforms/StackSaves.cpp
   Transforms/StaticOffsets.cpp
+  Walk/Arrangement.cpp
+  Walk/Interval.cpp
+  Walk/Knowledge.cpp
+  Walk/Outline.cpp
+  Walk/SteerCheckpoints.cpp
+  Walk/StepWriter.cpp
+  Walk/VerifierWalk.cpp
 
   LINK_COMPONENTS
   Analysis

@@ -176,6 +176,18 @@ static PointerKindSet getKindsOfLoad(const LoadInst &Load,
           PointerKind::Memory};
 }
 
+static bool callsKernel(const Value *V) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->isDeclaration() && Callee->getSection() == ".ksyms";
+}
+
+bool bpf::isFromKernel(const Value *Address) {
+  SmallVector<const Value *> Origins;
+  return Address && findOrigins(Address, Origins) &&
+         all_of(Origins, callsKernel);
+}
+
 PointerKindSet PointerKinds::getKindsOfOrigin(const Value *Origin) {
   if (isArenaPointer(Origin))
     return {PointerKind::Arena};
@@ -194,8 +206,7 @@ PointerKindSet PointerKinds::getKindsOfOrigin(const Value *Origin) {
       return Result->Kinds;
     // Of the kernel's functions, only the slices of a dynptr can lead back to
     // the stack, and none leads to the context.
-    const Function *Callee = Call->getCalledFunction();
-    if (Callee && Callee->isDeclaration() && Callee->getSection() == ".ksyms")
+    if (callsKernel(Call))
       return PointerKindSet::all().without({PointerKind::Context});
   }
   return PointerKindSet::all();
@@ -221,7 +232,22 @@ PointerKindSet PointerKinds::getPossibleKinds(const Value *Address) {
   return Cache[Address] = Kinds;
 }
 
+/// Whether the addresses are into one object, or into objects that one field of
+/// the context leads to.
+bool PointerKinds::haveOneSource(const Value *A, const Value *B) {
+  A = A->stripInBoundsConstantOffsets();
+  B = B->stripInBoundsConstantOffsets();
+  const auto *First = dyn_cast<LoadInst>(A), *Second = dyn_cast<LoadInst>(B);
+  if (!First || !Second || A == B)
+    return A == B;
+  return getKind(First->getPointerOperand()) == PointerKind::Context &&
+         First->getPointerOperand()->getPointerOffsetFrom(
+             Second->getPointerOperand(), First->getDataLayout()) == 0;
+}
+
 bool PointerKinds::canShareAccess(const Value *A, const Value *B) {
+  if (A && B && haveOneSource(A, B))
+    return true;
   PointerKindSet Both = getPossibleKinds(A);
   Both |= getPossibleKinds(B);
   return Both.getKind() != PointerKind::Unknown ||

@@ -92,6 +92,7 @@ public:
 
 private:
   PointerKindSet getKindsOfOrigin(const Value *Origin);
+  bool haveOneSource(const Value *A, const Value *B);
 
   DenseMap<const Value *, PointerKindSet> Cache;
   unsigned Depth = 0;
@@ -107,6 +108,10 @@ inline PointerKindSet getRewrittenKinds() {
 /// The alignment that the verifier will find \p Address to have, at most 8.
 /// It is 1 for anything but the stack, map values and ring buffer records.
 Align getVerifiedAlignment(const Value *Address, const DataLayout &DL);
+
+/// Whether only functions of the kernel supply \p Address. The verifier never
+/// takes that for the stack, even if it points there.
+bool isFromKernel(const Value *Address);
 
 /// Appends what each caller passes for \p Arg. Returns false, and appends
 /// nothing, unless the verifier enters the function from those calls alone.

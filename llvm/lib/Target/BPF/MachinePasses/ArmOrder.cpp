@@ -52,7 +52,7 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
   const MachineLoop *Loop = Loops.getLoopFor(&From);
   int Length = Longest[Arm.getNumber()];
   // What follows a loop is not an arm of the test that ends it.
-  if (Loop ? !Loop->contains(&Arm) : Length < NearExit)
+  if (Loop ? leavesLoop(From, Arm) : Length < NearExit)
     return 0;
   return LongLoops.contains(Loop) ? INT_MAX - Length : Length;
 }

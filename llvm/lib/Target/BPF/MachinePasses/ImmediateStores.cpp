@@ -41,16 +41,19 @@ static void storeHalves(MachineInstr &Store, int64_t Value) {
   }
 }
 
-/// The verifier never takes what the kernel returns for the stack, even if it
-/// points there.
-static bool isFromKernel(const Value *Pointer) {
-  SmallVector<const Value *> Origins;
-  return Pointer && findOrigins(Pointer, Origins) &&
-         all_of(Origins, [](const Value *Origin) {
-           const auto *Call = dyn_cast<CallInst>(Origin);
-           const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-           return Callee && Callee->getSection() == ".ksyms";
-         });
+/// The DAG combiner may forget the address of stores that it merges. Another
+/// access through the same register tells its kind as well.
+static const Value *findPointer(const MachineInstr &Store) {
+  const MachineOperand &Base = getBase(Store);
+  if (getAccessedPointer(Store) || !Base.isReg() || !Base.getReg().isVirtual())
+    return getAccessedPointer(Store);
+  for (const MachineOperand &Use :
+       Store.getMF()->getRegInfo().use_nodbg_operands(Base.getReg()))
+    if (const MachineInstr &Other = *Use.getParent();
+        InstrFacts(Other).accessesMemory() && &Use == &getBase(Other) &&
+        getAccessedPointer(Other))
+      return getAccessedPointer(Other);
+  return nullptr;
 }
 
 bool bpf::makeImmediateStores(MachineFunction &MF) {
@@ -77,7 +80,7 @@ bool bpf::makeImmediateStores(MachineFunction &MF) {
             MF.getRegInfo().hasOneNonDBGUse(MI.getOperand(0).getReg()))
           storeHalves(MI, *Value);
       } else if (IsAlwaysSafe || IsUnread ||
-                 !Kinds.getPossibleKinds(getAccessedPointer(MI))
+                 !Kinds.getPossibleKinds(findPointer(MI))
                       .overlaps({PointerKind::Context, PointerKind::Stack}) ||
                  isFromKernel(getAccessedPointer(MI))) {
         storeImmediate(MI, Facts.accessBytes(), *Value);

@@ -71,22 +71,6 @@ struct Edge {
 };
 } // namespace
 
-/// An exit is as short as a jump to it.
-static void exitInPlace(MachineFunction &MF) {
-  for (MachineBasicBlock &Exit : make_early_inc_range(MF)) {
-    if (!Exit.isReturnBlock() || isPinned(Exit) || !getBody(Exit).empty())
-      continue;
-    MachineInstr &Return = Exit.back();
-    for (MachineBasicBlock *Pred : to_vector(Exit.predecessors()))
-      if (Pred->succ_size() == 1 && BlockEnd::of(*Pred) &&
-          Pred->getNextNode() != &Exit && Exit.pred_size() > 1) {
-        Pred->erase(Pred->getFirstTerminator(), Pred->end());
-        Pred->push_back(MF.CloneMachineInstr(&Return));
-        Pred->removeSuccessor(&Exit);
-      }
-  }
-}
-
 static SmallVector<Edge> findEdges(MachineFunction &MF,
                                    const ArmOrder &Measured) {
   SmallVector<Edge> Edges;
@@ -128,7 +112,6 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
   for (MachineBasicBlock *MBB : Linked.getOrder(MF))
     MF.splice(MF.end(), MBB);
 
-  exitInPlace(MF);
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB)) {
       // If there must be a `goto`, it is better on the way out of a loop.

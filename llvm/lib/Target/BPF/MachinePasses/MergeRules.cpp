@@ -63,8 +63,7 @@ bool bpf::canShareAccess(const MachineInstr &A, const MachineInstr &B,
                          PointerKinds &Kinds) {
   if (getBase(A).isFI() || getBase(A).getReg() == BPF::R10)
     return true;
-  const Value *First = getAccessedPointer(A), *Second = getAccessedPointer(B);
-  return (First && First == Second) || Kinds.canShareAccess(First, Second);
+  return Kinds.canShareAccess(getAccessedPointer(A), getAccessedPointer(B));
 }
 
 bool bpf::isUnmergeable(const MachineInstr &MI) {

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Helpers.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Options.h"
@@ -108,6 +109,26 @@ static bool mayBeChecked(const MachineInstr &MI) {
                 });
 }
 
+/// Whether the result of \p MI is extended for more than to be stored, or to be
+/// passed to a helper that takes no size.
+static bool mayNeedBound(const MachineInstr &MI) {
+  auto OnlyHandsOver = [](const MachineInstr &User) {
+    if (InstrFacts(User).isRegisterStore())
+      return true;
+    const MachineInstr *Next = &User;
+    while (Next && !Next->isCall() && User.isCopy())
+      Next = Next->getNextNode();
+    return Next && Next->isCall() && Next->getOperand(0).isImm() &&
+           getSizeArguments(Next->getOperand(0).getImm()).empty();
+  };
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  return any_of(MRI.use_nodbg_instructions(MI.getOperand(0).getReg()),
+                [&](const MachineInstr &User) {
+                  return User.getOpcode() == BPF::ZEXT ? mayNeedBound(User)
+                                                       : !OnlyHandsOver(User);
+                });
+}
+
 unsigned ActiveBits::ofResult(const MachineInstr &MI) const {
   InstrFacts Facts(MI);
   if (std::optional<int64_t> Value = getMovedConstant(MI))
@@ -116,6 +137,8 @@ unsigned ActiveBits::ofResult(const MachineInstr &MI) const {
     return Facts.accessBytes() * 8;
   if (Facts.isAlu() && isOpaqueToVerifier(Facts) && mayBeChecked(MI))
     return 64;
+  if (Facts.isAlu() && Facts.aluOp() == AluOp::Swap)
+    return Facts.variant() == 64 || mayNeedBound(MI) ? 64 : 32;
   if (Facts.isAlu())
     return std::min(ofArithmetic(MI), Facts.is32() ? 32U : 64U);
   if (MI.getOpcode() == BPF::ZEXT)

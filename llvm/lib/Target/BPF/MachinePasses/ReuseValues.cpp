@@ -231,12 +231,11 @@ static bool removeUnused(MachineFunction &MF) {
         continue;
       if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
         Regs |= Out;
-      RegSet Writes = getWrites(MI);
-      if (!(Writes & Regs) && onlyComputes(MI, TII)) {
+      if (!(getWrites(MI) & Regs) && onlyComputes(MI, TII)) {
         eraseDefinition(MI);
         continue;
       }
-      Regs = (Regs & ~Writes) | getReads(MI);
+      Regs = getLiveBefore(MI, Regs);
       int FI = 0;
       if (TII.isLoadFromStackSlotPostFE(MI, FI))
         Reloaded.insert(getDisplacement(MI).getImm());

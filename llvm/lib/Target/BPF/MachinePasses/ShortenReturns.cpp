@@ -22,7 +22,6 @@ using namespace llvm::bpf;
 /// exactly the number that it compares equal to. That fails for a pointer that
 /// it thinks cannot be null, which stays a pointer on the impossible path.
 static bool testsHelperResult(const MachineInstr &Jump) {
-
   for (const MachineInstr *MI = &Jump; MI; MI = MI->getPrevNode())
     if (getWrites(*MI) & toRegSet(BPF::R0))
       return MI->isCall() && MI->getOperand(0).isImm() &&
@@ -44,6 +43,14 @@ static bool edgeImplies(MachineBasicBlock &From, const MachineBasicBlock &To,
          Jump.getOperand(1).getImm() == Value && testsHelperResult(Jump);
 }
 
+/// Gives the exit after \p Last a block of its own.
+static MachineBasicBlock *splitOffExit(MachineInstr &Last) {
+  MachineBasicBlock &MBB = *Last.getParent();
+  MachineBasicBlock *Exit = MBB.splitAt(Last, /*UpdateLiveIns=*/false);
+  BlockEnd{{}, nullptr, Exit}.write(MBB);
+  return Exit;
+}
+
 /// `if (!p) return 0;` needs no move: r0 is zero already.
 static void skipKnownResult(MachineBasicBlock &MBB) {
   auto Body = getBody(MBB);
@@ -59,10 +66,8 @@ static void skipKnownResult(MachineBasicBlock &MBB) {
   for (MachineBasicBlock *Pred : to_vector(MBB.predecessors())) {
     if (!edgeImplies(*Pred, MBB, *Value) || Pred->isSuccessor(Rest))
       continue;
-    if (!Rest) {
-      Rest = MBB.splitAt(Move, /*UpdateLiveIns=*/false);
-      BlockEnd{{}, nullptr, Rest}.write(MBB);
-    }
+    if (!Rest)
+      Rest = splitOffExit(Move);
     Pred->ReplaceUsesOfBlockWith(&MBB, Rest);
   }
 }
@@ -92,10 +97,8 @@ static void makeResultsInPlace(MachineBasicBlock &MBB) {
     Moves.pop_back();
   MachineBasicBlock *Exit = nullptr;
   for (MachineInstr *Move : Moves) {
-    if (!Exit) {
-      Exit = MBB.splitAt(Copy, /*UpdateLiveIns=*/false);
-      BlockEnd{{}, nullptr, Exit}.write(MBB);
-    }
+    if (!Exit)
+      Exit = splitOffExit(Copy);
     Move->getOperand(0).setReg(BPF::R0);
     Move->getParent()->ReplaceUsesOfBlockWith(&MBB, Exit);
   }

@@ -115,7 +115,10 @@ void PatchableSimplifier::foldIntoUsers(Register Value,
         (Facts.is(AluOp::Lsh) || Facts.is(AluOp::Rsh) || Facts.is(AluOp::Arsh));
     bool IsCount =
         IsShift && Use->getOperandNo() == 2 && isUInt<6>(Reloc.Value);
-    if ((!IsCount && !Facts.is(AluOp::Add)) || Facts.hasImmediate())
+    bool IsOperand =
+        Facts.isAlu() && (MI.isCommutable() ||
+                          (Facts.is(AluOp::Sub) && Use->getOperandNo() == 2));
+    if ((!IsCount && !IsOperand) || Facts.hasImmediate())
       continue;
     if (Use->getOperandNo() == 1)
       Use->setReg(MI.getOperand(2).getReg());

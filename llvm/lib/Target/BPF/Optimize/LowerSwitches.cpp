@@ -11,9 +11,14 @@
 
 #include "Optimize/LowerSwitches.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
+
+static constexpr size_t LongestChain = 7;
 
 namespace {
 /// Consecutive cases with one destination.
@@ -80,7 +85,6 @@ void SwitchLowerer::jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
 }
 
 void SwitchLowerer::search(ArrayRef<Range> Ranges) {
-  constexpr size_t LongestChain = 7;
   if (Ranges.size() > LongestChain) {
     size_t Half = Ranges.size() / 2;
     BasicBlock *Upper = addBlock();
@@ -114,7 +118,22 @@ void SwitchLowerer::search(ArrayRef<Range> Ranges) {
   addEdgeTo(Default);
 }
 
+/// For `switch (bpf_ntohs(x))`, swaps the bytes of the cases instead.
+static void swapCases(SwitchInst &Switch) {
+  Value *Unswapped = nullptr, *Swap = Switch.getCondition();
+  if (!match(Swap, m_OneUse(m_BSwap(m_Value(Unswapped)))))
+    return;
+  for (auto Case : Switch.cases())
+    Case.setValue(ConstantInt::get(Switch.getContext(),
+                                   Case.getCaseValue()->getValue().byteSwap()));
+  Switch.setCondition(Unswapped);
+  RecursivelyDeleteTriviallyDeadInstructions(Swap);
+}
+
 void SwitchLowerer::run() {
+  // Longer switches may have ranges, which that would break up.
+  if (Switch.getNumCases() <= LongestChain)
+    swapCases(Switch);
   // One extension serves every comparison.
   Tested = Switch.getCondition();
   if (Tested->getType()->getIntegerBitWidth() < Width)

@@ -11,6 +11,7 @@
 
 #include "Optimize/RaiseAlignment.h"
 #include "Analysis/PointerKind.h"
+#include "Optimize/CompareMemory.h"
 #include "Support/Options.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -88,6 +89,14 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
     if (auto *Copy = dyn_cast<MemTransferInst>(&I))
       Copy->setSourceAlignment(
           Raise(Copy->getRawSource(), Copy->getSourceAlign()));
+    if (isFixedMemCmp(I))
+      for (unsigned Side : {0, 1}) {
+        Value *Object = I.getOperand(Side);
+        Align Known = Object->getPointerAlignment(F.getDataLayout());
+        cast<CallInst>(I).addParamAttr(
+            Side,
+            Attribute::getWithAlignment(F.getContext(), Raise(Object, Known)));
+      }
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

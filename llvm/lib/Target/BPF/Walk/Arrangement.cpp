@@ -1,0 +1,70 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A layout of blocks, as far as the verifier can tell two apart.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Walk/Arrangement.h"
+#include "MachinePasses/Branches.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static constexpr int NoBlock = Outline::NoBlock;
+
+Arrangement::Arrangement(const Outline &Function)
+    : Function(&Function), Choices(Function.Blocks.size()),
+      Slots(Function.Slots) {
+  for (int Block : seq<int>(Choices.size()))
+    if (getFirst(Block) == Block + 1 && !closesLoop(Block))
+      Choices[Block + 1].Previous = Block;
+    else
+      Slots += getFirst(Block) != NoBlock;
+}
+
+bool Arrangement::closesLoop(int Block) const {
+  const Outline::Block &B = Function->Blocks[Block];
+  return !B.branches() && Function->Blocks[B.Arms[0]].Order <= B.Order;
+}
+
+void Arrangement::invert(int Block) {
+  if (fallsThrough(Block))
+    separate(getFirst(Block));
+  Choices[Block].IsInverted ^= true;
+}
+
+void Arrangement::separate(int Block) {
+  Slots += std::exchange(Choices[Block].Previous, NoBlock) != NoBlock;
+}
+
+bool Arrangement::link(int Block) {
+  int Next = getFirst(Block);
+  if (Next == 0 || closesLoop(Block))
+    return false;
+  for (int Before = Block; Before != NoBlock; Before = getPrevious(Before))
+    if (Before == Next)
+      return false;
+  Slots -= std::exchange(Choices[Next].Previous, Block) == NoBlock;
+  return true;
+}
+
+void Arrangement::applyTo(MachineFunction &MF) const {
+  writeOutJumps(MF);
+  for (int Head : seq<int>(Choices.size()))
+    if (getPrevious(Head) == NoBlock)
+      for (int N = Head; N != NoBlock;
+           N = fallsThrough(N) ? getFirst(N) : NoBlock)
+        MF.splice(MF.end(), MF.getBlockNumbered(N));
+  for (MachineBasicBlock &MBB : MF)
+    if (std::optional<BlockEnd> End = BlockEnd::of(MBB)) {
+      if (isInverted(MBB.getNumber()))
+        End->invert(MF);
+      End->write(MBB, fallsThrough(MBB.getNumber()) ? End->Otherwise : nullptr);
+    }
+  MF.RenumberBlocks();
+}

@@ -1,0 +1,145 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What the verifier knows of registers and stack slots on one path.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Walk/Knowledge.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+Knowledge::Knowledge(const Outline &Function)
+    : Function(Function),
+      Places(Function.HasValues ? NumRegisters + Function.Objects.size() : 0),
+      Memos(Function.Steps.size()) {}
+
+void Knowledge::reset() {
+  fill(Places, Known());
+  Needed = 0;
+}
+
+void Knowledge::copy(const Step &S) {
+  if (S.Source == Nowhere) {
+    Places[S.Target] = {S.Constant};
+    return;
+  }
+  Known &Source = Places[S.Source];
+  if (!Interval::ofWidth(S.Bits).contains(Source.Bounds)) {
+    Places[S.Target] = {
+        Source.Bounds.getSpan()
+            ? Interval::ofWidth(S.Bits)
+            : Interval::exactly(Source.Bounds.Low & maxUIntN(S.Bits)),
+        Source.Origins};
+    return;
+  }
+  if (!Source.Family)
+    Source.Family = ++Families;
+  Places[S.Target] = Source;
+}
+
+void Knowledge::compute(const Step &S, Memo &Last) {
+  Known &Target = Places[S.Target];
+  Known Source = getSource(S);
+  Target.Origins |= Source.Origins;
+  Target.Family = 0;
+  if (S.Op == AluOp::Add && S.Bits == 64 &&
+      Target.Bounds.isUnbounded() != Source.Bounds.isUnbounded()) {
+    if (Source.Bounds.isUnbounded())
+      std::swap(Target.Bounds, Source.Bounds);
+    Target.Offset += Source.Offset + Source.Bounds.Low + 3 * Source.Bounds.High;
+    return;
+  }
+  if (Operands Given(Target.Bounds, Source.Bounds); Last.Given != Given) {
+    Last.Given = Given;
+    Last.Result = bpf::compute(S.Op, S.Bits == 32, Given);
+  }
+  Target.Bounds = Last.Result;
+  Target.Offset = 0;
+}
+
+void Knowledge::pass(const Known &Argument) {
+  // A number may be anything, but a pointer must be of the same kind.
+  if (Argument.Bounds.High < FramePointer / 2)
+    return;
+  Needed |= Argument.Origins;
+  if (Argument.Bounds.High < FramePointer)
+    for (auto [Slot, Object] : enumerate(Function.Objects))
+      if (Object.contains(Argument.Bounds))
+        Places[NumRegisters + Slot] = {};
+}
+
+void Knowledge::run(const Stretch &Run) {
+  for (unsigned Index : seq(Run.FirstStep, Run.EndStep)) {
+    const Step &S = Function.Steps[Index];
+    if (S.What == Step::Copy)
+      copy(S);
+    else if (S.What == Step::Compute)
+      compute(S, Memos[Index]);
+    else if (S.What == Step::Pass)
+      pass(Places[S.Target]);
+    else
+      Needed |= Places[S.Target].Origins;
+  }
+}
+
+const Knowledge::Outcomes &Knowledge::predict(unsigned Test) {
+  const Step &S = Function.Steps[Test];
+  Memo &Last = Memos[Test];
+  Known Source = getSource(S);
+  if (Operands Given(Places[S.Target].Bounds, Source.Bounds);
+      Last.Given != Given) {
+    Last.Given = Given;
+    for (bool Holds : {false, true})
+      Last.Predicted[Holds] = assume(S.Cond, S.Bits == 32, Holds, Given);
+  }
+  if (!Last.Predicted[false] || !Last.Predicted[true])
+    Needed |= Places[S.Target].Origins | Source.Origins;
+  return Last.Predicted;
+}
+
+/// A pointer into the packet looks like any number of 32 bits, plus an offset.
+/// Those with the same variable part have the same span.
+void Knowledge::checkPacket(const Step &S, bool Holds,
+                            MutableArrayRef<Known> Path) {
+  const Interval End = Interval::ofWidth(32);
+  bool IsEndFirst = Path[S.Target].Bounds == End;
+  const Known &Past = Path[IsEndFirst ? S.Source : S.Target];
+  if (!(Path[IsEndFirst ? S.Target : S.Source].Bounds == End) ||
+      Past.Bounds.getSpan() < End.High)
+    return;
+  Needed |= Past.Origins;
+  bool IsGreater = S.Cond == Condition::UGT || S.Cond == Condition::UGE;
+  if ((IsGreater == Holds) != IsEndFirst)
+    return;
+  for (Known &Pointer : Path)
+    if (Pointer.Bounds.getSpan() == Past.Bounds.getSpan())
+      Pointer.Checked = std::max<uint16_t>(Pointer.Checked, Past.Bounds.Low);
+}
+
+void Knowledge::learn(unsigned Test, bool Holds, MutableArrayRef<Known> Path) {
+  const Step &S = Function.Steps[Test];
+  const Operands &Narrowed = *Memos[Test].Predicted[Holds];
+  if (S.Source != Nowhere && S.Bits == 64)
+    checkPacket(S, Holds, Path);
+  PlaceSet Origins = Path[S.Target].Origins;
+  if (S.Source != Nowhere)
+    Origins |= Path[S.Source].Origins;
+  auto Narrow = [&](Known &Compared, Interval Bounds) {
+    if (Compared.Bounds == Bounds)
+      return;
+    for (Known &Copy : Compared.Family ? Path : Compared)
+      if (Copy.Family == Compared.Family) {
+        Copy.Bounds = Bounds;
+        Copy.Origins |= Origins;
+      }
+  };
+  Narrow(Path[S.Target], Narrowed.first);
+  if (S.Source != Nowhere)
+    Narrow(Path[S.Source], Narrowed.second);
+}

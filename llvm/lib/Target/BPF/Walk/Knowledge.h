@@ -1,0 +1,84 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What the verifier knows of registers and stack slots on one path.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_WALK_KNOWLEDGE_H
+#define LLVM_LIB_TARGET_BPF_WALK_KNOWLEDGE_H
+
+#include "Walk/Outline.h"
+
+namespace llvm::bpf {
+
+/// A bit for each place.
+using PlaceSet = uint64_t;
+
+struct Known {
+  Interval Bounds;
+  /// The places at the last checkpoint that the value was made from.
+  PlaceSet Origins = 0;
+  /// Equal for copies, which share what a comparison teaches; or 0.
+  uint32_t Family = 0;
+  /// Stands for what was added to an unbounded value, such as a pointer.
+  uint16_t Offset = 0;
+  /// For a pointer into the packet, the bytes that have been checked.
+  uint16_t Checked = 0;
+
+  bool covers(const Known &Other) const {
+    return Offset == Other.Offset && Checked <= Other.Checked &&
+           Bounds.contains(Other.Bounds);
+  }
+};
+
+class Knowledge {
+public:
+  explicit Knowledge(const Outline &Function);
+
+  /// As at the function's entry.
+  void reset();
+  MutableArrayRef<Known> getPlaces() { return Places; }
+
+  void run(const Stretch &S);
+
+  /// What the comparison \p Test leaves of its operands, by its outcome.
+  using Outcomes = std::array<std::optional<Operands>, 2>;
+  const Outcomes &predict(unsigned Test);
+  /// Narrows \p Path, which is the current one or a copy.
+  void learn(unsigned Test, bool Holds, MutableArrayRef<Known> Path);
+
+  /// The places at the last checkpoint that the verifier has needed to know
+  /// exactly, since it was last asked.
+  PlaceSet takeNeeded() { return std::exchange(Needed, 0); }
+
+private:
+  /// Most steps meet the same operands on every walk.
+  struct Memo {
+    std::optional<Operands> Given;
+    Interval Result;
+    Outcomes Predicted;
+  };
+
+  Known getSource(const Step &S) const {
+    return S.Source == Nowhere ? Known{S.Constant} : Places[S.Source];
+  }
+  void copy(const Step &S);
+  void compute(const Step &S, Memo &Last);
+  void pass(const Known &Argument);
+  void checkPacket(const Step &S, bool Holds, MutableArrayRef<Known> Path);
+
+  const Outline &Function;
+  SmallVector<Known, 0> Places;
+  SmallVector<Memo, 0> Memos;
+  PlaceSet Needed = 0;
+  uint32_t Families = 0;
+};
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_WALK_KNOWLEDGE_H

@@ -1,0 +1,147 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Changes the layout, a branch or a join at a time, for as long as the model of
+// the verifier says that it then has less to do.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MachinePasses/Passes.h"
+#include "Walk/VerifierWalk.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/Function.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static constexpr int NoBlock = Outline::NoBlock;
+
+namespace {
+
+class Search {
+public:
+  Search(const Outline &Function, const llvm::Function &Source);
+
+  /// Returns nothing if one walk takes too much of the budget.
+  std::optional<Arrangement> run();
+
+private:
+  bool consider(const Arrangement &Trial);
+  bool tryOtherPrevious(int Join);
+  bool tryExchange(int Block);
+
+  const Outline &Function;
+  const bool MayGrow, MayExchange;
+  VerifierWalk Walk;
+  Arrangement Best;
+  /// What the walk through the best arrangement takes.
+  unsigned Least = 0;
+  /// Instructions that may still be walked.
+  int64_t Budget;
+};
+
+} // namespace
+
+static int64_t getBudget(const Outline &Function) {
+  constexpr int64_t PerSlot = 300, Most = 300000;
+  return Function.HasValues ? std::min(PerSlot * Function.Slots, Most) : Most;
+}
+
+// The order of arms matters through what is known, and the model does not know
+// what the callers of a static function bring.
+Search::Search(const Outline &Function, const llvm::Function &Source)
+    : Function(Function), MayGrow(!Source.hasOptSize()),
+      MayExchange(Function.HasValues && !Source.hasLocalLinkage()),
+      Walk(Function), Best(Function), Budget(getBudget(Function)) {}
+
+bool Search::consider(const Arrangement &Trial) {
+  // One percent more code must save this many percent of the walk.
+  constexpr double PriceOfGrowth = 4;
+  double Growth = double(Trial.getSlots()) / Best.getSlots() - 1;
+  if (Budget <= 0 || (Growth > 0 && !MayGrow))
+    return false;
+  unsigned Most = std::ceil(Least * std::max(0.0, 1 - PriceOfGrowth * Growth));
+  unsigned Count = Walk.count(Trial, Most);
+  Budget -= Count + static_cast<int64_t>(Function.Blocks.size());
+  if (Count == Most)
+    return false;
+  Best = Trial;
+  Least = Count;
+  return true;
+}
+
+bool Search::tryOtherPrevious(int Join) {
+  bool Changed = false;
+  for (int Pred : Function.Blocks[Join].Predecessors)
+    if (Best.getFirst(Pred) == Join && !Best.fallsThrough(Pred) && Budget > 0) {
+      Arrangement Trial = Best;
+      Changed |= Trial.link(Pred) && consider(Trial);
+    }
+  return Changed;
+}
+
+bool Search::tryExchange(int Block) {
+  if (!MayExchange || !Function.Blocks[Block].IsInvertible)
+    return false;
+  int Left = Best.getFirst(Block);
+  Arrangement Trial = Best;
+  Trial.invert(Block);
+  if (Trial.getPrevious(Trial.getFirst(Block)) == NoBlock)
+    Trial.link(Block);
+  if (Trial.getPrevious(Left) == NoBlock)
+    for (int Pred : Function.Blocks[Left].Predecessors)
+      if (Trial.getFirst(Pred) == Left && Trial.link(Pred))
+        break;
+  if (consider(Trial))
+    return true;
+  if (!Trial.fallsThrough(Block))
+    return Trial.link(Block) && consider(Trial);
+  // The join of the arms may now be better reached from the other one.
+  int Join = Trial.getFirst(Trial.getFirst(Block));
+  if (Join == NoBlock)
+    return false;
+  for (int Pred : Function.Blocks[Join].Predecessors)
+    if (Trial.getFirst(Pred) == Join && !Trial.fallsThrough(Pred))
+      return Trial.link(Pred) && consider(Trial);
+  return false;
+}
+
+std::optional<Arrangement> Search::run() {
+  constexpr unsigned FewestWalks = 8;
+  Least = Walk.count(Best, Budget / FewestWalks);
+  if (Least == Budget / FewestWalks)
+    return std::nullopt;
+  auto Order = to_vector(seq<int>(Function.Blocks.size()));
+  sort(Order, [&](int A, int B) {
+    return std::pair(Function.Blocks[A].Order, A) <
+           std::pair(Function.Blocks[B].Order, B);
+  });
+  for (bool Changed = true; std::exchange(Changed, false);)
+    for (int Block : Order) {
+      if (Budget <= 0)
+        return Best;
+      Changed |= tryOtherPrevious(Block);
+      Changed |= tryExchange(Block);
+    }
+  return Best;
+}
+
+bool bpf::steerCheckpoints(MachineFunction &MF) {
+  MF.RenumberBlocks();
+  if (MF.size() < 3)
+    return false;
+  for (bool HasValues : {true, false}) {
+    Outline Function(MF, HasValues);
+    if (std::optional<Arrangement> Best =
+            Search(Function, MF.getFunction()).run()) {
+      Best->applyTo(MF);
+      return true;
+    }
+  }
+  return false;
+}

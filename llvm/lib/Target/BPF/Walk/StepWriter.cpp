@@ -1,0 +1,180 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Turns machine instructions into the steps of an outline.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Walk/StepWriter.h"
+#include "Analysis/Helpers.h"
+#include "CORE/Relocation.h"
+#include "MCTargetDesc/Slot.h"
+#include "MachinePasses/Liveness.h"
+#include "MachinePasses/Utils.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static Place getPlace(const MachineOperand &MO) {
+  return getRegNumber(MO.getReg());
+}
+
+static bool accessesFrame(const MachineInstr &MI) {
+  return InstrFacts(MI).accessesMemory() && getBase(MI).getReg() == BPF::R10 &&
+         getDisplacement(MI).isImm();
+}
+
+static Interval findObject(const MachineFrameInfo &Frame, int64_t Offset) {
+  Interval Object = Interval::exactly(FramePointer + Offset);
+  for (int FI : seq(Frame.getObjectIndexEnd()))
+    if (!Frame.isDeadObjectIndex(FI) &&
+        uint64_t(Offset - Frame.getObjectOffset(FI)) <
+            uint64_t(Frame.getObjectSize(FI)))
+      Object.Low = FramePointer + Frame.getObjectOffset(FI);
+  return Object;
+}
+
+StepWriter::StepWriter(MachineFunction &MF, Outline &Result)
+    : MF(MF), Result(Result) {
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB) {
+      if (!accessesFrame(MI) || !MI.mayLoad())
+        continue;
+      int64_t Offset = getDisplacement(MI).getImm();
+      Place Next = NumRegisters + SlotPlaces.size();
+      if (Offset % SlotSize == 0 && Next != MostPlaces &&
+          SlotPlaces.try_emplace(Offset, Next).second)
+        Result.Objects.push_back(findObject(MF.getFrameInfo(), Offset));
+    }
+}
+
+Step &StepWriter::add(Step::Kind What, Place Target,
+                      const MachineOperand &Source, unsigned Bits) {
+  Step &S = add(What, Target);
+  S.Bits = Bits;
+  const auto *Global = Source.isGlobal()
+                           ? dyn_cast<GlobalVariable>(Source.getGlobal())
+                           : nullptr;
+  if (Source.isReg())
+    S.Source = getPlace(Source);
+  else if (Source.isImm())
+    S.Constant = Interval::exactly(Source.getImm() & maxUIntN(Bits));
+  else if (Global && isRelocationGlobal(Global))
+    S.Constant =
+        Interval::exactly(readRelocation(*Global).value_or(Relocation{}).Value);
+  else if (Global)
+    S.Constant = Interval::exactly(
+        Addresses.try_emplace(Global, (Addresses.size() + 2) * FramePointer)
+            .first->second +
+        Source.getOffset());
+  return S;
+}
+
+/// The verifier reads .rodata. A loader may change it, but what the source says
+/// is the best guess.
+static Interval getLoaded(const MachineInstr &Load) {
+  unsigned Bits = InstrFacts(Load).accessBytes() * 8;
+  const DataLayout &Layout = Load.getMF()->getDataLayout();
+  if (InstrFacts(Load).isSignedLoad())
+    return {};
+  if (const auto *Pointer =
+          dyn_cast_or_null<Constant>(getAccessedPointer(Load)))
+    if (const auto *Number =
+            dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConstPtr(
+                const_cast<Constant *>(Pointer),
+                Type::getIntNTy(Pointer->getContext(), Bits),
+                APInt(64, Load.memoperands().front()->getOffset()), Layout)))
+      return Interval::exactly(Number->getZExtValue());
+  return Interval::ofWidth(Bits);
+}
+
+void StepWriter::addAccess(const MachineInstr &MI) {
+  const MachineOperand &Data = MI.getOperand(0);
+  unsigned Bits = InstrFacts(MI).accessBytes() * 8;
+  Place Slot = Nowhere;
+  bool StartsSlot = false;
+  if (accessesFrame(MI)) {
+    int64_t Offset = getDisplacement(MI).getImm();
+    Slot = SlotPlaces.lookup_or(Offset & -SlotSize, Nowhere);
+    StartsSlot = Slot != Nowhere && Offset % SlotSize == 0;
+  } else {
+    add(Step::Rely, getPlace(getBase(MI)));
+  }
+  if (Data.isReg() && Data.isDef()) {
+    Step &Load = add(Step::Copy, getPlace(Data));
+    Load.Source = StartsSlot ? Slot : Nowhere;
+    Load.Constant = getLoaded(MI);
+    Load.Bits = StartsSlot ? Bits : 64;
+  } else if (StartsSlot) {
+    add(Step::Copy, Slot, Data, Bits);
+  } else if (Slot != Nowhere) {
+    set(Slot, {});
+  }
+}
+
+bool bpf::entersCallee(const MachineInstr &Call) {
+  const MachineOperand &Callee = Call.getOperand(0);
+  return Callee.isGlobal() && Callee.getGlobal()->hasLocalLinkage();
+}
+
+void StepWriter::addCall(const MachineInstr &Call) {
+  for (const MachineOperand &Argument : Call.implicit_operands())
+    if (Argument.isReg() && Argument.isUse()) {
+      add(Step::Pass, getPlace(Argument));
+      if (entersCallee(Call))
+        add(Step::Rely, getPlace(Argument));
+    }
+  if (const MachineOperand &Callee = Call.getOperand(0); Callee.isImm())
+    for (SizeArgument Size : getSizeArguments(Callee.getImm()))
+      add(Step::Rely, Size.Index + 1);
+  set(0, {});
+}
+
+void StepWriter::addExit() {
+  // The kinds of program whose result must be in a range.
+  static constexpr StringLiteral Checked[] = {"cgroup",    "sockops",  "lsm",
+                                              "iter",      "fentry",   "fexit",
+                                              "sk_lookup", "netfilter"};
+  const Function &F = MF.getFunction();
+  StringRef Section = F.getSection().ltrim('?');
+  if (!F.getReturnType()->isVoidTy() &&
+      (F.hasLocalLinkage() || any_of(Checked, [&](StringRef Prefix) {
+         return Section.starts_with(Prefix);
+       })))
+    add(Step::Rely, 0);
+}
+
+void StepWriter::add(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  unsigned Bits = Facts.is32() ? 32 : 64;
+  if (MI.isCall())
+    return addCall(MI);
+  if (MI.isReturn())
+    return addExit();
+  if (Facts.accessesMemory() && !Facts.isAtomic())
+    return addAccess(MI);
+  if (Facts.isComparison()) {
+    add(Step::Compare, getPlace(MI.getOperand(0)), MI.getOperand(1), Bits)
+        .Cond = Facts.condition();
+  } else if (MI.getOpcode() == BPF::FRAME_ADDRESS) {
+    set(getPlace(MI.getOperand(0)),
+        Interval::exactly(FramePointer + getDisplacement(MI).getImm()));
+  } else if (Facts.is(AluOp::Mov) || MI.isMoveImmediate()) {
+    add(Step::Copy, getPlace(MI.getOperand(0)), MI.getOperand(1), Bits);
+  } else if (Facts.isAlu() && !Facts.variant() &&
+             MI.getNumExplicitOperands() == 3) {
+    add(Step::Compute, getPlace(MI.getOperand(0)), MI.getOperand(2), Bits).Op =
+        Facts.aluOp();
+  } else {
+    for (const MachineOperand &Def : MI.all_defs())
+      if (toRegSet(Def.getReg()))
+        set(getPlace(Def), {});
+  }
+}

@@ -1,0 +1,199 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A model of the verifier's walk through a function.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Walk/VerifierWalk.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static constexpr int NoBlock = Outline::NoBlock;
+
+template <typename Callback> static void forEach(PlaceSet Set, Callback Visit) {
+  for (; Set; Set &= Set - 1)
+    Visit(countr_zero(Set));
+}
+
+/// \p Needed is as of the last checkpoint, and is traced back from there.
+void VerifierWalk::markNeeded(PlaceSet Needed) {
+  for (int Index : reverse(Ancestors)) {
+    PlaceSet New = Needed & ~Checkpoints[Index].Needed;
+    if (!New)
+      return;
+    Checkpoints[Index].Needed |= New;
+    Needed = 0;
+    forEach(New, [&](int P) { Needed |= getSaved(Index)[P].Origins; });
+  }
+}
+
+bool VerifierWalk::matches(int Index) {
+  ArrayRef<Known> Old = getSaved(Index), New = Now.getPlaces();
+  bool IsCovered = true;
+  PlaceSet Origins = 0;
+  forEach(Checkpoints[Index].Needed, [&](int P) {
+    IsCovered &= Old[P].covers(New[P]);
+    Origins |= New[P].Origins;
+  });
+  if (IsCovered)
+    markNeeded(Origins);
+  return IsCovered;
+}
+
+void VerifierWalk::addCheckpoint(unsigned Stretch) {
+  int Index = Checkpoints.size();
+  Checkpoints.push_back(
+      {std::exchange(Newest[Stretch], Index), unsigned(Ancestors.size())});
+  Ancestors.push_back(Index);
+  append_range(Saved, Now.getPlaces());
+  for (auto [P, Value] : enumerate(Now.getPlaces()))
+    Value.Origins = PlaceSet(1) << P;
+  AtLastCheckpoint = {Seen.Instructions + 1, Seen.Jumps};
+}
+
+bool VerifierWalk::isPruned(unsigned Stretch) {
+  auto HasSeen = [&](Tally Least) {
+    // The verifier counts an instruction before it looks for a checkpoint.
+    return std::pair(Seen.Instructions + 1 - AtLastCheckpoint.Instructions >=
+                         Least.Instructions,
+                     Seen.Jumps - AtLastCheckpoint.Jumps >= Least.Jumps);
+  };
+  constexpr Tally BetweenCheckpoints = {8, 2}, BetweenRounds = {100, 20};
+  constexpr unsigned MissesPerHit = 3;
+  bool Iterates = Function.Stretches[Stretch].Iterates;
+  bool Adds = Iterates || HasSeen(BetweenCheckpoints) == std::pair(true, true);
+  markNeeded(Now.takeNeeded());
+  for (int *Link = &Newest[Stretch]; *Link != NoCheckpoint;) {
+    Checkpoint &C = Checkpoints[*Link];
+    bool IsInLoop = C.Depth < Ancestors.size() && Ancestors[C.Depth] == *Link;
+    if ((Iterates || !IsInLoop) && matches(*Link)) {
+      ++C.Hits;
+      ++Seen.Instructions;
+      return true;
+    }
+    if (IsInLoop && !Iterates &&
+        HasSeen(BetweenRounds) == std::pair(false, false))
+      Adds = false;
+    C.Misses += Adds;
+    if (C.Misses > (C.Hits + 1) * MissesPerHit)
+      *Link = C.Older;
+    else
+      Link = &C.Older;
+  }
+  if (Adds)
+    addCheckpoint(Stretch);
+  return false;
+}
+
+/// Leaves a path for later.
+void VerifierWalk::fork(int Block, unsigned Stretch) {
+  Forks.push_back({Block, Stretch, unsigned(Ancestors.size())});
+  append_range(Waiting, Now.getPlaces());
+}
+
+/// Makes the test of a block, and returns the arm to go on with.
+int VerifierWalk::branch(int Number, bool IsInverted) {
+  const Outline::Block &B = Function.Blocks[Number];
+  int First = B.Arms[IsInverted], Second = B.Arms[!IsInverted];
+  const Outline::Block &Later = Function.Blocks[Second];
+  if (!Function.HasValues) {
+    if (Later.Order > B.Order)
+      fork(Second, Later.FirstStretch);
+    return First;
+  }
+  const Knowledge::Outcomes &Outcomes = Now.predict(B.Test);
+  if (!Outcomes[IsInverted])
+    return Second;
+  if (Outcomes[!IsInverted]) {
+    fork(Second, Later.FirstStretch);
+    Now.learn(B.Test, !IsInverted, getLastForked());
+    Now.learn(B.Test, IsInverted, Now.getPlaces());
+  }
+  return First;
+}
+
+void VerifierWalk::follow(Fork Start, const Arrangement &Layout,
+                          unsigned Most) {
+  auto CountJump = [&] {
+    ++Seen.Instructions;
+    ++Seen.Jumps;
+  };
+  int Number = Start.Block;
+  // An empty stretch passes this on to the next instruction.
+  bool MayStop = Seen.Instructions != 0;
+  for (unsigned Index = Start.Stretch; Seen.Instructions < Most;) {
+    const Outline::Block &B = Function.Blocks[Number];
+
+    for (; Index != B.LastStretch; ++Index) {
+      const Stretch &S = Function.Stretches[Index];
+      MayStop |= S.FollowsCall || S.Iterates;
+      if (!S.Instructions)
+        continue;
+      if (std::exchange(MayStop, false) && isPruned(Index))
+        return;
+      Now.run(S);
+      Seen.Instructions += S.Instructions;
+      Seen.Jumps += S.Jumps;
+      // The end of the iteration comes first, however the result is tested.
+      if (S.Iterates && Function.HasValues) {
+        fork(Number, Index + 1);
+        getLastForked().front().Bounds.Low = 1;
+        Now.getPlaces().front().Bounds.High = 0;
+      }
+    }
+    for (int Other : B.OtherSuccessors)
+      if (Function.Blocks[Other].Order > B.Order)
+        fork(Other, Function.Blocks[Other].FirstStretch);
+
+    int First = Layout.getFirst(Number), Next = First;
+    if (First == NoBlock)
+      return;
+    bool HasGoto =
+        !Layout.fallsThrough(Number) && !Function.Blocks[First].OnlyExits;
+    if ((B.branches() || (HasGoto && MayStop)) && isPruned(Index))
+      return;
+    if (B.branches()) {
+      CountJump();
+      Next = branch(Number, Layout.isInverted(Number));
+      MayStop = false;
+    }
+    if (HasGoto && Next == First)
+      CountJump();
+    const Outline::Block &After = Function.Blocks[Next];
+    if (!Function.HasValues && After.Order <= B.Order)
+      return;
+    MayStop |=
+        After.Predecessors.size() > (Layout.getPrevious(Next) != NoBlock);
+    Number = Next;
+    Index = After.FirstStretch;
+  }
+}
+
+unsigned VerifierWalk::count(const Arrangement &Layout, unsigned Most) {
+  Seen = AtLastCheckpoint = {};
+
+  Checkpoints.clear();
+  Saved.clear();
+  Newest.assign(Function.Stretches.size(), NoCheckpoint);
+  Ancestors.clear();
+  Forks.clear();
+  Waiting.clear();
+  Now.reset();
+  fork(0, 0);
+  while (!Forks.empty() && Seen.Instructions < Most) {
+    Fork Next = Forks.pop_back_val();
+    MutableArrayRef<Known> Places = Now.getPlaces();
+    copy(getLastForked(), Places.begin());
+    Waiting.pop_back_n(Places.size());
+    Ancestors.truncate(Next.Depth);
+    follow(Next, Layout, Most);
+    markNeeded(Now.takeNeeded());
+  }
+  return std::min(Seen.Instructions, Most);
+}

@@ -1,0 +1,92 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A model of the verifier's walk through a function.
+//
+// The verifier follows the fall-through first, and stops a later path at a
+// checkpoint of an earlier one that covers it in every value that the earlier
+// one went on to need. It may make a checkpoint at a branch, at the target of a
+// jump and after a call, but does so only if it has seen two jumps and eight
+// instructions since its last. So the layout decides how often it walks the
+// code behind a join.
+//
+// If the outline has no values, every checkpoint matches and no loop is
+// repeated. The model only guides a choice: nothing is wrong where it errs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_WALK_VERIFIERWALK_H
+#define LLVM_LIB_TARGET_BPF_WALK_VERIFIERWALK_H
+
+#include "Walk/Arrangement.h"
+#include "Walk/Knowledge.h"
+
+namespace llvm::bpf {
+
+class VerifierWalk {
+public:
+  explicit VerifierWalk(const Outline &Function)
+      : Function(Function), Now(Function) {}
+
+  /// The instructions that the verifier processes. Gives up at \p Most.
+  unsigned count(const Arrangement &Layout, unsigned Most);
+
+private:
+  static constexpr int NoCheckpoint = -1;
+
+  struct Tally {
+    unsigned Instructions = 0, Jumps = 0;
+  };
+  struct Checkpoint {
+    /// The one made before it at the same instruction.
+    int Older;
+    /// Its index in `Ancestors`.
+    unsigned Depth;
+    PlaceSet Needed = 0;
+    unsigned Hits = 0, Misses = 0;
+  };
+  /// Where a path starts.
+  struct Fork {
+    int Block;
+    unsigned Stretch, Depth;
+  };
+
+  void follow(Fork Start, const Arrangement &Layout, unsigned Most);
+  int branch(int Number, bool IsInverted);
+  void fork(int Block, unsigned Stretch);
+  MutableArrayRef<Known> getLastForked() {
+    return MutableArrayRef(Waiting).take_back(Now.getPlaces().size());
+  }
+  bool isPruned(unsigned Stretch);
+  bool matches(int Index);
+  void addCheckpoint(unsigned Stretch);
+  void markNeeded(PlaceSet Needed);
+  ArrayRef<Known> getSaved(int Index) {
+    return ArrayRef(Saved).slice(Index * Now.getPlaces().size(),
+                                 Now.getPlaces().size());
+  }
+
+  const Outline &Function;
+  Knowledge Now;
+  Tally Seen, AtLastCheckpoint;
+
+  SmallVector<Checkpoint, 0> Checkpoints;
+  /// The places of each checkpoint in turn.
+  SmallVector<Known, 0> Saved;
+  /// For each stretch.
+  SmallVector<int, 0> Newest;
+  /// The checkpoints on the current path.
+  SmallVector<int, 0> Ancestors;
+
+  SmallVector<Fork, 0> Forks;
+  /// The places of each fork in turn.
+  SmallVector<Known, 0> Waiting;
+};
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_WALK_VERIFIERWALK_H
