@@ -18,6 +18,7 @@
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
 #include "ISel/PinAccesses.h"
+#include "MachinePasses/MarkUnspillable.h"
 #include "MachinePasses/Passes.h"
 #include "Optimize/CompareMemory.h"
 #include "Optimize/ComputeComparisons.h"
@@ -106,28 +107,14 @@ public:
   BPFPassConfig(BPFTargetMachine &TM, PassManagerBase &PM)
       : TargetPassConfig(TM, PM) {
     // These serve features and processors that BPF does not have.
-    for (AnalysisID Unused : {&EarlyTailDuplicateLegacyID,
-                              &TailDuplicateLegacyID,
-                              &LocalStackSlotAllocationID,
-                              &DetectDeadLanesID,
-                              &InitUndefID,
-                              &RenameIndependentSubregsID,
-                              &MachineSchedulerID,
-                              &MachineLICMID,
-                              &MachineCSELegacyID,
-                              &MachineCopyPropagationID,
-                              &PeepholeOptimizerLegacyID,
-                              &EarlyMachineLICMID,
-                              &FixupStatepointCallerSavedID,
-                              &PostRAMachineSinkingID,
-                              &ShrinkWrapID,
-                              &PostRASchedulerID,
-                              &FuncletLayoutID,
-                              &StackMapLivenessID,
-                              &FEntryInserterID,
-                              &XRayInstrumentationID,
-                              &PatchableFunctionID,
-                              &MachineSanitizerBinaryMetadataID})
+    for (AnalysisID Unused :
+         {&TailDuplicateLegacyID, &LocalStackSlotAllocationID,
+          &DetectDeadLanesID, &InitUndefID, &RenameIndependentSubregsID,
+          &MachineSchedulerID, &MachineLICMID, &MachineCopyPropagationID,
+          &FixupStatepointCallerSavedID, &PostRAMachineSinkingID, &ShrinkWrapID,
+          &PostRASchedulerID, &FuncletLayoutID, &StackMapLivenessID,
+          &FEntryInserterID, &XRayInstrumentationID, &PatchableFunctionID,
+          &MachineSanitizerBinaryMetadataID})
       disablePass(Unused);
   }
 
@@ -212,6 +199,13 @@ private:
     TargetPassConfig::addMachinePasses();
   }
 
+  void addMachineSSAOptimization() override {
+    addPass(&OptimizePHIsLegacyID);
+    addPass(&StackColoringLegacyID);
+    addPass(&DeadMachineInstructionElimID);
+    addPass(&MachineSinkingLegacyID);
+  }
+
   void addPreRegAlloc() override {
     addPass(MachinePass::foldJoins);
     addPass(MachinePass::sinkCommonCode);
@@ -219,6 +213,11 @@ private:
     addPass(MachinePass::delayUpdates);
     addPass(MachinePass::shareConstants);
     addPass(MachinePass::chainOffsets);
+  }
+
+  bool addRegAssignAndRewriteOptimized() override {
+    addPass(createMarkUnspillablePass());
+    return TargetPassConfig::addRegAssignAndRewriteOptimized();
   }
 
   // The fast allocator spills a value before the program has checked it, and

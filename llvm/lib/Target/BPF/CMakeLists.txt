@@ -105,6 +105,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/LayOutBlocks.cpp
   MachinePasses/LinkSpills.cpp
   MachinePasses/Liveness.cpp
+  MachinePasses/MarkUnspillable.cpp
   MachinePasses/MergeRules.cpp
   MachinePasses/MergeStores.cpp
   MachinePasses/MergeTails.cpp

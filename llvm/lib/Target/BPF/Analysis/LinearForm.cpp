@@ -65,7 +65,9 @@ ConstantRange LinearProver::getRange(Variable V) {
 ConstantRange LinearProver::getRange(const LinearForm &Form) {
   ConstantRange Sum(APInt(WideBits, Form.Constant, /*isSigned=*/true));
   for (auto [V, Scale] : Form.Terms)
-    Sum = Sum.add(getRange(V).smul_sat(APInt(WideBits, Scale, true)));
+    Sum = Sum.add(Scale == 1
+                      ? getRange(V)
+                      : getRange(V).smul_sat(APInt(WideBits, Scale, true)));
   return Sum;
 }
 
@@ -157,6 +159,14 @@ LinearForm LinearProver::getModularForm(Value *V, unsigned Depth) {
 
 /// Whether \p Form is always a number of \p Width bits.
 bool LinearProver::fits(const LinearForm &Form, unsigned Width, bool IsSigned) {
+  // Most forms are this simple, and wide ranges are slow.
+  if (Form.isConstant())
+    return IsSigned ? isIntN(Width, Form.Constant)
+                    : Form.Constant >= 0 && isUIntN(Width, Form.Constant);
+  if (auto [V, Scale] = Form.Terms.front();
+      Form.Terms.size() == 1 && !Form.Constant && Scale == 1 &&
+      V.isSigned() == IsSigned && V.getWidth() <= Width)
+    return true;
   ConstantRange Room = widen(ConstantRange::getFull(Width), IsSigned);
   ConstantRange Range = getRange(Form);
   if (Room.contains(Range))

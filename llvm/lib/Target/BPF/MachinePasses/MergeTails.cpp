@@ -154,7 +154,6 @@ void TailMerger::mergeInto(MachineBasicBlock &Join) {
 }
 
 void TailMerger::run() {
-
   Blocks Exits;
   for (MachineBasicBlock &MBB : MF) {
     if (MBB.isReturnBlock())

@@ -14,6 +14,7 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -104,20 +105,38 @@ static void makeResultsInPlace(MachineBasicBlock &MBB) {
   }
 }
 
+/// The copies into r0 that reach an exit with no other use of it on the way.
+static SmallVector<MachineInstr *> findResultCopies(MachineFunction &MF) {
+  SmallVector<MachineInstr *> Copies;
+  SetVector<MachineBasicBlock *> Blocks;
+  for (MachineBasicBlock &MBB : MF)
+    if (MBB.succ_empty() && MBB.isReturnBlock())
+      Blocks.insert(&MBB);
+  for (size_t Next = 0; Next != Blocks.size(); ++Next) {
+    MachineBasicBlock &MBB = *Blocks[Next];
+    auto Last = find_if(reverse(MBB), [](const MachineInstr &MI) {
+      return !MI.isReturn() &&
+             (getReads(MI) | getWrites(MI)) & toRegSet(BPF::R0);
+    });
+    if (Last == MBB.rend())
+      Blocks.insert_range(MBB.predecessors());
+    else if (Last->isMoveReg() && Last->getOperand(0).getReg() == BPF::R0 &&
+             !MBB.mayHaveInlineAsmBr())
+      Copies.push_back(&*Last);
+  }
+  return Copies;
+}
+
 /// The verifier checks the whole of r0 against the results that a program may
 /// give, so the last copy of a 32-bit result also clears the upper half.
 static void narrowResults(MachineFunction &MF) {
+  SmallVector<MachineInstr *> Copies = findResultCopies(MF);
+  if (Copies.empty())
+    return;
   Liveness Live(MF, /*CountsExits=*/false);
-  for (MachineBasicBlock &MBB : MF) {
-    RegSet Regs = Live.out(MBB);
-    for (MachineInstr &MI : reverse(MBB)) {
-      if (MI.isMoveReg() && MI.getOperand(0).getReg() == BPF::R0 &&
-          !(Regs & toRegSet(BPF::R0)) && !MBB.mayHaveInlineAsmBr())
-        setOpcode(MI, BPF::MOV32_rr);
-      if (!MI.isReturn())
-        Regs = getLiveBefore(MI, Regs);
-    }
-  }
+  for (MachineInstr *Copy : Copies)
+    if (!(Live.out(*Copy->getParent()) & toRegSet(BPF::R0)))
+      setOpcode(*Copy, BPF::MOV32_rr);
 }
 
 bool bpf::shortenReturns(MachineFunction &MF) {

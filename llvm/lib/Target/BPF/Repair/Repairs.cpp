@@ -61,7 +61,8 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Bounds, repairBounds);
     Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);
-    Run(Null, keepComparisons);
+    Run(Bounds, keepOrderedTests);
+    Run(Null, keepPointerTests);
   }
   return R.Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -91,8 +91,10 @@ void repairPacketAccesses(Function &F, Repairer &R);
 void repairBounds(Function &F, Repairer &R);
 /// Keeps instruction selection from rearranging an offset.
 void keepOffsets(Function &F, Repairer &R);
-/// Keeps each comparison of pointers a jump, and each ordered one ordered.
-void keepComparisons(Function &F, Repairer &R);
+/// Keeps an ordered comparison from becoming a test of equality.
+void keepOrderedTests(Function &F, Repairer &R);
+/// Keeps each comparison of pointers a jump.
+void keepPointerTests(Function &F, Repairer &R);
 
 /// Restates the checks on \p Needed, and on all that they are computed from, in
 /// forms of the same cost that the verifier learns from.

@@ -57,12 +57,16 @@ static void keepOrdered(ICmpInst &Compare, Repairer &R) {
                                Compare.getOperand(0), Compare.getOperand(1)));
 }
 
-void bpf::keepComparisons(Function &F, Repairer &R) {
+void bpf::keepPointerTests(Function &F, Repairer &R) {
+  for (Instruction &I : instructions(F))
+    if (isa<ICmpInst>(I) && I.getOperand(0)->getType()->isPointerTy())
+      keepAsJump(cast<ICmpInst>(I), R);
+}
+
+void bpf::keepOrderedTests(Function &F, Repairer &R) {
   for (Instruction &I : instructions(F))
     if (auto *Compare = dyn_cast<ICmpInst>(&I))
-      (Compare->getOperand(0)->getType()->isPointerTy()
-           ? keepAsJump
-           : keepOrdered)(*Compare, R);
+      keepOrdered(*Compare, R);
 }
 
 /// `p + (24 - i)` would become `(p - i) + 24`, whose variable part is negative,

@@ -132,9 +132,11 @@ std::optional<Arrangement> Search::run() {
 }
 
 bool bpf::steerCheckpoints(MachineFunction &MF) {
-  MF.RenumberBlocks();
-  if (MF.size() < 3)
+  // Beyond this, the budget reaches too few of the choices to matter.
+  constexpr unsigned MostBlocks = 1000;
+  if (MF.size() < 3 || MF.size() > MostBlocks)
     return false;
+  MF.RenumberBlocks();
   for (bool HasValues : {true, false}) {
     Outline Function(MF, HasValues);
     if (std::optional<Arrangement> Best =
