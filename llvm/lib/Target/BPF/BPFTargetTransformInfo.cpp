@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BPFTargetTransformInfo.h"
+#include "llvm/Analysis/InlineCost.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -47,6 +48,20 @@ BPFTTIImpl::getIntrinsicInstrCost(const IntrinsicCostAttributes &Call,
   if (Call.getID() == Intrinsic::cttz)
     return SlotsToCountBits;
   return Base::getIntrinsicInstrCost(Call, Kind);
+}
+
+// The loader gives each program its own copy of the functions that it calls, so
+// one that a program calls only once is no smaller for staying out of line.
+unsigned BPFTTIImpl::adjustInliningThreshold(const CallBase *Call) const {
+  const Function *Callee = Call->getCalledFunction();
+  if (!Call->getCaller()->hasOptSize() || !Callee || !Callee->hasLocalLinkage())
+    return 0;
+  bool IsOncePerProgram = all_of(Callee->users(), [&](const User *U) {
+    const auto *Other = dyn_cast<CallBase>(U);
+    return Other && Other->getCaller()->hasSection() &&
+           (Other == Call || Other->getCaller() != Call->getCaller());
+  });
+  return IsOncePerProgram ? getInlineParams().DefaultThreshold : 0;
 }
 
 TargetTransformInfo::MemCmpExpansionOptions

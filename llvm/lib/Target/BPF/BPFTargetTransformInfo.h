@@ -44,6 +44,7 @@ public:
   TTI::MemCmpExpansionOptions
   enableMemCmpExpansion(bool OptSize, bool IsZeroCmp) const override;
 
+  unsigned adjustInliningThreshold(const CallBase *Call) const override;
   /// Keeps argument promotion from adding a sixth argument.
   unsigned getMaxNumArgs() const override { return 5; }
   /// No register holds a vector.
