@@ -12,23 +12,43 @@
 #include "MachinePasses/ArmOrder.h"
 #include "Machine/InstrFacts.h"
 #include "MachinePasses/Branches.h"
+#include "MachinePasses/Liveness.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
-/// Guesses the rounds of \p Loop from the bound that its latch tests.
-static bool mayFillBranchStack(MachineLoop &Loop) {
-  // Half of the limit, for there may be several such loops on one path.
-  constexpr int64_t MostBranches = 4096;
+/// Guesses from the bound that the latch tests, and the step towards it.
+static int64_t guessRounds(MachineLoop &Loop) {
   MachineBasicBlock *Control = Loop.findLoopControlBlock();
   std::optional<BlockEnd> End = Control ? BlockEnd::of(*Control) : std::nullopt;
   if (!End || !End->Taken || !End->Cond[2].isImm())
-    return false;
-  int64_t Branches = count_if(Loop.blocks(), [](const MachineBasicBlock *MBB) {
-    return MBB->succ_size() > 1;
+    return 1;
+  auto Update = find_if(reverse(*Control), [&](const MachineInstr &MI) {
+    return getWrites(MI) & toRegSet(End->Cond[1].getReg());
   });
-  return End->Cond[2].getImm() * Branches > MostBranches;
+  int64_t Step = 1;
+  if (Update != Control->rend() && InstrFacts(*Update).is(AluOp::Add) &&
+      Update->getOperand(2).isImm())
+    Step = std::max(Step, Update->getOperand(2).getImm());
+  return std::max<int64_t>(End->Cond[2].getImm() / Step, 1);
+}
+
+static bool branches(const MachineBasicBlock *MBB) {
+  return MBB->succ_size() > 1;
+}
+
+void ArmOrder::findLongLoops(MachineFunction &MF) {
+  constexpr int64_t MostBranches = 8192, LeastShare = MostBranches / 8;
+  int64_t Total = count_if(make_pointer_range(MF), branches);
+  for (MachineLoop *Loop : Loops.getLoopsInPreorder()) {
+    int64_t Rounds = guessRounds(*Loop);
+    int64_t InRound = count_if(Loop->blocks(), branches);
+    Total += (Rounds - 1) * InRound;
+    if (Rounds * InRound > LeastShare)
+      LongLoops.insert(Loop);
+  }
+  MayFillStack = Total > MostBranches;
 }
 
 ArmOrder::ArmOrder(MachineFunction &MF)
@@ -40,9 +60,7 @@ ArmOrder::ArmOrder(MachineFunction &MF)
     Longest[MBB->getNumber()] =
         After + static_cast<int>(range_size(getBody(*MBB))) + 1;
   }
-  for (MachineLoop *Loop : Loops.getLoopsInPreorder())
-    if (mayFillBranchStack(*Loop))
-      LongLoops.insert(Loop);
+  findLongLoops(MF);
 }
 
 int ArmOrder::getUrgency(const MachineBasicBlock &From,
@@ -54,7 +72,7 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
   // What follows a loop is not an arm of the test that ends it.
   if (Loop ? leavesLoop(From, Arm) : Length < NearExit)
     return 0;
-  return LongLoops.contains(Loop) ? INT_MAX - Length : Length;
+  return MayFillStack && LongLoops.contains(Loop) ? INT_MAX - Length : Length;
 }
 
 bool ArmOrder::mustWait(const MachineBasicBlock &From,
@@ -62,7 +80,8 @@ bool ArmOrder::mustWait(const MachineBasicBlock &From,
                         const MachineBasicBlock &Other) const {
   constexpr int LeastSkipped = 8;
   int Urgency = getUrgency(From, Arm);
-  return Urgency != 0 && Loops.getLoopFor(&Arm) &&
+  // Each state that is not pruned goes through the rest of the loops.
+  return Urgency != 0 && (Loops.getLoopFor(&Arm) || !LongLoops.empty()) &&
          !Dominators.dominates(&Other, &From) &&
          !Dominators.dominates(&Arm, &From) &&
          getUrgency(From, Other) - Urgency >= LeastSkipped;

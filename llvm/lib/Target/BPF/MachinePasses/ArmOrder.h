@@ -41,12 +41,17 @@ public:
   }
 
 private:
+  void findLongLoops(MachineFunction &MF);
+
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
   /// For each block, the instructions on its longest way out, without jumps
   /// back.
   SmallVector<int> Longest;
+  /// Those that put many branches on a path.
   SmallPtrSet<const MachineLoop *, 4> LongLoops;
+  /// Whether a path may have more branches than the verifier remembers.
+  bool MayFillStack = false;
 };
 
 } // namespace llvm::bpf
