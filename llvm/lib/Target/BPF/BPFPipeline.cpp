@@ -229,6 +229,7 @@ private:
   void addBlockPlacement() override {
     addPass(MachinePass::useBitTests);
     addPass(MachinePass::reuseValues);
+    addPass(MachinePass::delayResults);
     addPass(MachinePass::mergeTails);
     addPass(MachinePass::hoistArms);
     addPass(MachinePass::reuseValues);

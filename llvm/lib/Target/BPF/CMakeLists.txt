@@ -92,6 +92,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/CloseDeadEnds.cpp
   MachinePasses/CloseLoops.cpp
   MachinePasses/DefineUndefined.cpp
+  MachinePasses/DelayResults.cpp
   MachinePasses/DelayUpdates.cpp
   MachinePasses/ExitInPlace.cpp
   MachinePasses/FastcallSpills.cpp

@@ -48,6 +48,10 @@ inline auto getBody(MachineBasicBlock &MBB) {
   return instructionsWithoutDebug(MBB.begin(), MBB.getFirstTerminator());
 }
 
+inline bool onlyExits(MachineBasicBlock &MBB) {
+  return MBB.isReturnBlock() && getBody(MBB).empty();
+}
+
 /// Sends the edges from \p Group to \p Join through the new block \p Shared.
 void routeThrough(MachineBasicBlock &Shared,
                   ArrayRef<MachineBasicBlock *> Group, MachineBasicBlock &Join);

@@ -22,8 +22,7 @@ bool bpf::exitInPlace(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF) {
     std::optional<BlockEnd> End = BlockEnd::of(MBB);
     if (!End || End->Otherwise == MBB.getNextNode() ||
-        !End->Otherwise->isReturnBlock() || isPinned(*End->Otherwise) ||
-        !getBody(*End->Otherwise).empty())
+        !onlyExits(*End->Otherwise) || isPinned(*End->Otherwise))
       continue;
     MachineBasicBlock *Exit = End->Otherwise,
                       *Copy = MF.CreateMachineBasicBlock();

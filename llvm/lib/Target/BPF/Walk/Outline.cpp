@@ -59,7 +59,7 @@ static void findSuccessors(MachineBasicBlock &MBB, Outline::Block &B) {
       B.OtherSuccessors.push_back(Succ->getNumber());
   for (const MachineBasicBlock *Pred : MBB.predecessors())
     B.Predecessors.push_back(Pred->getNumber());
-  B.OnlyExits = MBB.isReturnBlock() && getBody(MBB).empty();
+  B.OnlyExits = onlyExits(MBB);
 }
 
 Outline::Outline(MachineFunction &MF, bool HasValues)
