@@ -116,6 +116,9 @@ public:
           &FEntryInserterID, &XRayInstrumentationID, &PatchableFunctionID,
           &MachineSanitizerBinaryMetadataID})
       disablePass(Unused);
+    // One pass of ours follows variables.
+    disablePass(&LiveDebugValuesID);
+    disablePass(&RemoveRedundantDebugValuesID);
   }
 
 private:
@@ -248,6 +251,7 @@ private:
     if (has(BPF::FeatureGotol))
       addPass(&BranchRelaxationPassID);
     addPass(MachinePass::addJumpIslands);
+    addPass(MachinePass::propagateVariables);
   }
 };
 } // namespace

@@ -111,6 +111,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/MergeStores.cpp
   MachinePasses/MergeTails.cpp
   MachinePasses/Passes.cpp
+  MachinePasses/PropagateVariables.cpp
   MachinePasses/RemoveExtensions.cpp
   MachinePasses/ReuseValues.cpp
   MachinePasses/ShareConstants.cpp

@@ -262,7 +262,9 @@ ArrayRef<LinearForm> LinearProver::getFacts() {
     SmallVector<Comparison> Comparisons = findDominatingComparisons(
         At, Truth.getDominators(*At.Block->getParent()));
     for (const Comparison &C : ArrayRef(Comparisons).take_front(MaxComparisons))
-      addFact(C, *KnownFacts);
+      // What is said of a loaded value alone, its range says already.
+      if (!isa<LoadInst>(C.LHS) || !isa<Constant>(C.RHS))
+        addFact(C, *KnownFacts);
   }
   return *KnownFacts;
 }
