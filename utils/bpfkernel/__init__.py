@@ -5,10 +5,14 @@
             print(program.name, program.verdict, program.retval)
 """
 
+from .debian import (KERNELS, NEWEST, choose_kernels, kernel_name,
+                     kernel_number)
 from .guest import Guest
 from .host import Error
+from .libbpf import LIBBPFS
 from .protocol import PACKET, Program, Request, Verdict
-from .system import KERNELS, System, debian_system
+from .system import System, debian_system
 
-__all__ = ["Error", "Guest", "KERNELS", "PACKET", "Program", "Request",
-           "System", "Verdict", "debian_system"]
+__all__ = ["Error", "Guest", "KERNELS", "LIBBPFS", "NEWEST", "PACKET",
+           "Program", "Request", "System", "Verdict", "choose_kernels",
+           "debian_system", "kernel_name", "kernel_number"]

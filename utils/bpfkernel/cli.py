@@ -12,10 +12,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .guest import Guest
+from .debian import KERNELS, choose_kernels, kernel_number, version
+from .guest import Guest, stop_guests
 from .host import Error, note, regex, tail
+from .libbpf import LIBBPFS
 from .protocol import PACKET, Program, Request, Verdict
-from .system import KERNELS, debian_system
+from .system import debian_system
 
 
 def number(text: str) -> int:
@@ -27,12 +29,21 @@ def _parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("objects", nargs="*", default=["-"], metavar="OBJECT",
         help="default: standard input")
-    add("--kernel", action="append", choices=KERNELS, help="default: all")
+    add("--kernel", action="append",
+        help=f"{', '.join(KERNELS)} or all; may be repeated (default: "
+             "$BPF_KERNELS, or else 6.12,6.1)")
+    add("--from", dest="oldest", type=version, metavar="X.Y",
+        help="leave out the kernels before this version")
+    add("--libbpf", choices=LIBBPFS,
+        help="Debian 12's, or that of Debian unstable (default: current on "
+             "the newest kernel, system on the others)")
     add("--program", metavar="NAME", help="load only this program")
     add("--packet", type=bytes.fromhex, default=PACKET, metavar="HEX",
         help="default: the 64 bytes 00 01 02 ...")
     add("--target-btf", type=Path, metavar="FILE",
         help="relocate against this BTF in place of the kernel's")
+    add("--uncreated", metavar="PREFIX",
+        help="do not create the maps whose names start with this")
     add("--loader", type=Path, metavar="FILE",
         help="only run this static executable, with the paths of the object "
              "and of the target BTF; expect the status 0")
@@ -85,7 +96,7 @@ def _explain(guest: Guest, request: Request, program: Program) -> str:
     if program.verdict != Verdict.REJECTED:
         return tail(program.warnings, 40)
     again = dataclasses.replace(request, program=program.name, log_level=1)
-    return tail(guest.load(again)[0].log, 40)
+    return tail(guest.load(again)[0].log, 80)
 
 
 def _report(title: str, guest: Guest, request: Request, program: Program,
@@ -110,10 +121,13 @@ def _report(title: str, guest: Guest, request: Request, program: Program,
 
 def main() -> int:
     options = _parse_arguments()
-    kernels = options.kernel or list(KERNELS)
+    if options.stop and not options.kernel:
+        stop_guests()
+        return 0
+    kernels = choose_kernels(options.kernel, options.oldest)
     if options.stop:
         for kernel in kernels:
-            Guest(debian_system(kernel)).stop()
+            stop_guests(kernel_number(kernel))
         return 0
 
     target_btf = options.target_btf and options.target_btf.read_bytes()
@@ -127,15 +141,17 @@ def main() -> int:
                         "is not an ELF object")
         requests[name] = Request(
             data, options.packet, options.program, target_btf,
-            2 if options.verbose else 0, options.time_limit, loader)
+            2 if options.verbose else 0, options.time_limit, loader,
+            options.uncreated)
 
     passed = True
     with ThreadPoolExecutor() as pool:
-        guests = [Guest(system) for system in pool.map(debian_system, kernels)]
+        guests = [Guest(system) for system in pool.map(
+            debian_system, kernels, [options.libbpf] * len(kernels))]
         for name, request in requests.items():
             answers = pool.map(Guest.load, guests, [request] * len(guests))
             for kernel, guest, programs in zip(kernels, guests, answers):
-                title = f"Linux {kernel}"
+                title = f"Linux {kernel_number(kernel)}"
                 if len(requests) > 1:
                     title = f"{name}: {title}"
                 for program in programs:

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .host import Error, locked, run, tail
+from .host import Error, cache_directory, locked, run, tail
 from .protocol import Program, Request, Verdict, read_programs
 from .system import System
 
@@ -123,3 +123,10 @@ class Guest:
                 self._address(name) as address:
             client.connect(address)
             return client.dup()
+
+
+def stop_guests(number: str = "*") -> None:
+    """Powers off the shared guests of Linux X.Y, or all of them, whichever
+    agent they run. Nothing is downloaded or built for it."""
+    for directory in cache_directory().glob(f"agents/{number}.*/guest"):
+        Guest(System(Path(), directory.with_name("initramfs"))).stop()

@@ -10,7 +10,8 @@ from typing import BinaryIO
 PACKET = bytes(range(64))
 
 _HEADER = struct.Struct("<16sI")
-_STATISTICS = ("processed ", "verification time ", "stack depth ")
+_STATISTICS = re.compile(
+    r"processed |verification time |stack depth |subprog .* insns_self ")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Request:
     # the object and the target BTF, and is reported as one program: its output
     # is the log, and its exit status the retval.
     loader: bytes | None = None
+    # Maps whose names start with this are not created, as when an application
+    # turns a feature off.
+    uncreated: str | None = None
 
     def encode(self) -> bytes:
         fields = {"packet": self.packet,
@@ -42,6 +46,8 @@ class Request:
                   "log-level": b"%d" % self.log_level,
                   "seconds": b"%d" % self.seconds,
                   "loader": self.loader,
+                  "uncreated":
+                      self.uncreated.encode() if self.uncreated else None,
                   "object": self.object}
         return b"".join(_HEADER.pack(name.encode(), len(value)) + value
                         for name, value in fields.items() if value is not None)
@@ -86,14 +92,18 @@ class Program:
     def stack_depth(self) -> int:
         """Bytes of stack, summed over the functions."""
         found = re.search(r"^stack depth ([\d+]+)$", self.log, re.M)
-        return sum(map(int, found[1].split("+"))) if found else 0
+        # The newest kernels give each function a line.
+        return sum(map(int, found[1].split("+") if found else re.findall(
+            r"^subprog \d+ .* stack (\d+)$", self.log, re.M)))
 
     @property
     def reason(self) -> str:
         """Why the program was not accepted, in one line."""
         if self.verdict == Verdict.REJECTED:
-            for line in reversed(self.log.splitlines()):
-                if line and not line.startswith(_STATISTICS):
+            # The newest kernels follow the message with a long explanation.
+            messages = self.log.partition("\nVerification failed: ")[0]
+            for line in reversed(messages.splitlines()):
+                if line and not _STATISTICS.match(line):
                     return line
         if self.verdict == Verdict.TIMEOUT:
             return "the verifier did not finish in time"

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .debian import Kernel, dependency, unpack
-from .host import Command, Error, cache_directory, cached, digest, run
+from .debian import NEWEST, Kernel, debian_kernel, kernel_name
+from .host import Command, cache_directory, cached, digest, run
 from .initramfs import module_files, write_initramfs
-
-KERNELS = {"6.12": "linux-image-6.12-cloud-amd64",
-           "6.1": "linux-image-cloud-amd64"}
+from .libbpf import libbpf_flags
 
 _AGENT = Path(__file__).parent / "agent"
 
@@ -51,7 +49,7 @@ def agent_system(kernel: Kernel, libbpf: Command = ("-lbpf",),
         write_initramfs(directory / "initramfs", {
             "init": agent.read_bytes(),
             # libbpf reads it for __kconfig variables.
-            f"boot/{kernel.config.name}": kernel.config.read_bytes(),
+            f"boot/config-{kernel.release}": kernel.config.read_bytes(),
             **module_files(loaded)})
 
     version = digest([repr([kernel, libbpf, modules, extra_modules]).encode(),
@@ -60,12 +58,9 @@ def agent_system(kernel: Kernel, libbpf: Command = ("-lbpf",),
     return System(kernel.image, cached(directory, build) / "initramfs")
 
 
-def debian_system(version: str) -> System:
-    """One of KERNELS, with Debian's libbpf. The first call downloads it."""
-    if version not in KERNELS:
-        raise Error(f"no kernel {version}; there are {' and '.join(KERNELS)}")
-    root = cached(
-        cache_directory() / f"linux-image-{version}",
-        lambda root: unpack([dependency(KERNELS[version], "linux-image")],
-                            root))
-    return agent_system(Kernel(root))
+def debian_system(kernel: str, libbpf: str | None = None) -> System:
+    """One of KERNELS with one of LIBBPFS, which by default is the current one
+    only on the newest kernel. The first call downloads them."""
+    if not libbpf:
+        libbpf = "current" if kernel_name(kernel) == NEWEST else "system"
+    return agent_system(debian_kernel(kernel), libbpf_flags(libbpf))

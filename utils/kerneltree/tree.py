@@ -8,7 +8,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from bpfkernel.debian import Kernel, dependency, unpack
+from bpfkernel.apt import Apt
+from bpfkernel.debian import Kernel
 from bpfkernel.host import Error, cache_directory, cached, note, run, tail
 from bpfkernel.system import System, agent_system
 
@@ -86,6 +87,7 @@ class Tree:
             MODULES, [self.selftests / "bpf_testmod.ko"])
 
     def _unpack(self, root: Path) -> None:
+        dependency, unpack = Apt().dependency, Apt().unpack
         image = dependency("linux-image-6.12-amd64", "linux-image")
         headers = image.replace("image", "headers")
         unpack(["linux-source-6.12", image, headers,

@@ -52,7 +52,7 @@ def _parse_arguments() -> argparse.Namespace:
         help="use this in place of clang or llc")
     add("--time-limit", type=int, default=60, metavar="SECONDS",
         help="for each step of a test (default: %(default)s)")
-    add("--kernel", choices=KERNELS, default=next(iter(KERNELS)),
+    add("--kernel", choices=KERNELS, default="6.12",
         help="for --rejected (default: %(default)s)")
     add("--reference", choices=("native", "O0"),
         help="for --miscompile (default: native, and O0 for MIR)")

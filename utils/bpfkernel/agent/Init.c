@@ -20,6 +20,7 @@
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -54,7 +55,7 @@ static void serveRequest(void) {
       {"object", &Request.Object},      {"packet", &Request.Packet},
       {"program", &Request.Program},    {"target-btf", &Request.TargetBTF},
       {"log-level", &Request.LogLevel}, {"seconds", &Request.Seconds},
-      {"loader", &Request.Loader}};
+      {"loader", &Request.Loader},      {"uncreated", &Request.Uncreated}};
   const size_t NumFields = sizeof Fields / sizeof *Fields;
 
   while (!Request.Object.Data) {
@@ -84,6 +85,9 @@ int main(int ArgumentCount, char **Arguments) {
   mountFileSystem("proc", "/proc");
   mountFileSystem("sysfs", "/sys");
   mountFileSystem("bpf", "/sys/fs/bpf");
+  // Before 5.11, maps and programs count as locked memory.
+  if (setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY}))
+    err(1, "setrlimit");
   loadModules();
   openWire(atoi(Arguments[ArgumentCount - 1]));
 

@@ -81,10 +81,13 @@ static int loadWithin(struct bpf_object *Object, int Seconds) {
 }
 
 /// Applications often leave a map's size for their loader to set.
-static void prepareMaps(struct bpf_object *Object) {
+static void prepareMaps(struct bpf_object *Object, struct Bytes Uncreated) {
   struct bpf_map *Map;
   bpf_object__for_each_map(Map, Object) {
     bpf_map__set_pin_path(Map, NULL);
+    if (Uncreated.Data &&
+        !strncmp(bpf_map__name(Map), Uncreated.Data, Uncreated.Size))
+      bpf_map__set_autocreate(Map, false);
     enum bpf_map_type Type = bpf_map__type(Map);
     bool IsStorage = Type == BPF_MAP_TYPE_CGROUP_STORAGE ||
                      Type == BPF_MAP_TYPE_PERCPU_CGROUP_STORAGE ||
@@ -167,7 +170,7 @@ static void loadProgram(const struct Request *Request, const char *Name) {
   bpf_program__set_log_buf(Chosen, Log, sizeof Log);
   bpf_program__set_log_level(Chosen,
                              LogStatistics | atoi(Request->LogLevel.Data));
-  prepareMaps(Object);
+  prepareMaps(Object, Request->Uncreated);
 
   sendText("name", Name);
   sendText("type", libbpf_bpf_prog_type_str(bpf_program__type(Chosen)));

@@ -16,7 +16,8 @@
 
 /// A part that the host left out has null data.
 struct Request {
-  struct Bytes Object, Packet, Program, TargetBTF, LogLevel, Seconds, Loader;
+  struct Bytes Object, Packet, Program, TargetBTF, LogLevel, Seconds, Loader,
+      Uncreated;
 };
 
 /// Where the request's BTF is saved, if it has any.
