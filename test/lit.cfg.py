@@ -24,6 +24,7 @@ config.environment["PYTHONPATH"] = utils
 for name in "HOME", "XDG_CACHE_HOME", "BPF_CACHE_DIR":
     if name in os.environ:
         config.environment[name] = os.environ[name]
+config.environment["BPF_KERNELS"] = os.environ.get("BPF_KERNELS", "all")
 
 # <linux/bpf.h> needs <asm/types.h>, which is outside the BPF target's path.
 for name in "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH":

@@ -1,7 +1,7 @@
 ; A branch to an empty block after a call that does not return must still land
 ; inside the function, or the kernel refuses it.
-; RUN: llc -filetype=obj -bpf-disable-trap-unreachable %s -o - | kernel-run --kernel 6.12 --returns 2
-; RUN: llc -O0 -filetype=obj -bpf-disable-trap-unreachable %s -o - | kernel-run --kernel 6.12 --returns 2
+; RUN: llc -filetype=obj -bpf-disable-trap-unreachable %s -o - | kernel-run --returns 2
+; RUN: llc -O0 -filetype=obj -bpf-disable-trap-unreachable %s -o - | kernel-run --returns 2
 
 target triple = "bpfel"
 

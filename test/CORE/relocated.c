@@ -4,13 +4,13 @@
 // DEFINE: %{run} = kernel-run --target-btf %t.target --returns 1
 // RUN: %bpf-cc -mcpu=v2 %s | %{run}
 // RUN: %bpf-cc -mcpu=v3 %s | %{run}
-// RUN: %bpf-cc -mcpu=v4 %s | %{run} --kernel 6.12
-// RUN: %bpf-cc -mcpu=v2 -O0 %s | %{run} --kernel 6.12
-// RUN: %bpf-cc -mcpu=v3 -O0 %s | %{run} --kernel 6.12
+// RUN: %bpf-cc -mcpu=v4 %s | %{run} --from 6.6
+// RUN: %bpf-cc -mcpu=v2 -O0 %s | %{run}
+// RUN: %bpf-cc -mcpu=v3 -O0 %s | %{run}
 // Clang's raw intrinsics, and optimized IR, go straight into llc.
 // RUN: %bpf-cc -emit-llvm -Xclang -disable-llvm-passes %s | llc -filetype=obj \
-// RUN:   | %{run} --kernel 6.12
-// RUN: %bpf-cc -emit-llvm %s | llc -O0 -filetype=obj | %{run} --kernel 6.12
+// RUN:   | %{run}
+// RUN: %bpf-cc -emit-llvm %s | llc -O0 -filetype=obj | %{run}
 
 // A write would need an access of another size.
 // RUN: %bpf-cc -DRESIZED %s | kernel-run --target-btf %t.target \

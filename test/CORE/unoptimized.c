@@ -1,6 +1,6 @@
 // At -O0 too the fictitious load goes and the offset folds, without which the
 // verifier would refuse these accesses to the context.
-// DEFINE: %{run} = kernel-run --kernel 6.12 --returns 5
+// DEFINE: %{run} = kernel-run --returns 5
 // RUN: %bpf-cc -O0 -mcpu=v2 %s | %{run}
 // RUN: %bpf-cc -O0 -mcpu=v3 %s | %{run}
 // RUN: %bpf-cc -emit-llvm %s | llc -O0 -mcpu=v2 -filetype=obj | %{run}

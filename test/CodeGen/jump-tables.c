@@ -7,7 +7,12 @@
 // RUN: %{cc} -mcpu=v4 -mllvm -bpf-min-jump-table-entries=4 | FileCheck %s
 // RUN: difftest compare %s --cpu v4 --cflags='-mllvm -bpf-min-kernel=6.19'
 // RUN: difftest compare %s --opt O2
-// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --kernel 6.12 --program program --returns 1100
+// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --from 6.6 --program program --returns 1100
+// RUN: %bpf-cc -mcpu=v4 -mllvm -bpf-min-kernel=6.19 %s > %t.o
+// RUN: kernel-run --from 6.19 --program program --returns 1100 %t.o
+// RUN: not kernel-run --from 6.19 --libbpf system %t.o | FileCheck %s --check-prefix=OLD-LIBBPF
+
+// OLD-LIBBPF: unloadable: {{.*}} in section '.jumptables'
 
 // NONE-NOT: {{gotox|jumptables}}
 // CHECK: = [[TABLE:BPF.JT.[0-9]+.0]] ll

@@ -1,6 +1,6 @@
 // Every kind of access to an arena is accepted, and reaches the right bytes.
-// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --kernel 6.12 --returns 1
-// RUN: %bpf-cc -mcpu=v4 -O0 %s | kernel-run --kernel 6.12 --returns 1
+// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --from 6.9 --returns 1
+// RUN: %bpf-cc -mcpu=v4 -O0 %s | kernel-run --from 6.9 --returns 1
 
 #define ARENA __attribute__((address_space(1)))
 #define PROGRAM __attribute__((section("syscall"))) int

@@ -1,5 +1,5 @@
 // Sets a bit in a one-byte flag field atomically.
-// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 211
+// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --from 5.12 --returns 211
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

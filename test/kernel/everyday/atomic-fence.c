@@ -1,5 +1,5 @@
 // Orders two stores with a full barrier.
-// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 6
+// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --from 5.12 --returns 6
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

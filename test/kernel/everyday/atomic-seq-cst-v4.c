@@ -1,5 +1,5 @@
 // Reads and writes an _Atomic variable with ordinary operators.
-// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --kernel 6.12 --returns 12
+// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --from 6.6 --returns 12
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

@@ -1,5 +1,5 @@
 // A callback leaves an unused parameter unnamed, as C23 allows.
-// RUN: %bpf-cc -mcpu=v3 -std=gnu23 %s | kernel-run --returns 12
+// RUN: %bpf-cc -mcpu=v3 -std=gnu23 %s | kernel-run --from 5.17 --returns 12
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

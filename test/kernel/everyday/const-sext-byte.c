@@ -1,5 +1,5 @@
 // Adds a negative one-byte member of a weak constant struct to a result.
-// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --kernel 6.12 --returns 995
+// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --from 6.6 --returns 995
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

@@ -1,5 +1,5 @@
 // Widens a negative member of a weak constant struct.
-// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --kernel 6.12 --returns 500
+// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --from 6.6 --returns 500
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

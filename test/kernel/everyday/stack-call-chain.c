@@ -5,18 +5,18 @@
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
-static __noinline int tail_byte(struct xdp_md *ctx) {
+static __noinline int tail_byte(struct __sk_buff *ctx) {
   __u8 buf[300] = {};
-  bpf_xdp_load_bytes(ctx, 48, buf, 16);
+  bpf_skb_load_bytes(ctx, 48, buf, 16);
   return buf[15];
 }
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   int head;
   {
     __u8 buf[300] = {};
-    bpf_xdp_load_bytes(ctx, 0, buf, 16);
+    bpf_skb_load_bytes(ctx, 0, buf, 16);
     head = buf[9];
   }
   return head * 100 + tail_byte(ctx);

@@ -5,13 +5,13 @@
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 header[300], trailer[300];
-  if (bpf_xdp_load_bytes(ctx, 0, header, 32))
+  if (bpf_skb_load_bytes(ctx, 0, header, 32))
     return 1;
   __u32 first = header[20];
-  if (bpf_xdp_load_bytes(ctx, 32, trailer, 32))
+  if (bpf_skb_load_bytes(ctx, 32, trailer, 32))
     return 2;
   return first * 100 + trailer[5];
 }

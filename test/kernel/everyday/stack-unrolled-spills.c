@@ -5,8 +5,8 @@
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 *data = (__u8 *)(long)ctx->data, *end = (__u8 *)(long)ctx->data_end;
   if (data + 64 > end)
     return 0;
@@ -19,7 +19,7 @@ int prog(struct xdp_md *ctx) {
   for (int i = 0; i < 64; i++)
     b = (b ^ data[i]) * 16777619 + (b >> 50);
   __u8 tail[96] = {};
-  bpf_xdp_load_bytes(ctx, b & 31, tail, 8);
+  bpf_skb_load_bytes(ctx, b & 31, tail, 8);
   return b + tail[1];
 }
 

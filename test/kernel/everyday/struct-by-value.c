@@ -13,12 +13,12 @@ static __noinline __u32 fold(struct tuple t, int skip) {
   return t.w[0] ^ t.w[1] ^ t.w[2] ^ t.w[3] ^ t.w[4] ^ t.w[5];
 }
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   struct tuple t;
-  if (bpf_xdp_load_bytes(ctx, 5, &t, sizeof(t)))
+  if (bpf_skb_load_bytes(ctx, 5, &t, sizeof(t)))
     return 1;
-  return fold(t, ctx->ingress_ifindex) + t.w[1];
+  return fold(t, ctx->ifindex) + t.w[1];
 }
 
 char LICENSE[] SEC("license") = "GPL";

@@ -1,5 +1,5 @@
 // A dense sixteen-way switch, built for the v4 instruction set.
-// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --kernel 6.12 --returns 315
+// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --from 6.6 --returns 315
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

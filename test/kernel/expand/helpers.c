@@ -1,10 +1,10 @@
 // Expansions around helpers and maps, optimised and not. Each program returns 1
 // if its result is right.
 //
-// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 1
-// RUN: %bpf-cc -mcpu=v1 %s | kernel-run --returns 1
-// RUN: %bpf-cc -mcpu=v3 -O0 %s | kernel-run --returns 1
-// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --returns 1 --kernel 6.12
+// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --from 5.18 --returns 1
+// RUN: %bpf-cc -mcpu=v1 %s | kernel-run --from 5.18 --returns 1
+// RUN: %bpf-cc -mcpu=v3 -O0 %s | kernel-run --from 5.18 --returns 1
+// RUN: %bpf-cc -mcpu=v4 %s | kernel-run --from 6.6 --returns 1
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

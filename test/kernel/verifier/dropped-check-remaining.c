@@ -9,8 +9,8 @@
 
 __u32 total = 30, used = 12;
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 buf[48] = {};
   __u64 t = total, u = used;
   if (t > sizeof(buf) || u >= t)
@@ -20,7 +20,7 @@ int prog(struct xdp_md *ctx) {
     return 2;
   if (left < 1)
     return 3;
-  if (bpf_xdp_load_bytes(ctx, 0, buf, left))
+  if (bpf_skb_load_bytes(ctx, 0, buf, left))
     return 4;
   return buf[17] + buf[18];
 }

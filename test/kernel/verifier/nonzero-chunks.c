@@ -9,13 +9,13 @@
 
 __u32 want = 41;
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 chunk[16] = {};
   __u32 left = want, off = 0, sum = 0;
   for (int i = 0; i < 4 && left > 0; i++) {
     __u32 n = left < 16 ? left : 16;
-    bpf_xdp_load_bytes(ctx, off, chunk, n);
+    bpf_skb_load_bytes(ctx, off, chunk, n);
     sum += chunk[0];
     off += n;
     left -= n;

@@ -9,15 +9,15 @@
 
 __u64 want = 11;
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 buf[32] = {};
   __u64 len = want;
   if (len > sizeof(buf))
     return 1;
   if (len < 1)
     return 2;
-  bpf_xdp_load_bytes(ctx, 30, buf, len);
+  bpf_skb_load_bytes(ctx, 30, buf, len);
   return buf[10] + buf[11];
 }
 

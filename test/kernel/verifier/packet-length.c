@@ -1,7 +1,7 @@
 // Packets that are checked by their length, which tells the verifier nothing.
 //
 // RUN: difftest compare %s --kernel 6.12,6.1 --cpu v2,v3 --opt O2
-// RUN: %bpf-cc -mcpu=v3 -DUNSAFE %s | kernel-run --rejected 'outside of the packet'
+// RUN: %bpf-cc -mcpu=v3 -DUNSAFE %s | kernel-run --rejected 'invalid access to packet'
 
 #include "../../../utils/differential/prelude.h"
 

@@ -6,8 +6,8 @@
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 buf[40] = {};
   __u8 *data = (__u8 *)(long)ctx->data, *end = (__u8 *)(long)ctx->data_end;
   if (data + 16 > end)
@@ -15,7 +15,7 @@ int prog(struct xdp_md *ctx) {
   __u8 len = data[9];
   if (len < 4 || len > sizeof(buf))
     return 1;
-  if (bpf_xdp_load_bytes(ctx, 20, buf, len))
+  if (bpf_skb_load_bytes(ctx, 20, buf, len))
     return 2;
   return buf[3] + buf[8] + buf[9];
 }

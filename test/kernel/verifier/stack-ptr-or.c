@@ -6,10 +6,10 @@
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
-SEC("xdp")
-int prog(struct xdp_md *ctx) {
+SEC("tc")
+int prog(struct __sk_buff *ctx) {
   __u8 buf[8] __attribute__((aligned(8)));
-  if (bpf_xdp_load_bytes(ctx, 40, buf, 8))
+  if (bpf_skb_load_bytes(ctx, 40, buf, 8))
     return 1;
   __u64 i = buf[3] & 6;
   return buf[i];

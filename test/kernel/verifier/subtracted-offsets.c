@@ -13,19 +13,19 @@ struct iphdr {
 
 __u64 header[3];
 
-SEC("xdp")
-int from_a_member(struct xdp_md *ctx) {
-  bpf_xdp_load_bytes(ctx, 1, header, sizeof(header));
+SEC("tc")
+int from_a_member(struct __sk_buff *ctx) {
+  bpf_skb_load_bytes(ctx, 1, header, sizeof(header));
   char *member = (char *)header + 9;
   asm volatile("" : "+r"(member));
   struct iphdr *ip = (void *)(member - (long)&((struct iphdr *)0)->protocol);
   return ip->ttl;
 }
 
-SEC("xdp")
-int from_the_end(struct xdp_md *ctx) {
+SEC("tc")
+int from_the_end(struct __sk_buff *ctx) {
   __u8 buffer[16] = {};
-  bpf_xdp_load_bytes(ctx, 0, buffer, sizeof(buffer));
+  bpf_skb_load_bytes(ctx, 0, buffer, sizeof(buffer));
   int sum = 0;
 #pragma clang loop unroll(disable)
   for (long i = 10; i < 12; i++)

@@ -1,8 +1,8 @@
 // Stores a helper's 64-bit result in a 32-bit variable, checks it and indexes
 // with it.
 //
-// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 500
-// RUN: %bpf-cc -mcpu=v2 %s | kernel-run --returns 500
+// RUN: %bpf-cc -mcpu=v3 %s | kernel-run --from 5.18 --returns 500
+// RUN: %bpf-cc -mcpu=v2 %s | kernel-run --from 5.18 --returns 500
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

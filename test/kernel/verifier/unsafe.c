@@ -6,7 +6,7 @@
 // RUN: kernel-run --program negative --rejected 'negative|out of bounds|unbounded' %t.o
 // RUN: kernel-run --program wide_remainder --rejected 'unbounded|outside' %t.o
 // RUN: kernel-run --program empty_read --rejected 'zero-sized' %t.o
-// RUN: kernel-run --program short_check --rejected 'outside of the packet' %t.o
+// RUN: kernel-run --program short_check --rejected 'invalid access to packet' %t.o
 // RUN: kernel-run --program wrong_null --rejected 'map_value_or_null' %t.o
 // RUN: kernel-run --program any_field --rejected 'ctx' %t.o
 
@@ -23,31 +23,31 @@ struct {
 const volatile __u32 table[10] = {1};
 __u32 input;
 
-SEC("xdp") int unchecked(void *ctx) { return table[input]; }
+SEC("tc") int unchecked(void *ctx) { return table[input]; }
 
-SEC("xdp") int off_by_one(void *ctx) {
+SEC("tc") int off_by_one(void *ctx) {
   __u32 i = input;
   return i >= 5 && i <= 10 ? table[i] : 0;
 }
 
-SEC("xdp") int negative(void *ctx) {
+SEC("tc") int negative(void *ctx) {
   int i = input;
   return i < 10 ? table[i] : 0;
 }
 
-SEC("xdp") int wide_remainder(void *ctx) { return table[input % 11]; }
+SEC("tc") int wide_remainder(void *ctx) { return table[input % 11]; }
 
-SEC("xdp") int empty_read(struct xdp_md *ctx) {
+SEC("tc") int empty_read(struct __sk_buff *ctx) {
   char buffer[8];
-  return bpf_xdp_load_bytes(ctx, 0, buffer, input % 8);
+  return bpf_skb_load_bytes(ctx, 0, buffer, input % 8);
 }
 
-SEC("xdp") int short_check(struct xdp_md *ctx) {
+SEC("tc") int short_check(struct __sk_buff *ctx) {
   __u8 *p = (__u8 *)(long)ctx->data + (input & 15);
   return p + 2 > (__u8 *)(long)ctx->data_end ? 0 : p[2];
 }
 
-SEC("xdp") int wrong_null(void *ctx) {
+SEC("tc") int wrong_null(void *ctx) {
   __u32 one = 1, two = 2;
   __u64 *first = bpf_map_lookup_elem(&pairs, &one);
   __u64 *second = bpf_map_lookup_elem(&pairs, &two);
