@@ -69,10 +69,19 @@ file(CREATE_LINK ${LLVM_LIBRARY_DIR}/clang
   ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/clang SYMBOLIC)
 bpf_install_link(${LLVM_LIBRARY_DIR}/clang ${BPF_INSTALL_HOME}/lib clang)
 
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/utils/kernel-run
-  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kernel-run SYMBOLIC)
-install(PROGRAMS utils/kernel-run DESTINATION ${BPF_INSTALL_HOME}/utils)
-install(DIRECTORY utils/bpfkernel DESTINATION ${BPF_INSTALL_HOME}/utils
-  PATTERN __pycache__ EXCLUDE)
-bpf_install_link(../utils/kernel-run ${BPF_INSTALL_HOME}/bin kernel-run)
-bpf_publish(kernel-run)
+# Gives the tool chain a command of utils/, with the Python packages that follow
+# its name. The command finds the other tools next to its link.
+function(bpf_add_script name)
+  set(utils ${PROJECT_SOURCE_DIR}/utils)
+  file(CREATE_LINK ${utils}/${name} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name}
+    SYMBOLIC)
+  install(PROGRAMS ${utils}/${name} DESTINATION ${BPF_INSTALL_HOME}/utils)
+  list(TRANSFORM ARGN PREPEND ${utils}/)
+  install(DIRECTORY ${ARGN} DESTINATION ${BPF_INSTALL_HOME}/utils
+    PATTERN __pycache__ EXCLUDE)
+  bpf_install_link(../utils/${name} ${BPF_INSTALL_HOME}/bin ${name})
+  bpf_publish(${name})
+endfunction()
+
+bpf_add_script(kernel-run bpfkernel)
+bpf_add_script(bpf-compare bpfcompare)

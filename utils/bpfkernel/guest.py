@@ -9,7 +9,7 @@ import contextlib
 import os
 import socket
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .host import Error, cache_directory, locked, run, tail
@@ -42,12 +42,13 @@ class Guest:
     def __exit__(self, *exception: object) -> None:
         self._cleanup.close()
 
-    def load(self, request: Request) -> list[Program]:
+    def load(self, request: Request,
+             on_program: Callable[[], None] = lambda: None) -> list[Program]:
         with locked(self._directory):
             # The second try is for a guest that was just powering off.
             for _ in range(2):
                 with contextlib.suppress(ConnectionError):
-                    return self._exchange(request)
+                    return self._exchange(request, on_program)
             console = self._directory / "console.log"
             raise Error("the guest's kernel stopped:\n" + tail(
                 console.read_text(encoding="utf-8", errors="replace")))
@@ -57,7 +58,8 @@ class Guest:
         with locked(self._directory):
             self._quit()
 
-    def _exchange(self, request: Request) -> list[Program]:
+    def _exchange(self, request: Request,
+                  on_program: Callable[[], None]) -> list[Program]:
         # A client that died or gave up has left the agent in mid-request.
         busy = self._directory / "busy"
         if busy.exists():
@@ -70,6 +72,7 @@ class Guest:
                 agent.sendall(request.encode())
                 for program in read_programs(answers):
                     programs.append(program)
+                    on_program()
             except TimeoutError:
                 self._quit()
                 programs.append(Program(verdict=Verdict.TIMEOUT))

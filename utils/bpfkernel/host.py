@@ -37,6 +37,24 @@ def run_main(main: Callable[[], int]) -> NoReturn:
     sys.exit(2)
 
 
+def find_tools() -> Path:
+    """Follows the links by which we were started, as far as the tool chain."""
+    link = Path(sys.argv[0]).absolute()
+    while not (link.parent / "bpf-delta").exists():
+        if not link.is_symlink():
+            raise Error(f"cannot find the tool chain; run the {link.name} "
+                        "that is in the build's bin folder")
+        link = link.parent.resolve() / link.readlink()
+    return link.parent.resolve()
+
+
+def positive(text: str) -> int:
+    """For argparse."""
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 

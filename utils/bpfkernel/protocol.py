@@ -38,6 +38,9 @@ class Request:
     # Maps whose names start with this are not created, as when an application
     # turns a feature off.
     uncreated: str | None = None
+    # Loads all programs in one go, runs none, and gives them the help of
+    # agent/Help.h, by these rules of the form PATTERN=SECTION.
+    survey: tuple[str, ...] | None = None
 
     def encode(self) -> bytes:
         fields = {"packet": self.packet,
@@ -48,6 +51,8 @@ class Request:
                   "loader": self.loader,
                   "uncreated":
                       self.uncreated.encode() if self.uncreated else None,
+                  "survey": None if self.survey is None
+                  else "\n".join(self.survey).encode(),
                   "object": self.object}
         return b"".join(_HEADER.pack(name.encode(), len(value)) + value
                         for name, value in fields.items() if value is not None)
@@ -73,6 +78,8 @@ class Program:
     log: str = ""
     # libbpf's warnings.
     warnings: str = ""
+    # What a survey did to load it.
+    help: list[str] = field(default_factory=list)
     # Of the program and the functions that it calls.
     slots: int = 0
     jit_bytes: int = 0
@@ -127,6 +134,8 @@ def read_programs(stream: BinaryIO) -> Iterator[Program]:
             setattr(program, name, text)
         elif name in ("slots", "jit_bytes", "retval"):
             setattr(program, name, int(text))
+        elif name == "help":
+            program.help += text.splitlines()
         elif name == "packet":
             program.packet = value
         elif name == "section":

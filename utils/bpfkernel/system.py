@@ -43,6 +43,7 @@ def agent_system(kernel: Kernel, libbpf: Command = ("-lbpf",),
         agent = directory / "agent"
         run(["cc", "-O2", "-static", "-o", agent, *_AGENT.glob("*.c"),
              "-Wl,--wrap=btf__load_vmlinux_btf,--wrap=btf__free",
+             "-Wl,--wrap=bpf_prog_load",
              *libbpf, "-lelf", "-lz"])
         loaded = kernel.modules(["virtio_pci", "virtio_console", *modules])
         loaded += [path.read_bytes() for path in extra_modules]

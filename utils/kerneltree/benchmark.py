@@ -19,23 +19,20 @@ import functools
 import re
 from pathlib import Path
 
-from bpfkernel.host import Error, run
+from bpfcompare.figure import Figure, Sample, extremes, table
+from bpfcompare.parallel import each
+from bpfcompare.programs import size_figures
+from bpfkernel.host import Error, positive, run
 
-from .comparison import (CPUS, Comparison, ProgramPair, add_common_options,
-                         positive)
+from .comparison import CPUS, Comparison, ProgramPair, add_common_options
 from .compiler import Compiler
 from .corpus import SETS, Source
 from .executed import PACKET_TYPES, Mismatch, executed
-from .figure import Figure, Sample, extremes, table
 from .llc_cost import llc_figures
-from .parallel import each
 from .plot import plot
 from .tree import Tree
 
 _PARTS = ("size", "executed", "llc")
-_FEWEST_SLOTS = 50
-_SIZES = {"slots": "slots", "processed": "verifier instructions",
-          "jit_bytes": "JIT bytes", "stack_depth": "stack bytes"}
 
 
 @functools.cache
@@ -50,19 +47,9 @@ def _naked_functions(stock: Compiler, source: Source) -> set[str]:
 
 def _substantial(comparison: Comparison, name: str) -> list[ProgramPair]:
     return [pair for pair in comparison.programs
-            if pair.objects.source.set == name
-            and pair.stock.accepted and pair.ours.accepted
-            and pair.stock.slots >= _FEWEST_SLOTS
+            if pair.objects.source.set == name and pair.is_measured()
             and pair.name not in _naked_functions(comparison.stock,
                                                   pair.objects.source)]
-
-
-def _size_figures(comparison: Comparison, name: str) -> list[Figure]:
-    programs = _substantial(comparison, name)
-    return [Figure(f"{name}: {title}",
-                   [Sample(str(pair), getattr(pair.stock, field),
-                           getattr(pair.ours, field)) for pair in programs])
-            for field, title in _SIZES.items()]
 
 
 def _executed_figure(comparison: Comparison, name: str,
@@ -110,7 +97,8 @@ def main() -> int:
         lost += comparison.lost_programs()
     for name in SETS:
         if "size" in options.parts:
-            figures += _size_figures(comparison, name)
+            figures += size_figures(_substantial(comparison, name),
+                                    f"{name}: ")
         if "executed" in options.parts:
             figures.append(_executed_figure(comparison, name, lost))
     if "llc" in options.parts:

@@ -2,28 +2,22 @@
 
 import argparse
 import functools
-import os
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bpfcompare import programs
+from bpfcompare.cli import add_shared_options
+from bpfcompare.parallel import each
 from bpfkernel.host import regex
 
 from .compiler import Compiled, Compiler
 from .corpus import Source, sources
-from .parallel import each
 from .tree import STOCK_BIN, Tree
-from .verifier import Verified, verify
+from .verifier import verify
 
 CPUS = ("v1", "v2", "v3", "v4")
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError
-    return int(text)
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:
@@ -33,13 +27,7 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
         help="our tools (default: build/bin)")
     add("--files", type=regex, default=re.compile(""), metavar="REGEX",
         help="only sources whose selftests/NAME or applications/NAME matches")
-    add("--flags", type=shlex.split, default=[],
-        help="more flags for both clangs, as in --flags=-Os")
-    add("--our-flags", type=shlex.split, default=[], metavar="FLAGS",
-        help="more flags for our clang alone, as in "
-             "--our-flags='-mllvm -bpf-min-kernel=6.12'")
-    add("-j", "--jobs", type=positive, default=os.cpu_count(), metavar="N",
-        help="compilers or guests at once (default: %(default)s)")
+    add_shared_options(parser)
 
 
 @dataclass(frozen=True)
@@ -50,17 +38,8 @@ class ObjectPair:
 
 
 @dataclass(frozen=True)
-class ProgramPair:
+class ProgramPair(programs.ProgramPair):
     objects: ObjectPair
-    name: str
-    stock: Verified
-    ours: Verified
-
-    def __str__(self) -> str:
-        return f"{self.objects.source.name}/{self.name}"
-
-
-_ABSENT = Verified("", "absent", "libbpf found no such program", 0, 0, 0, 0)
 
 
 class Comparison:
@@ -103,13 +82,14 @@ class Comparison:
             f"{self.title}: verifying", self.tree,
             [path for pair in self.objects
              for path in (pair.stock, pair.ours)], self.jobs)
-        return [ProgramPair(pair, name, program, ours.get(name, _ABSENT))
+        return [ProgramPair(**vars(program), objects=pair)
                 for pair, stock, ours
                 in zip(self.objects, verdicts[::2], verdicts[1::2])
-                for name, program in stock.items() if name]
+                for program in programs.pair_programs(pair.source.name, stock,
+                                                      ours) if program.name]
 
     def lost_programs(self) -> Iterator[str]:
         """What the kernel accepts from stock and not from us."""
         for pair in self.programs:
-            if pair.stock.accepted and not pair.ours.accepted:
+            if pair.lost:
                 yield f"{pair}: {pair.ours.verdict}: {pair.ours.reason}"

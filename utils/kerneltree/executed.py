@@ -6,8 +6,9 @@ import struct
 import subprocess
 from pathlib import Path
 
+from bpfcompare.figure import Sample
+
 from .comparison import ProgramPair
-from .figure import Sample
 
 PACKET_TYPES = {"xdp", "sched_cls", "sched_act", "socket_filter"}
 

@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from bpfcompare.figure import Figure, Sample
+from bpfcompare.parallel import each
 from bpfkernel.host import run
 
 from .comparison import Comparison, ObjectPair
 from .compiler import Compiler
-from .figure import Figure, Sample
-from .parallel import each
 from .tree import STOCK_BIN
 
 _FILES = 20

@@ -4,7 +4,7 @@ to stock and a dot for their geometric mean."""
 import html
 import math
 
-from .figure import Figure
+from bpfcompare.figure import Figure
 
 _LEFT, _WIDTH, _RIGHT = 320, 480, 60
 _TOP, _ROW = 56, 28

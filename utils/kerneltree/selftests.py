@@ -20,6 +20,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import btf
+from bpfcompare.parallel import each
+from bpfcompare.programs import count_accepted
 from bpfkernel.host import note, regex
 from btf.graph import Graph
 from btf.printing import describe_relocation
@@ -27,7 +29,6 @@ from btf.printing import describe_relocation
 from .comparison import CPUS, Comparison, ObjectPair, add_common_options
 from .consumers import unreadable
 from .excuses import read_excuses, regressions
-from .parallel import each
 from .test_progs import FLAVOURS, TestProgs, test_names
 from .tree import Tree
 
@@ -85,13 +86,10 @@ def _btf(comparison: Comparison, options: argparse.Namespace) -> Outcome:
 def _verify(comparison: Comparison, options: argparse.Namespace) -> Outcome:
     programs = comparison.programs
     for pair in programs:
-        if pair.ours.accepted and not pair.stock.accepted:
+        if pair.gained:
             print(f"  gained {pair}: stock's is {pair.stock.verdict}: "
                   f"{pair.stock.reason}")
-    stock = sum(pair.stock.accepted for pair in programs)
-    ours = sum(pair.ours.accepted for pair in programs)
-    return (f"of {len(programs)} programs, the kernel accepts {stock} from "
-            f"stock and {ours} from us", comparison.lost_programs())
+    return count_accepted(programs), comparison.lost_programs()
 
 
 def _tests_of(names: Iterable[str]) -> list[str]:

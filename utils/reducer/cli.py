@@ -18,14 +18,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from bpfkernel import KERNELS
-from bpfkernel.host import Error, note, regex, run, tail
+from bpfkernel.host import Error, find_tools, note, regex, run, tail
 
 from .failures import (Bench, CompilerError, Crash, Failure, Rejection, Script,
                        Uninteresting)
 from .miscompile import Miscompile
 from .search import reduce
 from .session import Session, script_for
-from .tools import Compiler, Language, find_tools, read_text, write_text
+from .tools import Compiler, Language, read_text, write_text
 
 _LANGUAGES = {".c": Language.C, ".i": Language.C, ".ll": Language.IR,
               ".bc": Language.IR, ".mir": Language.MIR}

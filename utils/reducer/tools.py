@@ -5,13 +5,12 @@ import enum
 import os
 import signal
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from bpfkernel.host import Command, Error
+from bpfkernel.host import Command
 
 Finished = subprocess.CompletedProcess[str]
 
@@ -22,17 +21,6 @@ class Language(enum.StrEnum):
     C = ".c"
     IR = ".ll"
     MIR = ".mir"
-
-
-def find_tools() -> Path:
-    """Follows the links by which we were started, as far as the tool chain."""
-    link = Path(sys.argv[0]).absolute()
-    while not (link.parent / DELTA).exists():
-        if not link.is_symlink():
-            raise Error("cannot find the tool chain; run the bpf-reduce that "
-                        "is in the build's bin folder")
-        link = link.parent.resolve() / link.readlink()
-    return link.parent.resolve()
 
 
 def read_text(path: Path) -> str:

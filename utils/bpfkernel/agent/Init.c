@@ -26,6 +26,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// Each map and each program of an object is an open file.
+enum { MaxOpenFiles = 1 << 16 };
+
 static void mountFileSystem(const char *Type, const char *Path) {
   mkdir(Path, 0755);
   if (mount(Type, Path, Type, 0, NULL))
@@ -55,7 +58,8 @@ static void serveRequest(void) {
       {"object", &Request.Object},      {"packet", &Request.Packet},
       {"program", &Request.Program},    {"target-btf", &Request.TargetBTF},
       {"log-level", &Request.LogLevel}, {"seconds", &Request.Seconds},
-      {"loader", &Request.Loader},      {"uncreated", &Request.Uncreated}};
+      {"loader", &Request.Loader},      {"uncreated", &Request.Uncreated},
+      {"survey", &Request.Survey}};
   const size_t NumFields = sizeof Fields / sizeof *Fields;
 
   while (!Request.Object.Data) {
@@ -71,6 +75,8 @@ static void serveRequest(void) {
     saveField(TARGET_BTF_PATH, Request.TargetBTF);
   if (Request.Loader.Data)
     runLoader(&Request);
+  else if (Request.Survey.Data)
+    surveyObject(&Request);
   else
     loadObject(&Request);
   sendText("end", "");
@@ -86,7 +92,9 @@ int main(int ArgumentCount, char **Arguments) {
   mountFileSystem("sysfs", "/sys");
   mountFileSystem("bpf", "/sys/fs/bpf");
   // Before 5.11, maps and programs count as locked memory.
-  if (setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY}))
+  if (setrlimit(RLIMIT_MEMLOCK,
+                &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY}) ||
+      setrlimit(RLIMIT_NOFILE, &(struct rlimit){MaxOpenFiles, MaxOpenFiles}))
     err(1, "setrlimit");
   loadModules();
   openWire(atoi(Arguments[ArgumentCount - 1]));

@@ -17,7 +17,7 @@
 /// A part that the host left out has null data.
 struct Request {
   struct Bytes Object, Packet, Program, TargetBTF, LogLevel, Seconds, Loader,
-      Uncreated;
+      Uncreated, Survey;
 };
 
 /// Where the request's BTF is saved, if it has any.
@@ -25,6 +25,10 @@ struct Request {
 
 /// Sends the host a report on each program.
 void loadObject(const struct Request *Request);
+
+/// The same, for an application's object: with a loader's help, sharing maps,
+/// and without running anything.
+void surveyObject(const struct Request *Request);
 
 /// Runs the request's own loader, and reports on that.
 void runLoader(const struct Request *Request);

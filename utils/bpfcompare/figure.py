@@ -54,11 +54,20 @@ def table(figures: list[Figure]) -> str:
         for row in rows)
 
 
+def _line(label: str, sample: Sample) -> str:
+    return (f"  {label:5} {sample.ratio:6.3f} {_number(sample.stock):>9} -> "
+            f"{_number(sample.ours):<9} {sample.subject}")
+
+
 def extremes(figure: Figure, count: int) -> str:
     best = figure.samples[:count]
     worst = figure.samples[count:][::-1][:count]
-    return "\n".join([figure.title, *(
-        f"  {label:5} {sample.ratio:6.3f} {_number(sample.stock):>9} -> "
-        f"{_number(sample.ours):<9} {sample.subject}"
-        for label, samples in (("worst", worst), ("best", best))
-        for sample in samples)])
+    return "\n".join([figure.title,
+                      *(_line("worst", sample) for sample in worst),
+                      *(_line("best", sample) for sample in best)])
+
+
+def setbacks(figure: Figure, count: int) -> list[str]:
+    """The lines for the worst of those that are worse than stock's."""
+    return [_line("worst", sample) for sample in figure.samples[::-1][:count]
+            if sample.ratio > 1]

@@ -10,6 +10,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def run_all(function: Callable[[T], R], items: Sequence[T],
+            jobs: int) -> list[R]:
+    with ThreadPoolExecutor(jobs) as pool:
+        return list(pool.map(function, items))
+
+
 def each(title: str, function: Callable[[T], R], items: Sequence[T],
          jobs: int) -> list[R]:
     progress = Progress(title, len(items))
@@ -19,5 +25,4 @@ def each(title: str, function: Callable[[T], R], items: Sequence[T],
         progress.advance()
         return result
 
-    with ThreadPoolExecutor(jobs) as pool:
-        return list(pool.map(step, items))
+    return run_all(step, items, jobs)

@@ -1,0 +1,1 @@
+"""Compares two builds of the same BPF programs in real kernels."""

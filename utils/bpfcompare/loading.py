@@ -1,0 +1,86 @@
+"""Loads both builds of each object into a kernel, with the same help."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bpfkernel import Error, Request, debian_system, kernel_number
+from bpfkernel.host import cache_directory
+from bpfkernel.progress import Progress
+
+from .builds import Built, BuiltPair
+from .objects import Prepared, prepare
+from .parallel import run_all
+from .programs import ProgramPair, pair_programs
+from .verifier import Answer, Verified, Verifier
+
+# Each may take 3 GiB.
+_MOST_GUESTS = 4
+# The number of the helper that libbpf calls in place of an instruction.
+_POISON = "unknown#195896080"
+
+
+@dataclass
+class Loader:
+    pairs: Sequence[BuiltPair]
+    libbpf: str
+    rules: tuple[str, ...]
+    seconds: int
+    jobs: int
+
+    def __post_init__(self) -> None:
+        # A lost object is one loss, whatever its programs are.
+        self.pairs = [pair for pair in self.pairs if pair.ours.object]
+        self._prepared = {built: prepare(built.object) for pair in self.pairs
+                          for built in (pair.stock, pair.ours) if built.object}
+
+    def _ask(self, verifier: Verifier, progress: Progress,
+             built: Built) -> Answer:
+        prepared = self._prepared[built]
+        if not prepared.programs:
+            return {}
+        steps = iter(range(prepared.programs))
+
+        def advance() -> None:
+            if next(steps, None) is not None:
+                progress.advance()
+
+        try:
+            answer = verifier.ask(Request(prepared.data, None,
+                                          seconds=self.seconds,
+                                          survey=self.rules), advance)
+        except Error as error:
+            raise Error(f"{built.object}: {error}") from None
+        for _ in steps:
+            progress.advance()
+        return {name: _explain(program, prepared)
+                for name, program in answer.items()}
+
+    def load(self, kernel: str) -> list[ProgramPair]:
+        system = debian_system(kernel, self.libbpf)
+        # The folder's name says which kernel, libbpf and agent these are.
+        folder = cache_directory() / "verdicts" / system.initramfs.parent.name
+        progress = Progress(
+            f"Loading programs into Linux {kernel_number(kernel)}",
+            sum(prepared.programs for prepared in self._prepared.values()))
+        guests = min(self.jobs, _MOST_GUESTS)
+        with Verifier(system, folder, guests) as verifier:
+            answers = dict(zip(self._prepared, run_all(
+                functools.partial(self._ask, verifier, progress),
+                list(self._prepared), guests)))
+
+        def answer(built: Built) -> Answer:
+            return answers.get(built, {"": Verified("not built", built.error)})
+
+        return [program for pair in self.pairs
+                for program in pair_programs(pair.name, answer(pair.stock),
+                                             answer(pair.ours))
+                if program.name or pair.stock.object]
+
+
+def _explain(program: Verified, prepared: Prepared) -> Verified:
+    reason = program.reason
+    if _POISON in reason:
+        reason += " (a CO-RE relocation found nothing in this kernel)"
+    return replace(program, reason=reason,
+                   help=list(dict.fromkeys([*prepared.help, *program.help])))
