@@ -1,6 +1,7 @@
 """Loads both builds of each object into a kernel, with the same help."""
 
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,8 +17,12 @@ from .verifier import Answer, Verified, Verifier
 
 # Each may take 3 GiB.
 _MOST_GUESTS = 4
-# The number of the helper that libbpf calls in place of an instruction.
-_POISON = "unknown#195896080"
+# libbpf replaces what it cannot relocate by a call of a helper that there is
+# not, and the verifier names that.
+_POISONS = {r"unknown#195896080": "a CO-RE relocation fails on this kernel",
+            r"unknown#2001\d{6}": "it uses a map of a type that this kernel "
+                                  "lacks",
+            r"unknown#2002\d{6}": "it calls a function that this kernel lacks"}
 
 
 @dataclass
@@ -80,7 +85,8 @@ class Loader:
 
 def _explain(program: Verified, prepared: Prepared) -> Verified:
     reason = program.reason
-    if _POISON in reason:
-        reason += " (a CO-RE relocation found nothing in this kernel)"
+    for pattern, cause in _POISONS.items():
+        if re.search(pattern, reason):
+            reason += f" ({cause})"
     return replace(program, reason=reason,
                    help=list(dict.fromkeys([*prepared.help, *program.help])))
