@@ -39,7 +39,7 @@ class Apt:
         """Those of the package's dependencies whose names match."""
         listed = run(["env", "LC_ALL=C", "apt-cache", *self.options, "depends",
                       package, "apt"])
-        return [name for name in re.findall(r"Depends: (\S+)", listed)
+        return [name for name in re.findall(r"Depends: <?([^\s>]+)", listed)
                 if re.search(pattern, name)]
 
     def dependency(self, package: str, pattern: str) -> str:

@@ -3,13 +3,14 @@
 import argparse
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bpfcompare import programs
 from bpfcompare.cli import add_shared_options
 from bpfcompare.parallel import each
+from bpfcompare.verifier import Answer
 from bpfkernel.host import regex
 
 from .compiler import Compiled, Compiler
@@ -67,29 +68,53 @@ class Comparison:
                 yield f"{source.name}: {ours.error}"
 
     @functools.cached_property
+    def _compiled(self) -> dict[Source, Path]:
+        """Our objects."""
+        return {source: ours.object for source, ours
+                in zip(self.sources, self.our_objects) if ours.object}
+
+    def _pair(self, chosen: Sequence[Source]) -> list[ObjectPair]:
+        stock_objects = each(f"{self.title}: compiling with stock",
+                             self.stock.compile, chosen, self.jobs)
+        return [ObjectPair(source, stock.object, self._compiled[source])
+                for source, stock in zip(chosen, stock_objects)
+                if stock.object]
+
+    @functools.cached_property
     def objects(self) -> list[ObjectPair]:
         """Of the sources that both compile."""
-        stock_objects = each(f"{self.title}: compiling with stock",
-                             self.stock.compile, self.sources, self.jobs)
-        return [ObjectPair(source, stock.object, ours.object)
-                for source, stock, ours
-                in zip(self.sources, stock_objects, self.our_objects)
-                if stock.object and ours.object]
+        return self._pair(list(self._compiled))
+
+    def programs_on(self, kernel: str,
+                    doubtful_only: bool = False) -> list[ProgramPair]:
+        """With `doubtful_only`, stock is spared the files of which the kernel
+        accepts all programs from us. Nothing can be lost there."""
+        def ask(side: str, objects: Sequence[Path]) -> list[Answer]:
+            return verify(f"{self.title}: verifying {side} on {kernel}",
+                          self.tree, kernel, objects, self.jobs)
+
+        ours = dict(zip(self._compiled,
+                        ask("ours", list(self._compiled.values()))))
+        pairs = self.objects if not doubtful_only else self._pair([
+            source for source, answer in ours.items()
+            if not all(program.accepted for program in answer.values())])
+        return [ProgramPair(**vars(program), objects=pair)
+                for pair, stock
+                in zip(pairs, ask("stock's", [pair.stock for pair in pairs]))
+                for program in programs.pair_programs(
+                    pair.source.name, stock, ours[pair.source])
+                if program.name]
 
     @functools.cached_property
     def programs(self) -> list[ProgramPair]:
-        verdicts = verify(
-            f"{self.title}: verifying", self.tree,
-            [path for pair in self.objects
-             for path in (pair.stock, pair.ours)], self.jobs)
-        return [ProgramPair(**vars(program), objects=pair)
-                for pair, stock, ours
-                in zip(self.objects, verdicts[::2], verdicts[1::2])
-                for program in programs.pair_programs(pair.source.name, stock,
-                                                      ours) if program.name]
+        """On the tree's own kernel."""
+        return self.programs_on(self.tree.name)
 
     def lost_programs(self) -> Iterator[str]:
-        """What the kernel accepts from stock and not from us."""
-        for pair in self.programs:
-            if pair.lost:
-                yield f"{pair}: {pair.ours.verdict}: {pair.ours.reason}"
+        return describe_losses(self.programs)
+
+
+def describe_losses(pairs: Sequence[ProgramPair]) -> Iterator[str]:
+    """What the kernel accepts from stock and not from us."""
+    return (f"{pair}: {pair.ours.verdict}: {pair.ours.reason}"
+            for pair in pairs if pair.lost)

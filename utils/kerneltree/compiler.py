@@ -1,6 +1,7 @@
 """Compiles sources with one set of tools, and remembers the results for as
 long as the tools and the flags stay the same."""
 
+import dataclasses
 import os
 import shlex
 import signal
@@ -35,6 +36,7 @@ class Compiler:
         self._checks = ["-verify-machineinstrs"] if check_machine_code else []
         self.flags = list(flags)
         self._target = target
+        self._linker = tree.bpftool
         clang = tools / "clang"
         if not clang.exists():
             raise Error(f"there is no {clang}; build it first, or give --bin")
@@ -67,6 +69,20 @@ class Compiler:
              *self.backend_options, *self._checks, "-filetype=obj",
              "-o", output]]
 
+    def _script(self, source: Source, output: Path) -> str:
+        def line(*pipeline: Command) -> str:
+            return " | ".join(shlex.join(map(str, command))
+                              for command in pipeline)
+
+        if not source.linked:
+            return line(*self._pipeline(source, output))
+        parts = {output.with_suffix(f".{path.stem}.o"):
+                 dataclasses.replace(source, path=path, linked=())
+                 for path in (source.path, *source.linked)}
+        return " && ".join([
+            *(self._script(part, path) for path, part in parts.items()),
+            line([self._linker, "gen", "object", output, *parts])])
+
     def compile(self, source: Source) -> Compiled:
         output = self.directory / f"{source.name}.bpf.o"
         log = self.directory / f"{source.name}.log"
@@ -87,9 +103,7 @@ class Compiler:
     def _run(self, source: Source, output: Path, log: Path) -> None:
         """Leaves the object, or a log that starts with the command."""
         partial = output.with_suffix(".partial")
-        pipeline = self._pipeline(source, partial)
-        script = " | ".join(shlex.join(map(str, command))
-                            for command in pipeline)
+        script = self._script(source, partial)
         # The directory is part of the debug information.
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c",

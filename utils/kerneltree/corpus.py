@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bpfkernel import NEWEST
 from bpfkernel.host import Error
 
 from .tree import Tree
@@ -20,6 +21,8 @@ class Source:
     flags: tuple[str, ...]
     # The old samples are compiled for the host, then go through opt and llc.
     via_llc: bool = False
+    # Files that are compiled likewise, and linked with it.
+    linked: tuple[Path, ...] = ()
 
 
 _TARGET = ["-D__TARGET_ARCH_x86", "-Wno-compare-distinct-pointer-types"]
@@ -32,16 +35,55 @@ def _includes(base: Path, *directories: str) -> list[str]:
     return [f"-I{base / directory}" for directory in directories]
 
 
-def _selftests(tree: Tree, cpu: str) -> Iterator[Source]:
-    makefile = (tree.selftests / "Makefile").read_text(encoding="utf-8")
+def _makefile(directory: Path) -> str:
+    return (directory / "Makefile").read_text(encoding="utf-8")
+
+
+def _selftest_flags(tree: Tree, cpu: str) -> list[str]:
     flags = [*_STRICT, *_TARGET, f"-I{tree.include}", f"-I{tree.selftests}",
              f"-I{tree.source}/tools/include/uapi", *_HOST]
+    if tree.name == NEWEST:
+        setting = _makefile(tree.selftests).partition("\nBPF_CFLAGS =")[2]
+        flags += re.findall(r"\s(-(?:std=|f|Wno-)\S+)",
+                            setting.partition("\n\n")[0].partition("#")[0])
+        flags += [*_includes(tree.source, "tools/include"),
+                  *_includes(tree.selftests, "libarena/include")]
     if cpu >= "v3":
         flags.append("-DENABLE_ATOMICS_TESTS")
-    own = dict(re.findall(r"^progs/(\S+)-CFLAGS := (.*)$", makefile, re.M))
+    return flags
+
+
+def _selftests(tree: Tree, cpu: str) -> Iterator[Source]:
+    flags = _selftest_flags(tree, cpu)
+    own = dict(re.findall(r"^progs/(\S+)-CFLAGS := (.*)$",
+                          _makefile(tree.selftests), re.M))
     for path in sorted(tree.selftests.glob("progs/*.c")):
         yield Source("selftests", path.stem, path,
                      (*flags, *own.get(path.name, "").split()))
+
+
+def _linked_selftests(tree: Tree, cpu: str) -> Iterator[Source]:
+    """Those whose objects do not load until they are linked."""
+    def linked(name: str, paths: Sequence[Path], *flags: str) -> Source:
+        return Source("selftests", f"linked-{name}", paths[0],
+                      (*_selftest_flags(tree, cpu), *flags),
+                      linked=tuple(paths[1:]))
+
+    for name, objects in re.findall(r"^(\w+)\.skel\.h-deps := (\S+ .*)$",
+                                    _makefile(tree.selftests), re.M):
+        yield linked(name, [tree.selftests / "progs" / f"{stem}.c" for stem
+                            in re.findall(r"(\w+)\.bpf\.o", objects)])
+
+    library = tree.selftests / "libarena"
+    # In another order, the linker gives the variables wrong offsets.
+    paths = [path for folder in ("src", "selftests")
+             for path in sorted(library.glob(f"{folder}/*.bpf.c"))]
+    makefile = _makefile(library)
+    quiet = re.findall(r"^override BPF_CFLAGS \+= (-W\S+)$", makefile, re.M)
+    sanitizer = " ".join(re.findall(r"^ASAN_FLAGS \+?= (.*)$", makefile, re.M))
+    yield linked("libarena", paths, *quiet)
+    yield linked("libarena_asan", paths, *quiet, *sanitizer.split(),
+                 "-DBPF_ARENA_ASAN")
 
 
 def _old_sample_flags(tree: Tree) -> list[str]:
@@ -100,9 +142,10 @@ def _applications(tree: Tree) -> Iterator[Source]:
 
 
 def sources(tree: Tree, cpu: str, pattern: re.Pattern[str]) -> list[Source]:
-    """Those whose SET/NAME matches."""
-    chosen = [source
-              for source in (*_selftests(tree, cpu), *_applications(tree))
+    """Those whose SET/NAME matches. The newest tree gives only selftests."""
+    others = (_linked_selftests(tree, cpu) if tree.name == NEWEST
+              else _applications(tree))
+    chosen = [source for source in (*_selftests(tree, cpu), *others)
               if pattern.search(f"{source.set}/{source.name}")]
     if not chosen:
         raise Error(f"no file matches '{pattern.pattern}'")

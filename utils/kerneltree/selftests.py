@@ -1,5 +1,6 @@
 """Compares our compiler with stock on Linux 6.12's BPF selftests and the other
-BPF programs of its tree. The status is 1 if we lose anything.
+BPF programs of its tree, or on the newest kernel's selftests. The status is 1
+if we lose anything.
 
 stages:
   compile  we compile every file that stock does, with the machine verifier on
@@ -8,7 +9,7 @@ stages:
   btf      their variables, functions, tags and CO-RE relocations are stock's
   verify   the kernel accepts every program that it accepts from stock
   run      test_progs, built by the kernel's Makefile, passes what it does with
-           stock, but for utils/kerneltree/excused.txt
+           stock, but for utils/kerneltree/excused.txt; only for Linux 6.12
 
 Results are kept until a compiler changes, so an interrupted run resumes.
 """
@@ -22,15 +23,17 @@ from pathlib import Path
 import btf
 from bpfcompare.parallel import each
 from bpfcompare.programs import count_accepted
+from bpfkernel import KERNELS, choose_kernels, kernel_name, kernel_number
 from bpfkernel.host import note, regex
 from btf.graph import Graph
 from btf.printing import describe_relocation
 
-from .comparison import CPUS, Comparison, ObjectPair, add_common_options
+from .comparison import (CPUS, Comparison, ObjectPair, add_common_options,
+                         describe_losses)
 from .consumers import unreadable
 from .excuses import read_excuses, regressions
 from .test_progs import FLAVOURS, TestProgs, test_names
-from .tree import Tree
+from .tree import TREES, Tree
 
 # A summary, and the regressions.
 Outcome = tuple[str, Iterable[str]]
@@ -84,12 +87,18 @@ def _btf(comparison: Comparison, options: argparse.Namespace) -> Outcome:
 
 
 def _verify(comparison: Comparison, options: argparse.Namespace) -> Outcome:
-    programs = comparison.programs
-    for pair in programs:
-        if pair.gained:
-            print(f"  gained {pair}: stock's is {pair.stock.verdict}: "
-                  f"{pair.stock.reason}")
-    return count_accepted(programs), comparison.lost_programs()
+    summaries, lost = [], []
+    for kernel in options.kernel:
+        title = f"Linux {kernel_number(kernel)}"
+        programs = comparison.programs_on(kernel, options.losses_only)
+        for pair in programs:
+            if pair.gained:
+                print(f"  gained {title}: {pair}: stock's is "
+                      f"{pair.stock.verdict}: {pair.stock.reason}")
+        scope = ", in files that do not wholly load" * options.losses_only
+        summaries.append(f"{title}{scope}: {count_accepted(programs)}")
+        lost += [f"{title}: {loss}" for loss in describe_losses(programs)]
+    return "; ".join(summaries), lost
 
 
 def _tests_of(names: Iterable[str]) -> list[str]:
@@ -136,8 +145,17 @@ def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="kernel-selftests", description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("stages", nargs="*", default=list(_STAGES),
-                        metavar="STAGE", help="default: all")
+    parser.add_argument("stages", nargs="*", metavar="STAGE",
+                        help="default: all")
+    parser.add_argument("--tree", default=TREES[0],
+                        help=f"whose sources: {' or '.join(TREES)} "
+                             "(default: %(default)s)")
+    parser.add_argument("--kernel", action="append",
+                        help=f"for verify: {', '.join(KERNELS)} or all; may "
+                             "be repeated (default: the tree's own)")
+    parser.add_argument("--losses-only", action="store_true",
+                        help="verify stock's object only where one of our "
+                             "programs fails; this misses most gains")
     parser.add_argument("--cpu", action="append", choices=CPUS,
                         help="may be repeated (default: v2, v3 and v4)")
     parser.add_argument("--tests", type=regex, default=re.compile(""),
@@ -145,6 +163,15 @@ def _parse_arguments() -> argparse.Namespace:
     add_common_options(parser)
     options = parser.parse_args()
     options.cpu = options.cpu or list(FLAVOURS)
+    options.tree = kernel_name(options.tree)
+    if options.tree not in TREES:
+        parser.error(f"the trees are {' and '.join(TREES)}")
+    options.kernel = choose_kernels(options.kernel or [options.tree])
+    can_run = options.tree == TREES[0]
+    if "run" in options.stages and not can_run:
+        parser.error(f"the stage run needs the tree of Linux {TREES[0]}")
+    options.stages = options.stages or [stage for stage in _STAGES
+                                        if can_run or stage != "run"]
     for stage in options.stages:
         if stage not in _STAGES:
             parser.error(f"no stage {stage}; there are {', '.join(_STAGES)}")
@@ -155,14 +182,17 @@ def _parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = _parse_arguments()
-    tree = Tree()
+    tree = Tree(options.tree)
     # The other stages pass over a file that does not compile.
     stages = dict.fromkeys(options.stages)
     if set(stages) - {"bpfeb", "run"}:
         stages = {"compile": None, **stages}
     total = 0
     for cpu in options.cpu:
-        comparison = Comparison(tree, options, cpu)
+        # The machine verifier takes minutes on the largest files.
+        comparison = Comparison(
+            tree, options, cpu,
+            check_machine_code="compile" in options.stages)
         for stage in stages:
             summary, found = _STAGES[stage](comparison, options)
             lost = list(found)

@@ -1,5 +1,5 @@
-"""Linux 6.12 from Debian's packages, and the parts of its selftests that do
-not depend on the compiler under test. Each is made when first needed."""
+"""A Linux tree from Debian's packages, and the parts of its selftests that
+do not depend on the compiler under test. Each is made when first needed."""
 
 import functools
 import os
@@ -8,10 +8,14 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from bpfkernel.apt import Apt
-from bpfkernel.debian import Kernel
+from bpfkernel.apt import suite
+from bpfkernel.debian import NEWEST, Kernel, debian_kernel, origin
 from bpfkernel.host import Error, cache_directory, cached, note, run, tail
 from bpfkernel.system import System, agent_system
+
+from .foreign import unpack_module_tools
+
+TREES = ("6.12", NEWEST)
 
 STOCK_BIN = Path("/usr/lib/llvm-22/bin")
 
@@ -21,22 +25,23 @@ MODULES = ["nf_conntrack", "nf_nat", "nf_flow_table", "xfrm_interface", "fou",
 
 
 class Tree:
-    def __init__(self) -> None:
-        self.home = cache_directory() / "linux-6.12"
+    def __init__(self, name: str = TREES[0]) -> None:
+        self.name = name
+        self.home = cache_directory() / f"linux-{name}"
         if re.search(r"[\s:#$%,'\"]", str(self.home)):
             raise Error(f"the kernel's Makefiles cannot work in {self.home}; "
                         "set BPF_CACHE_DIR to a path without spaces or "
                         "punctuation")
         self.root = self.home / "root"
         self.kernel = Kernel(self.root)
-        self.source = self.root / "usr/src/linux-source-6.12"
-        self.selftests = self.source / "tools/testing/selftests/bpf"
-        self.include = self.selftests / "tools/include"
-        self.bpftool = self.selftests / "tools/sbin/bpftool"
         if subprocess.call([Path(__file__).parents[1] / "install-packages",
                             "build", "kernel", "kernel-tree"]):
             raise Error("packages are missing")
         cached(self.root, self._unpack)
+        self.source = self.root / f"usr/src/linux-source-{self.kernel.number}"
+        self.selftests = self.source / "tools/testing/selftests/bpf"
+        self.include = self.selftests / "tools/include"
+        self.bpftool = self.selftests / "tools/sbin/bpftool"
         cached(self.home / "libbpf", self._build_libbpf)
 
     @property
@@ -58,7 +63,8 @@ class Tree:
                  f"LLVM_STRIP={STOCK_BIN}/llvm-strip", "BPF_GCC=",
                  "feature-llvm=0", *arguments],
                 cwd=self.selftests, stdin=subprocess.DEVNULL, stdout=output,
-                stderr=output)
+                stderr=output, env=os.environ | {
+                    "PATH": f"{self.root}/usr/bin:{os.environ['PATH']}"})
         if status:
             raise Error(f"make failed; {log} ends:\n" + tail(
                 log.read_text(encoding="utf-8", errors="replace")))
@@ -75,32 +81,53 @@ class Tree:
 
     @functools.cached_property
     def system(self) -> System:
-        """Loads objects with the tree's libbpf; Debian's is too old."""
+        """The tree's own kernel, with the module that its selftests use."""
         self.build_helpers("bpf_testmod.ko")
+        return self._with_libbpf(self.kernel,
+                                 [self.selftests / "bpf_testmod.ko"])
+
+    def system_of(self, kernel: str) -> System:
+        """One of KERNELS, for the tree's objects."""
+        if kernel == self.name:
+            return self.system
+        return self._with_libbpf(debian_kernel(kernel), [])
+
+    def _with_libbpf(self, kernel: Kernel, modules: Sequence[Path]) -> System:
+        """Loads objects with the tree's libbpf; Debian's is too old."""
         return agent_system(
-            self.kernel,
+            kernel,
             [f"-I{self.include}", f"-I{self.source}/tools/include/uapi",
              # libbpf.a is one object, in which the linker can wrap no call.
              *sorted(path for path in self.selftests.glob(
                          "tools/build/libbpf/staticobjs/*.o")
                      if path.name != "libbpf-in.o")],
-            MODULES, [self.selftests / "bpf_testmod.ko"])
+            MODULES, modules)
 
     def _unpack(self, root: Path) -> None:
-        dependency, unpack = Apt().dependency, Apt().unpack
-        image = dependency("linux-image-6.12-amd64", "linux-image")
-        headers = image.replace("image", "headers")
-        unpack(["linux-source-6.12", image, headers,
-                dependency(headers, "-common"), dependency(headers, "kbuild")],
-               root)
+        release, metapackage = origin(self.name)
+        with suite(release) as apt:
+            image = apt.kernel_packages(f"{metapackage}-amd64")
+            apt.unpack(image, root)
+            source = f"linux-source-{self.kernel.number}"
+            headers = f"linux-headers-{self.kernel.release}"
+            apt.unpack([source, headers, apt.dependency(headers, "-common"),
+                        apt.dependency(headers, "kbuild")], root)
+            if release:
+                compiler = apt.dependency(headers, "^gcc-")
+                unpack_module_tools(release.removesuffix("-backports"),
+                                    compiler.removesuffix("-for-host"), root)
         note("Unpacking the kernel's source")
-        archive = root / "usr/src/linux-source-6.12.tar.xz"
+        archive = root / f"usr/src/{source}.tar.xz"
         run(["tar", "-xf", archive, "-C", archive.parent])
         archive.unlink()
         makefile = self.headers / "Makefile"
-        makefile.write_bytes(makefile.read_bytes().replace(
-            b"/usr/src", os.fsencode(root / "usr/src")))
-        run(["/usr/sbin/depmod", "-b", root, self.kernel.release])
+        # The selftests' Makefile clears KBUILD_OUTPUT.
+        makefile.write_bytes(
+            makefile.read_bytes()
+            .replace(b"/usr/src", os.fsencode(root / "usr/src"))
+            .replace(b"KBUILD_OUTPUT=", b"override KBUILD_OUTPUT="))
+        if not release:
+            run(["/usr/sbin/depmod", "-b", root, self.kernel.release])
 
     def _build_libbpf(self, directory: Path) -> None:
         note("Building libbpf, bpftool and vmlinux.h")

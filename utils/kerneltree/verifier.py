@@ -1,4 +1,4 @@
-"""Asks Linux 6.12 about objects. An answer is kept under the object's hash."""
+"""Asks a kernel about objects. An answer is kept under the object's hash."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,12 +19,13 @@ _SECONDS_IF_ENDLESS = 5
 
 def _request(path: Path) -> Request:
     endless = path.name.removesuffix(".bpf.o") in _ENDLESS
-    return Request(path.read_bytes(), None,
+    return Request(path.read_bytes(), None, survey=(),
                    seconds=_SECONDS_IF_ENDLESS if endless else _SECONDS)
 
 
-def verify(title: str, tree: Tree, objects: Sequence[Path],
+def verify(title: str, tree: Tree, kernel: str, objects: Sequence[Path],
            jobs: int) -> list[Answer]:
-    with Verifier(tree.system, tree.home / "verdicts", jobs) as verifier:
+    with Verifier(tree.system_of(kernel), tree.home / "verdicts" / kernel,
+                  jobs) as verifier:
         return each(title, lambda path: verifier.ask(_request(path)), objects,
                     jobs)
