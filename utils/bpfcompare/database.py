@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bpfkernel import Error
+from bpfkernel.host import Error, note
 
-_TOOL = re.compile(r"(?:.*-)?(clang|clang\+\+|opt|llc)(?:-[\d.]+)?")
+_TOOL = re.compile(r"(?!-)(?:.*[/-])?(clang|clang\+\+|opt|llc)(?:-[\d.]+)?")
 _BPF_TARGET = re.compile(r"(^| )--?(target|march|mtriple)[= ]bpf")
 _OPERATORS = ("|", "||", "&&", "&", ";")
 # Commands that make no code, or that the driver started itself.
@@ -71,15 +71,14 @@ def _steps(words: Sequence[str], directory: Path) -> Iterator[Step]:
         command = list(itertools.takewhile(
             lambda word: not re.match(r"\d?[<>]", word), group))
         for index, word in enumerate(command):
-            name = os.path.basename(word)
             flags = list(_expand(command[index + 1:], directory))
-            if found := _TOOL.fullmatch(name):
-                implied = ["--target=bpf"] * name.startswith("bpf-clang")
+            if found := _TOOL.fullmatch(word):
+                implied = ["--target=bpf"] * ("bpf-clang" in Path(word).name)
                 yield Step(found[1], [*implied, *flags])
                 break
             # The compiler goes by another name, such as cc.
             if (flags and flags[0].startswith("-")
-                    and re.search(r"(^| )--?target[= ]bpf", " ".join(flags))
+                    and _BPF_TARGET.search(" ".join(flags))
                     and not any(map(_TOOL.fullmatch, flags))):
                 yield Step("clang", flags)
                 break
@@ -185,6 +184,7 @@ def read_database(path: Path, llc_flags: Sequence[str] | None) -> list[Entry]:
         raise Error(f"{path} is not a list of compile commands")
 
     entries: dict[str, Entry] = {}
+    hint = ""
     for number, fields in enumerate(listed, 1):
         try:
             entry = _entry(fields, path.absolute().parent, llc_flags)
@@ -195,7 +195,10 @@ def read_database(path: Path, llc_flags: Sequence[str] | None) -> list[Entry]:
                         f"{entry.directory}")
         if entry:
             entries[repr(entry)] = entry
+        elif llc_flags is None and "-emit-llvm" in repr(fields):
+            hint = (". Some end with LLVM IR; if llc takes that to BPF, give "
+                    "--llc-flags=-march=bpf")
     if not entries:
-        raise Error(f"{path}: no command compiles for BPF. If yours go through"
-                    " -emit-llvm and llc, give --llc-flags=-march=bpf")
+        raise Error(f"{path}: no command compiles for BPF{hint}")
+    note(f"{len(entries)} of {len(listed)} commands build BPF objects{hint}")
     return _shorten_names(list(entries.values()))

@@ -2,16 +2,17 @@
 
 import functools
 import re
+import threading
 from collections.abc import Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from bpfkernel import Error, Request, debian_system, kernel_number
+from bpfkernel import Error, Request, Verdict, debian_system, kernel_number
 from bpfkernel.host import cache_directory
 from bpfkernel.progress import Progress
 
 from .builds import Built, BuiltPair
 from .objects import Prepared, prepare
-from .parallel import run_all
 from .programs import ProgramPair, pair_programs
 from .verifier import Answer, Verified, Verifier
 
@@ -40,13 +41,17 @@ class Loader:
                           for built in (pair.stock, pair.ours) if built.object}
 
     def _ask(self, verifier: Verifier, progress: Progress,
-             built: Built) -> Answer:
+             ended: threading.Event, built: Built) -> Answer:
         prepared = self._prepared[built]
         if not prepared.programs:
-            return {}
+            return {"": Verified(Verdict.UNLOADABLE,
+                                 "it has no function outside .text")}
         steps = iter(range(prepared.programs))
 
         def advance() -> None:
+            # After Ctrl-C: the rest of a large object may take minutes.
+            if ended.is_set():
+                raise CancelledError
             if next(steps, None) is not None:
                 progress.advance()
 
@@ -69,10 +74,15 @@ class Loader:
             f"Loading programs into Linux {kernel_number(kernel)}",
             sum(prepared.programs for prepared in self._prepared.values()))
         guests = min(self.jobs, _MOST_GUESTS)
-        with Verifier(system, folder, guests) as verifier:
-            answers = dict(zip(self._prepared, run_all(
-                functools.partial(self._ask, verifier, progress),
-                list(self._prepared), guests)))
+        ended = threading.Event()
+        with Verifier(system, folder, guests) as verifier, \
+                ThreadPoolExecutor(guests) as pool:
+            try:
+                answers = dict(zip(self._prepared, pool.map(
+                    functools.partial(self._ask, verifier, progress, ended),
+                    self._prepared)))
+            finally:
+                ended.set()
 
         def answer(built: Built) -> Answer:
             return answers.get(built, {"": Verified("not built", built.error)})

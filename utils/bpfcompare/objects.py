@@ -28,7 +28,7 @@ class Prepared:
 def _reading(path: Path) -> Iterator[bytes]:
     try:
         yield path.read_bytes()
-    except (struct.error, ValueError, LookupError):
+    except (struct.error, ValueError, LookupError, OverflowError):
         raise Error(f"{path} is a damaged object") from None
 
 

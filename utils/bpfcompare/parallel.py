@@ -10,12 +10,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def run_all(function: Callable[[T], R], items: Sequence[T],
-            jobs: int) -> list[R]:
-    with ThreadPoolExecutor(jobs) as pool:
-        return list(pool.map(function, items))
-
-
 def each(title: str, function: Callable[[T], R], items: Sequence[T],
          jobs: int) -> list[R]:
     progress = Progress(title, len(items))
@@ -25,4 +19,5 @@ def each(title: str, function: Callable[[T], R], items: Sequence[T],
         progress.advance()
         return result
 
-    return run_all(step, items, jobs)
+    with ThreadPoolExecutor(jobs) as pool:
+        return list(pool.map(step, items))

@@ -39,12 +39,14 @@ class ProgramPair:
 
 
 def pair_programs(name: str, stock: Answer, ours: Answer) -> list[ProgramPair]:
-    """An object that neither side could open gives one pair without a name."""
-    programs = [program for program in stock | ours if program]
+    """What went wrong with the whole object on both sides is a pair without a
+    name."""
+    programs = [program for program in stock | ours
+                if program or (program in stock and program in ours)]
     return [ProgramPair(name, program,
                         stock.get(program, stock.get("", _ABSENT)),
                         ours.get(program, ours.get("", _ABSENT)))
-            for program in programs or stock | ours]
+            for program in programs]
 
 
 def size_figures(programs: Sequence[ProgramPair],
