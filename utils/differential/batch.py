@@ -12,6 +12,7 @@ from .configuration import Configuration
 from .native import run_natively
 from .outcome import BuildFailure, Outcome, Status
 from .program import Generator
+from .stock import consult_stock
 
 _NATIVE_SECONDS = 10
 # A program that may loop for ever gets little time, as most need far less.
@@ -75,11 +76,20 @@ class _Tester:
         except BuildFailure as failure:
             yield from self._split(seeds, failure.outcome)
             return
+        for found in outcomes.values():
+            # One program may have kept the whole object from loading.
+            first, *others = found.values()
+            if (others and first.status == Status.REJECTED
+                    and all(other == first for other in others)):
+                yield from self._split(seeds, first)
+                return
         for seed in seeds:
             entry = self._batch.generator.entry(seed)
-            own = {place: found[entry] for place, found in outcomes.items()}
+            own = self._consult_stock(seed, {
+                place: found[entry] for place, found in outcomes.items()})
             if not self._batch.is_baseline and any(
-                    outcome.status in (Status.WRONG, Status.FAULTED)
+                    outcome.status in (Status.WRONG, Status.FAULTED,
+                                       Status.LOST)
                     for outcome in own.values()):
                 yield self._isolate(seed, own, seeds)
             else:
@@ -89,13 +99,16 @@ class _Tester:
                outcome: Outcome) -> Iterator[Result]:
         """Finds the programs that keep a file from being built."""
         if len(seeds) == 1:
-            yield self._result(seeds[0], self._everywhere(outcome), seeds)
+            yield self._result(seeds[0], self._consult_stock(
+                seeds[0], self._everywhere(outcome)), seeds)
             return
         half = len(seeds) // 2
         explained = False
         for part in seeds[:half], seeds[half:]:
             for result in self.test(part):
-                explained |= bool(result.source)
+                explained |= any(
+                    found.status not in (Status.PASSED, Status.LOADED)
+                    for found in result.outcomes.values())
                 if not explained and result.seed == seeds[-1]:
                     # Only the programs together fail.
                     result = self._result(
@@ -113,6 +126,17 @@ class _Tester:
         repeats = any(outcome.failed for found in alone.values()
                       for outcome in found.values())
         return self._result(seed, outcomes, [seed] if repeats else together)
+
+    def _consult_stock(self, seed: int,
+                       outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+        batch = self._batch
+        if not batch.tools.stock or not batch.kernels:
+            return outcomes
+        source = self._scratch / "alone.c"
+        source.write_text(self._file([seed]), encoding="utf-8")
+        return consult_stock(batch.tools.stock, source,
+                             batch.generator.entry(seed), self._configuration,
+                             outcomes, self._scratch)
 
     def _run(self, seeds: Sequence[int], sanitize: bool) -> Outcomes:
         batch, generator = self._batch, self._batch.generator

@@ -17,7 +17,9 @@ from .batch import Batch, Result, run_batch
 from .comparison import INTERPRETER, Tools
 from .configuration import Matrix
 from .outcome import Status
+from .process import find_program
 from .program import Generator, Runner
+from .stock import STOCK
 
 # The generator, the baseline's name if it is that, and the place.
 _Row = tuple[str, str, str]
@@ -64,9 +66,13 @@ class Campaign:
         size = min(generator.batch_size,
                    math.ceil(count / len(self.matrix.all(generator.runner))))
         seeds = range(self.first_seed, self.first_seed + count)
+        tools = self.tools
+        if generator.against_stock and not tools.stock:
+            tools = replace(tools, stock=find_program(STOCK))
         for start in range(0, count, size):
-            batch = Batch(self.tools, generator, seeds[start:start + size],
-                          next(configurations),
+            chosen = next(configurations)
+            chosen = replace(chosen, flags=generator.flags + chosen.flags)
+            batch = Batch(tools, generator, seeds[start:start + size], chosen,
                           self.kernels if in_kernel else ())
             yield batch
             if self.baseline:
@@ -92,6 +98,8 @@ class Campaign:
                    "--bin", str(self.tools.bin)]
         if self.tools.clang != self.tools.bin / "clang":
             command += ["--clang", str(self.tools.clang)]
+        if batch.tools.stock and batch.kernels:
+            command += ["--stock", str(batch.tools.stock)]
         print(f"{batch.generator.name}, seed {result.seed}:")
         for place, outcome in failed.items():
             print(f"  {place}: {outcome}")
@@ -110,7 +118,7 @@ class Campaign:
                 title += f", by {baseline}"
             parts = [f"{counts[status]} {status}" for status in Status
                      if counts[status] or status == Status.PASSED]
-            if place != INTERPRETER:
+            if place != INTERPRETER and not counts[Status.LOADED]:
                 parts[0] += f" ({counts[Status.PASSED] / total:.1%})"
             print(f"{title}: {', '.join(parts)}")
             accepted = total - counts[Status.REJECTED]

@@ -10,15 +10,16 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from bpfkernel import KERNELS
-from bpfkernel.host import Error
+from bpfkernel import KERNELS, choose_kernels
 
 from .campaign import Campaign
 from .comparison import INTERPRETER, Tools
 from .configuration import BYTE_ORDERS, CPUS, LEVELS, Matrix
 from .generators import GENERATORS
+from .process import find_program
 from .program import Generator
 from .single import compare_file
+from .stock import STOCK
 from .stress import Stress
 
 _BY_NAME = {generator.name: generator for generator in GENERATORS}
@@ -68,6 +69,15 @@ def _add_compiler(parser: argparse.ArgumentParser) -> None:
                         help="more flags, as in --cflags='-g -DN=3'")
 
 
+def _add_kernels(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("--kernel", action="append",
+                        metavar=",".join([*KERNELS, "all"]),
+                        help=f"default: {default}")
+    parser.add_argument("--stock", nargs="?", const=STOCK, metavar="CLANG",
+                        help="a rejection is a failure only if the kernel "
+                        f"accepts this compiler's program ({STOCK})")
+
+
 def _add_volume(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--count", type=positive, default=1000,
@@ -90,7 +100,7 @@ def _parse_arguments() -> argparse.Namespace:
     _add_volume(run)
     _add_matrix(run)
     _add_compiler(run)
-    _add_list(run, "--kernel", list(KERNELS))
+    _add_kernels(run, "as for kernel-run")
     run.add_argument("--baseline", metavar="CLANG",
                      help="count this compiler's outcomes too")
     run.add_argument("--min-accepted", type=float, default=100,
@@ -104,7 +114,7 @@ def _parse_arguments() -> argparse.Namespace:
     compare.add_argument("file", type=Path)
     _add_matrix(compare, "O0,O2")
     _add_compiler(compare)
-    _add_list(compare, "--kernel", list(KERNELS), "none; use the interpreter")
+    _add_kernels(compare, "none; use the interpreter")
 
     show = add_command("show", help="print one generated program")
     show.set_defaults(command=_show)
@@ -112,7 +122,7 @@ def _parse_arguments() -> argparse.Namespace:
     show.add_argument("--seed", type=natural, required=True)
 
     stress = add_command("stress", help="look for crashes on random IR")
-    stress.set_defaults(command=_stress, cflags=(), clang=None)
+    stress.set_defaults(command=_stress, cflags=(), clang=None, stock=None)
     _add_volume(stress)
     _add_matrix(stress)
     stress.add_argument("--llvm-stress", default="llvm-stress-22",
@@ -120,19 +130,13 @@ def _parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _find(program: str | Path) -> Path:
-    found = shutil.which(program)
-    if not found:
-        raise Error(f"cannot find the program {program}")
-    return Path(found)
-
-
 def _tools(options: argparse.Namespace) -> Tools:
     own = Path(__file__).resolve().parents[2] / "build" / "bin" / INTERPRETER
     interpreter = (options.bin.absolute() / INTERPRETER if options.bin
                    else shutil.which(INTERPRETER) or own)
-    directory = _find(interpreter).parent
-    return Tools(directory, _find(options.clang or directory / "clang"))
+    directory = find_program(interpreter).parent
+    return Tools(directory, find_program(options.clang or directory / "clang"),
+                 options.stock and find_program(options.stock))
 
 
 def _matrix(options: argparse.Namespace,
@@ -157,15 +161,16 @@ def _counts(names: list[str] | None,
 
 def _run(options: argparse.Namespace) -> bool:
     campaign = Campaign(
-        _tools(options), _matrix(options), options.kernel or list(KERNELS),
-        options.baseline and _find(options.baseline), options.seed,
+        _tools(options), _matrix(options), choose_kernels(options.kernel),
+        options.baseline and find_program(options.baseline), options.seed,
         options.jobs, options.keep, options.max_failures, options.min_accepted)
     return campaign.run(_counts(options.generator, options.count))
 
 
 def _compare(options: argparse.Namespace) -> bool:
+    kernels = choose_kernels(options.kernel) if options.kernel else ()
     return compare_file(_tools(options), options.file,
-                        _matrix(options, ("O0", "O2")), options.kernel or ())
+                        _matrix(options, ("O0", "O2")), kernels)
 
 
 def _show(options: argparse.Namespace) -> bool:
@@ -175,8 +180,8 @@ def _show(options: argparse.Namespace) -> bool:
 
 
 def _stress(options: argparse.Namespace) -> bool:
-    stress = Stress(_find(_tools(options).bin / "llc"),
-                    _find(options.llvm_stress), options.keep)
+    stress = Stress(find_program(_tools(options).bin / "llc"),
+                    find_program(options.llvm_stress), options.keep)
     return stress.run(_matrix(options),
                       range(options.seed, options.seed + options.count),
                       options.jobs)

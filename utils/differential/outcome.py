@@ -6,11 +6,17 @@ from dataclasses import dataclass
 
 class Status(enum.StrEnum):
     PASSED = "passed"
+    # The kernel accepts it, but cannot run that type of program.
+    LOADED = "loaded"
     SKIPPED = "skipped"
     WRONG = "wrong result"
     # bpf-run stopped at something that the verifier forbids.
     FAULTED = "faulted"
     REJECTED = "rejected"
+    # What a rejection or a refusal becomes once stock has been asked.
+    LOST = "lost against stock"
+    REJECTED_FROM_BOTH = "not loaded from either compiler"
+    BEYOND_STOCK = "not loaded, and not compiled by stock"
     REFUSED = "refused by the compiler"
     CRASHED = "crashed the compiler"
     INVALID = "invalid"
@@ -24,7 +30,9 @@ class Outcome:
 
     @property
     def failed(self) -> bool:
-        return self.status not in (Status.PASSED, Status.SKIPPED)
+        return self.status not in (
+            Status.PASSED, Status.LOADED, Status.SKIPPED,
+            Status.REJECTED_FROM_BOTH, Status.BEYOND_STOCK)
 
     def __str__(self) -> str:
         return f"{self.status}: {self.detail}" if self.detail else self.status

@@ -1,15 +1,25 @@
 """Runs the tools under test, which may crash or never finish."""
 
 import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
+
+from bpfkernel.host import Error
 
 from .outcome import BuildFailure, Status
 
 _COMPILER_SECONDS = 120
 _CRASH = re.compile(r"LLVM ERROR|error in backend|Bad machine code"
                     r"|Assertion .* failed|UNREACHABLE")
+
+
+def find_program(program: str | Path) -> Path:
+    found = shutil.which(program)
+    if not found:
+        raise Error(f"cannot find the program {program}")
+    return Path(found)
 
 
 def run_limited(command: list[str | Path],

@@ -7,6 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _COMMON_PRELUDE = Path(__file__).with_name("prelude.h")
+_GENERATORS = Path(__file__).with_name("generators")
+
+
+def headers(*names: str) -> str:
+    """The text of some files in the generators' folder."""
+    return "\n".join((_GENERATORS / name).read_text(encoding="utf-8")
+                     for name in names)
 
 
 class Runner(enum.Enum):
@@ -41,6 +48,10 @@ class Generator:
     # Unless set, a program that loops for ever or has undefined behaviour is
     # skipped, and is no fault of the generator's.
     always_valid: bool = True
+    # What the compiler needs for these programs, in every configuration.
+    flags: tuple[str, ...] = ()
+    # Whether only a rejection that stock does not share is a failure.
+    against_stock: bool = False
 
     def entry(self, seed: int) -> str:
         return f"test{seed}"

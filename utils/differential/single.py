@@ -2,21 +2,45 @@
 
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bpfkernel.host import Error, run
 
-from .comparison import Tools, compare
-from .configuration import Matrix
+from .comparison import Tools, compare, places
+from .configuration import Configuration, Matrix
 from .native import run_natively
 from .outcome import BuildFailure
 from .program import Runner
+from .stock import consult_stock
 
 _NATIVE_SECONDS = 10
 _ENTRY = {
     Runner.INTERPRETER: r"\b(test\w*)\s*\(\s*(?:void)?\s*\)\s*\{",
     Runner.KERNEL: r"\b(test\w*)\s*\(\s*struct xdp_md\s*\*\s*\w+\s*\)\s*\{"}
+
+
+def _test(tools: Tools, source: Path, expected: dict[str, int],
+          configuration: Configuration, kernels: Sequence[str],
+          scratch: Path) -> Iterator[str]:
+    """Describes each failure."""
+    stock = tools.stock if kernels else None
+    try:
+        outcomes = compare(tools, source, expected, configuration, kernels,
+                           scratch)
+    except BuildFailure as failure:
+        if not stock:
+            yield str(failure.outcome)
+            return
+        outcomes = dict.fromkeys(places(kernels, configuration),
+                                 dict.fromkeys(expected, failure.outcome))
+    for name in expected:
+        own = {place: found[name] for place, found in outcomes.items()}
+        if stock:
+            own = consult_stock(stock, source, name, configuration, own,
+                                scratch)
+        yield from (f"{name} in {place}: {outcome}"
+                    for place, outcome in own.items() if outcome.failed)
 
 
 def compare_file(tools: Tools, source: Path, matrix: Matrix,
@@ -48,15 +72,9 @@ def compare_file(tools: Tools, source: Path, matrix: Matrix,
                         configuration, scratch, True, _NATIVE_SECONDS)
             except BuildFailure as failure:
                 raise Error(f"{source} is {failure.outcome}") from None
-            try:
-                outcomes = compare(tools, source, expected[order],
-                                   configuration, kernels, scratch)
-            except BuildFailure as failure:
-                failures.append(f"{configuration}: {failure.outcome}")
-                continue
-            failures += [f"{configuration}: {name} in {place}: {outcome}"
-                         for place, found in outcomes.items()
-                         for name, outcome in found.items() if outcome.failed]
+            failures += [f"{configuration}: {failure}" for failure in _test(
+                tools, source, expected[order], configuration, kernels,
+                scratch)]
 
     for line in failures:
         print(line)

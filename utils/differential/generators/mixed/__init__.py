@@ -6,9 +6,8 @@ so that it has much of a few kinds and they meet each other.
 """
 
 import random
-from pathlib import Path
 
-from ...program import Generator, Program
+from ...program import Generator, Program, headers
 from ..scalars import S32, S64, U32, U64, Scalar
 from .actions import observe, stir
 from .control import Control, indent
@@ -154,7 +153,5 @@ def generate(name: str, rng: random.Random) -> Program:
     return Program(_Writer(name, rng).write())
 
 
-GENERATOR = Generator(
-    "mixed", generate,
-    Path(__file__).with_name("prelude.h").read_text(encoding="utf-8"),
-    share=98, batch_size=50)
+GENERATOR = Generator("mixed", generate, headers("mixed/prelude.h"),
+                      share=98, batch_size=50)

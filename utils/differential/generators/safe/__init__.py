@@ -7,9 +7,8 @@ it demands of any compiler: loops have a constant or a checked limit.
 """
 
 import random
-from pathlib import Path
 
-from ...program import Generator, Program, Runner
+from ...program import Generator, Program, Runner, headers
 from . import indexing, loops, packets, pointers
 from .writer import Writer
 
@@ -27,4 +26,4 @@ def _generate(name: str, rng: random.Random) -> Program:
 
 GENERATOR = Generator(
     name="safe", generate=_generate, runner=Runner.KERNEL,
-    prelude=Path(__file__).with_name("prelude.h").read_text(encoding="utf-8"))
+    prelude=headers("maps.h", "safe/prelude.h"))

@@ -4,6 +4,8 @@ import contextlib
 import random
 from collections.abc import Iterator
 
+from ..source import Source
+
 INTEGER_TYPES = ("u8", "u16", "u32", "u32", "u64", "u64", "s32", "s32", "s64")
 ELEMENT_TYPES = ("u8", "u8", "u16", "u32", "u32", "u64")
 # Every program checks that the packet is this long before anything else.
@@ -14,47 +16,13 @@ def bits(integer_type: str) -> int:
     return int(integer_type[1:])
 
 
-class Writer:
+class Writer(Source):
     """The program has `ctx`, `data`, `end` and the running result `sum`."""
 
     def __init__(self, name: str, rng: random.Random) -> None:
-        self.rng = rng
+        super().__init__(name, rng)
         self.fail = ""
-        self._name = name
-        self._count = 0
-        self._declarations: list[str] = []
-        self._body: list[str] = []
         self._held: list[str] = []
-
-    def chance(self, percent: int) -> bool:
-        return self.rng.randrange(100) < percent
-
-    def pick(self, *choices: str) -> str:
-        return self.rng.choice(choices)
-
-    def fresh(self, stem: str) -> str:
-        self._count += 1
-        return f"{stem}{self._count}"
-
-    def fresh_global(self, stem: str) -> str:
-        return f"{self._name}_{self.fresh(stem)}"
-
-    def declare(self, text: str) -> None:
-        self._declarations.append(text)
-
-    def emit(self, *lines: str) -> None:
-        self._body.extend(lines)
-
-    def local(self, c_type: str, value: str, stem: str = "v") -> str:
-        name = self.fresh(stem)
-        self.emit(f"{c_type} {name} = {value};")
-        return name
-
-    def function(self, result: str, parameters: str, body: str,
-                 linkage: str = "static inline") -> str:
-        name = self.fresh_global("f")
-        self.declare(f"{linkage} {result} {name}({parameters}) {{ {body} }}")
-        return name
 
     def add(self, value: str) -> str:
         """The statement that makes the result depend on `value`."""
