@@ -53,6 +53,12 @@ class Toolchain:
     flags: Sequence[str]
     outputs: Path
 
+    def _clang_flags(self) -> list[str]:
+        # An assembly file has no use for most, and -Werror must not mind.
+        return ["--start-no-unused-arguments", *self.flags,
+                "-fno-crash-diagnostics", "-fno-color-diagnostics",
+                "--end-no-unused-arguments", "-c"]
+
     def build(self, entry: Entry) -> Built:
         output = self.outputs / entry.name
         output.parent.mkdir(parents=True, exist_ok=True)
@@ -63,8 +69,7 @@ class Toolchain:
             source, log = Path(os.devnull), Path(scratch, "log")
             for index, step in enumerate(entry.steps):
                 result = Path(scratch, f"{index}.o")
-                more = ([*self.flags, "-c", "-fno-crash-diagnostics",
-                         "-fno-color-diagnostics"] if index == 0
+                more = (self._clang_flags() if index == 0
                         else backend_options(self.flags))
                 if step.tool == "llc":
                     more.append("-filetype=obj")

@@ -1,6 +1,7 @@
 """Reads, changes and writes relocatable 64-bit ELF objects."""
 
 import struct
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 MAGIC = b"\x7fELF"
@@ -73,6 +74,15 @@ class Symbol:
         self.info = GLOBAL << 4 | self.type
 
 
+@dataclass
+class Relocation:
+    offset: int
+    symbol: int
+    type: int
+    # Set to take it out of the object.
+    dropped: bool = False
+
+
 class Elf:
     """Raises struct.error, ValueError or IndexError for a damaged object."""
 
@@ -124,6 +134,22 @@ class Elf:
         index = self.sections.index(section)
         return [other for other in self.sections
                 if other.type == REL and other.info == index]
+
+    def code_relocations(self) -> Iterator[tuple[bytearray, Relocation]]:
+        """Each with its section's code. The caller may change both."""
+        layout = struct.Struct(self.order + "QQ")
+        for section in self.sections:
+            if not section.flags & EXECUTE:
+                continue
+            for table in self.relocations_of(section):
+                kept = bytearray()
+                for offset, info in layout.iter_unpack(self.contents[table]):
+                    entry = Relocation(offset, *divmod(info, 1 << 32))
+                    yield self.contents[section], entry
+                    if not entry.dropped:
+                        kept += layout.pack(entry.offset,
+                                            entry.symbol << 32 | entry.type)
+                self.contents[table] = kept
 
     def drop_relocations(self, section: Section) -> None:
         for relocations in self.relocations_of(section):

@@ -37,8 +37,11 @@ class Loader:
     def __post_init__(self) -> None:
         # A lost object is one loss, whatever its programs are.
         self.pairs = [pair for pair in self.pairs if pair.ours.object]
-        self._prepared = {built: prepare(built.object) for pair in self.pairs
-                          for built in (pair.stock, pair.ours) if built.object}
+        self._prepared: dict[Built, Prepared] = {}
+        for pair in self.pairs:
+            paths = {built: built.object for built in (pair.stock, pair.ours)
+                     if built.object}
+            self._prepared.update(zip(paths, prepare(list(paths.values()))))
 
     def _ask(self, verifier: Verifier, progress: Progress,
              ended: threading.Event, built: Built) -> Answer:

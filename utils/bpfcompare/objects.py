@@ -3,7 +3,7 @@ help is given in the guest, by bpfkernel/agent/Help.c."""
 
 import contextlib
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from bpfkernel import Error
 
 from . import elf
 from .elf import Elf
+from .externs import replace_calls, undefined_functions
 from .maps import clear_foreign_pinning, convert_legacy_maps
 
 _BITCODE_MAGIC = b"BC\xc0\xde"
@@ -42,7 +43,7 @@ def is_bpf_object(path: Path) -> bool:
         return elf.is_for_bpf(data)
 
 
-def prepare(path: Path) -> Prepared:
+def _prepare(path: Path, undefined: Set[bytes]) -> Prepared:
     with _reading(path) as data:
         file = Elf(data)
         # DWARF is most of an object, and means nothing to the kernel.
@@ -60,6 +61,18 @@ def prepare(path: Path) -> Prepared:
             symbol.make_global()
         done = {"static programs are made global": bool(static),
                 "legacy maps are converted": convert_legacy_maps(file),
-                "maps are not pinned": clear_foreign_pinning(file)}
+                "maps are not pinned": clear_foreign_pinning(file),
+                "undefined functions return an unknown number":
+                    replace_calls(file, undefined)}
         return Prepared(file.encode(), len(programs),
                         [words for words in done if done[words]])
+
+
+def prepare(builds: Sequence[Path]) -> list[Prepared]:
+    """Takes the builds of one source. A function that only one of them leaves
+    undefined is that compiler's doing, and gets no stand-in."""
+    undefined = []
+    for path in builds:
+        with _reading(path) as data:
+            undefined.append(undefined_functions(Elf(data)))
+    return [_prepare(path, set.intersection(*undefined)) for path in builds]

@@ -114,7 +114,8 @@ class Program:
                     return line
         if self.verdict == Verdict.TIMEOUT:
             return "the verifier did not finish in time"
-        return self.warnings.partition("\n")[0]
+        return next((line for line in self.warnings.splitlines()
+                     if "Retrying without BTF" not in line), "")
 
 
 def _read(stream: BinaryIO, size: int) -> bytes:
