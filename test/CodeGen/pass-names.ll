@@ -16,3 +16,11 @@ define i64 @next(i64 %x) {
   %r = add i64 %x, 1
   ret i64 %r
 }
+
+; RUN: opt -mtriple=bpf --bpf-check-and-opt-ir -S %s | FileCheck %s --check-prefix=OPT
+; OPT-LABEL: @hidden(
+; OPT-NEXT: ret i64 %x
+define i64 @hidden(i64 %x) {
+  %same = call i64 @llvm.bpf.passthrough.i64.i64(i32 0, i64 %x)
+  ret i64 %same
+}

@@ -53,9 +53,12 @@ drop:
 ; CODE-NOT: &=
 ; CODE: exit
 define i32 @whole_packet_load(ptr %skb) section "tc" {
+  %slot = alloca i64
   %half = call i64 @llvm.bpf.load.half(ptr %skb, i64 1)
   %masked = and i64 %half, 65535
-  %result = trunc i64 %masked to i32
+  store volatile i64 %masked, ptr %slot
+  %stored = load volatile i64, ptr %slot
+  %result = trunc i64 %stored to i32
   ret i32 %result
 }
 

@@ -26,6 +26,7 @@
 #include "Optimize/GroupGlobals.h"
 #include "Optimize/LowerSwitches.h"
 #include "Optimize/MergePacketChecks.h"
+#include "Optimize/OrderForPressure.h"
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/ReduceCounters.h"
 #include "Optimize/SplitConditions.h"
@@ -95,11 +96,24 @@ void BPFTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
   joinOptimizer(PB);
 }
 
+static Pass *createBarrierRemover();
+
 static const char LowerIRID = 0, FinishIRID = 0;
 static const PassInfo LowerIR("BPF lower IR", "bpf-check-and-opt-ir",
-                              &LowerIRID, nullptr, false, false);
+                              &LowerIRID, createBarrierRemover, false, false);
 static const PassInfo FinishIR("BPF finish IR", "bpf-finish-ir", &FinishIRID,
                                nullptr, false, false);
+
+/// `opt --bpf-check-and-opt-ir` knows no CPU. It does what the pass of that
+/// name does in LLVM's own backend.
+static Pass *createBarrierRemover() {
+  ModulePassManager Passes;
+  Passes.addPass(RemoveBarriersPass());
+  add(Passes, SplitMinMaxPass());
+  Passes.addPass(ExpandStaticOffsetsPass());
+  Passes.addPass(LowerArenasPass());
+  return createIRPassRunner(LowerIR, nullptr, std::move(Passes));
+}
 
 namespace {
 class BPFPassConfig final : public TargetPassConfig {
@@ -159,12 +173,13 @@ private:
           has(BPF::FeatureGotox) ? getMinJumpTableEntries().value_or(UINT_MAX)
                                  : UINT_MAX,
           has(BPF::FeatureJmp32) ? 32 : 64));
+      FunctionPasses.addPass(OrderForPressurePass());
       FunctionPasses.addPass(SplitConditionsPass());
       FunctionPasses.addPass(ComputeComparisonsPass());
     }
     FunctionPasses.addPass(PinAccessesPass());
     add(Passes, std::move(FunctionPasses));
-    addPass(createIRPassRunner(LowerIR, *TM, std::move(Passes)));
+    addPass(createIRPassRunner(LowerIR, TM, std::move(Passes)));
     if (optimizes())
       addPass(createExpandMemCmpLegacyPass());
     addPass(createUnreachableBlockEliminationPass());
@@ -181,7 +196,7 @@ private:
       Passes.addPass(GroupGlobalsPass(*TM));
       add(Passes, CutLongBlocksPass());
     }
-    addPass(createIRPassRunner(FinishIR, *TM, std::move(Passes)));
+    addPass(createIRPassRunner(FinishIR, TM, std::move(Passes)));
     return false;
   }
 
@@ -213,7 +228,10 @@ private:
     addPass(MachinePass::foldJoins);
     addPass(MachinePass::sinkCommonCode);
     addPass(MachinePass::groupConstantEdges);
+    addPass(MachinePass::guardPoison);
+    addPass(MachinePass::useBitTests);
     addPass(MachinePass::delayUpdates);
+    addPass(MachinePass::orderStackSums);
     addPass(MachinePass::shareConstants);
     addPass(MachinePass::chainOffsets);
   }
@@ -230,7 +248,7 @@ private:
   // LLVM's branch folding and block placement give way to ours.
   void addMachineLateOptimization() override {}
   void addBlockPlacement() override {
-    addPass(MachinePass::useBitTests);
+    addPass(MachinePass::exchangeChoices);
     addPass(MachinePass::reuseValues);
     addPass(MachinePass::delayResults);
     addPass(MachinePass::mergeTails);
@@ -243,6 +261,7 @@ private:
   }
 
   void addPreEmitPass() override {
+    addPass(MachinePass::clearResults);
     addPass(MachinePass::closeLoops);
     addPass(MachinePass::linkSpills);
     addPass(MachinePass::spillAroundFastcalls);

@@ -79,6 +79,11 @@ add_llvm_target(BPFCodeGen
   ISel/PinAccesses.cpp
   ISel/Preferences.cpp
   ISel/Selects.cpp
+  Kernel/CallSites.cpp
+  Kernel/Capabilities.cpp
+  Kernel/Contexts.cpp
+  Kernel/Helpers.cpp
+  Kernel/Symbols.cpp
   Machine/BPFFrameLowering.cpp
   Machine/BPFInstrInfo.cpp
   Machine/BPFRegisterInfo.cpp
@@ -86,9 +91,11 @@ add_llvm_target(BPFCodeGen
   Machine/InstrFacts.cpp
   MachinePasses/ArmOrder.cpp
   MachinePasses/AvoidLessThan.cpp
+  MachinePasses/BitTests.cpp
   MachinePasses/Branches.cpp
   MachinePasses/ChainOffsets.cpp
   MachinePasses/CheckFrameSize.cpp
+  MachinePasses/ClearResults.cpp
   MachinePasses/CloseDeadEnds.cpp
   MachinePasses/CloseLoops.cpp
   MachinePasses/DefineUndefined.cpp
@@ -101,6 +108,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/FoldJoins.cpp
   MachinePasses/FreeRegisters.cpp
   MachinePasses/GroupConstantEdges.cpp
+  MachinePasses/GuardPoison.cpp
   MachinePasses/ImmediateStores.cpp
   MachinePasses/JumpIslands.cpp
   MachinePasses/LayOutBlocks.cpp
@@ -110,6 +118,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/MergeRules.cpp
   MachinePasses/MergeStores.cpp
   MachinePasses/MergeTails.cpp
+  MachinePasses/OrderStackSums.cpp
   MachinePasses/Passes.cpp
   MachinePasses/PropagateVariables.cpp
   MachinePasses/RemoveExtensions.cpp
@@ -127,10 +136,12 @@ add_llvm_target(BPFCodeGen
   Optimize/GroupGlobals.cpp
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp
+  Optimize/OrderForPressure.cpp
   Optimize/RaiseAlignment.cpp
   Optimize/ReduceCounters.cpp
   Optimize/SplitConditions.cpp
   Repair/AddressWeb.cpp
+  Repair/Arguments.cpp
   Repair/Barriers.cpp
   Repair/Bounds.cpp
   Repair/Checks.cpp

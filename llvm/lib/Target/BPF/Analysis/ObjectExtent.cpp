@@ -31,29 +31,45 @@ static const DIType *getUnderlyingType(const DIType *Ty) {
   return Ty;
 }
 
-static uint64_t getMapValueSize(const Value *Map) {
+/// What the member \p Name of a map's definition points to, or its elements do.
+static const DIType *getProperty(const DIType *Definition, StringRef Name) {
+  const auto *Members = dyn_cast_or_null<DICompositeType>(Definition);
+  if (!Members)
+    return nullptr;
+  for (const DINode *Element : Members->getElements()) {
+    const auto *Member = dyn_cast<DIDerivedType>(Element);
+    if (!Member || Member->getName() != Name)
+      continue;
+    const DIType *Ty = getUnderlyingType(Member->getBaseType());
+    if (const auto *Array = dyn_cast_or_null<DICompositeType>(Ty))
+      Ty = getUnderlyingType(Array->getBaseType());
+    if (const auto *Pointer = dyn_cast_or_null<DIDerivedType>(Ty))
+      return getUnderlyingType(Pointer->getBaseType());
+  }
+  return nullptr;
+}
+
+/// The type that defines \p Map, which may have been looked up in a map.
+static const DIType *getMapDefinition(const Value *Map) {
+  if (const auto *Call = dyn_cast<CallBase>(Map);
+      Call && getHelperNumber(*Call) == MapLookup && !Call->arg_empty())
+    return getProperty(getMapDefinition(Call->getArgOperand(0)), "values");
   SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
   if (auto *GV = dyn_cast<GlobalVariable>(Map))
     GV->getDebugInfo(Descriptions);
-  if (Descriptions.empty())
-    return 0;
-  auto *Definition = dyn_cast_or_null<DICompositeType>(
-      getUnderlyingType(Descriptions.front()->getVariable()->getType()));
-  if (!Definition)
-    return 0;
-  for (const DINode *Element : Definition->getElements()) {
-    auto *Member = dyn_cast<DIDerivedType>(Element);
-    auto *Pointer = dyn_cast_or_null<DIDerivedType>(
-        Member ? getUnderlyingType(Member->getBaseType()) : nullptr);
-    const DIType *Pointee =
-        Pointer ? getUnderlyingType(Pointer->getBaseType()) : nullptr;
-    if (Pointee && Member->getName() == "value")
-      return Pointee->getSizeInBits() / 8;
-    // A number is written as the length of an array of int.
-    if (Pointee && Member->getName() == "value_size")
-      return Pointee->getSizeInBits() / 32;
-  }
-  return 0;
+  return Descriptions.empty()
+             ? nullptr
+             : getUnderlyingType(
+                   Descriptions.front()->getVariable()->getType());
+}
+
+static uint64_t getMapValueSize(const Value *Map) {
+  const DIType *Definition = getMapDefinition(Map);
+  if (const DIType *Value = getProperty(Definition, "value"))
+    return Value->getSizeInBits() / 8;
+  // A number is written as the length of an array of int.
+  const DIType *Number = getProperty(Definition, "value_size");
+  return Number ? Number->getSizeInBits() / 32 : 0;
 }
 
 /// Returns zero if it is unknown.

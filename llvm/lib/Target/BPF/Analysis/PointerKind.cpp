@@ -11,6 +11,8 @@
 
 #include "Analysis/PointerKind.h"
 #include "Analysis/Helpers.h"
+#include "Kernel/Contexts.h"
+#include "Kernel/Symbols.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -104,26 +106,22 @@ bool bpf::findOrigins(const Value *Address,
   return true;
 }
 
-/// Whether a global function's parameter is declared in a way that makes the
-/// verifier take it for the context.
-static bool isDeclaredAsContext(const Argument &Arg) {
+/// The context that a global function's parameter is declared to point to,
+/// which makes the verifier take it for that.
+static const NetworkContext *getDeclaredContext(const Argument &Arg) {
   const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
   if (!Subprogram || !Subprogram->getType())
-    return false;
+    return nullptr;
   DITypeRefArray Types = Subprogram->getType()->getTypeArray();
   if (Types.size() != Arg.getParent()->arg_size() + 1)
-    return false;
+    return nullptr;
   const DIType *Ty = Types[Arg.getArgNo() + 1];
   unsigned Pointers = 0;
   while (auto *Derived = dyn_cast_or_null<DIDerivedType>(Ty)) {
     Pointers += Derived->getTag() == dwarf::DW_TAG_pointer_type;
     Ty = Derived->getBaseType();
   }
-  return Ty && Pointers == 1 &&
-         is_contained({"__sk_buff", "xdp_md", "bpf_sock_addr", "bpf_sock_ops",
-                       "sk_msg_md", "sk_reuseport_md", "bpf_sk_lookup",
-                       "bpf_sockopt", "bpf_sysctl"},
-                      Ty->getName());
+  return Ty && Pointers == 1 ? findContextByName(Ty->getName()) : nullptr;
 }
 
 static PointerKindSet getKindsOfArgument(const Argument &Arg) {
@@ -136,25 +134,43 @@ static PointerKindSet getKindsOfArgument(const Argument &Arg) {
   StringRef Section = F.getSection();
   bool IsProgram = !Section.empty() && !Section.starts_with(".text") &&
                    !Section.contains("freplace");
-  if ((IsProgram && Arg.getArgNo() == 0) || isDeclaredAsContext(Arg))
+  if ((IsProgram && Arg.getArgNo() == 0) || getDeclaredContext(Arg))
     return {PointerKind::Context};
   return PointerKindSet::all();
 }
 
 static PointerKindSet getKindsOfGlobal(const GlobalVariable &GV) {
-  if (GV.getSection() == ".ksyms")
+  if (isKernelSymbol(GV))
     return {PointerKind::Kernel, PointerKind::Memory};
-  if (GV.getSection() == ".maps" || GV.getSection().starts_with("maps"))
+  if (isMapDefinition(GV))
     return {PointerKind::Kernel};
   return {PointerKind::MapValue};
 }
 
-/// Whether \p F is a program whose context is a structure of the kernel's API.
-static bool isNetworkProgram(const Function &F) {
-  StringRef Section = F.getSection().ltrim('?');
-  return any_of(
-      ArrayRef({"tc", "classifier", "action", "cgroup", "sock", "sk_"}),
-      [&](StringRef Prefix) { return Section.starts_with(Prefix); });
+/// What \p Address points into, if that is a context and always the same.
+static const NetworkContext *findNetworkContext(const Value *Address) {
+  SmallVector<const Value *> Origins;
+  SmallPtrSet<const NetworkContext *, 2> Found;
+  findOrigins(Address, Origins);
+  for (const Value *Origin : Origins)
+    if (const auto *Arg = dyn_cast<Argument>(Origin)) {
+      const NetworkContext *Declared = getDeclaredContext(*Arg);
+      Found.insert(Declared
+                       ? Declared
+                       : findContextBySection(Arg->getParent()->getSection()));
+    }
+  return Found.size() == 1 ? *Found.begin() : nullptr;
+}
+
+static PointerKindSet getKindsOfField(const LoadInst &Load,
+                                      const NetworkContext &Context) {
+  APInt Offset(64, 0);
+  const Value *Base =
+      Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
+          Load.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
+  if (isa<Argument>(Base) && Context.hasPacketPointerAt(Offset.getSExtValue()))
+    return {PointerKind::Packet};
+  return {PointerKind::Socket, PointerKind::Packet};
 }
 
 static PointerKindSet getKindsOfLoad(const LoadInst &Load,
@@ -166,9 +182,10 @@ static PointerKindSet getKindsOfLoad(const LoadInst &Load,
                : PointerKindSet::all();
   if (!Load.getType()->isPointerTy() && !Load.getType()->isIntegerTy(64))
     return {};
-  if (From.getKind() == PointerKind::Context &&
-      isNetworkProgram(*Load.getFunction()))
-    return {PointerKind::Socket, PointerKind::Packet};
+  if (From.getKind() == PointerKind::Context)
+    if (const NetworkContext *Context =
+            findNetworkContext(Load.getPointerOperand()))
+      return getKindsOfField(Load, *Context);
   // The stack gives back whatever was put there.
   if (From.contains(PointerKind::Stack))
     return PointerKindSet::all();
@@ -179,7 +196,7 @@ static PointerKindSet getKindsOfLoad(const LoadInst &Load,
 static bool callsKernel(const Value *V) {
   const auto *Call = dyn_cast<CallBase>(V);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && Callee->isDeclaration() && Callee->getSection() == ".ksyms";
+  return Callee && isKernelSymbol(*Callee);
 }
 
 bool bpf::isFromKernel(const Value *Address) {

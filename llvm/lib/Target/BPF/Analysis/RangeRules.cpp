@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Ranges.h"
-#include "Support/Options.h"
+#include "Kernel/Capabilities.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -24,16 +24,28 @@ static ConstantRange fromKnownBits(const KnownBits &Known) {
 
 /// Whether code generation will take the high bits of the register that holds
 /// the narrow \p V to be clear, although the verifier cannot tell.
-static bool isExtendedUnseen(const Value *V) {
+static bool isExtendedUnseen(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
   if (V->getType()->getIntegerBitWidth() >= 32)
     return false;
   if (auto *Arg = dyn_cast<Argument>(V))
     return !Arg->getParent()->hasLocalLinkage() &&
            (Arg->hasZExtAttr() || Arg->hasSExtAttr());
   auto *I = dyn_cast<Instruction>(V);
-  return I && (I->isIntDivRem() ||
-               (I->isBitwiseLogicOp() && I->getOpcode() != Instruction::And &&
-                !isa<Constant>(I->getOperand(1))));
+  if (!I)
+    return false;
+  if (isa<PHINode, SelectInst>(I))
+    return Depth < MaxDepth &&
+           any_of(
+               drop_begin(I->operand_values(), isa<SelectInst>(I)),
+               [&](const Value *Choice) {
+                 return isExtendedUnseen(Choice, Depth + 1);
+               });
+  if (I->getOpcode() == Instruction::Xor && !kernelHas(Capability::BoundedXor))
+    return true;
+  return I->isIntDivRem() ||
+         (I->isBitwiseLogicOp() && I->getOpcode() != Instruction::And &&
+          !isa<Constant>(I->getOperand(1)));
 }
 
 ConstantRange
@@ -69,7 +81,8 @@ Ranges::applyVerifierRule(Instruction &I,
     return A.add(B);
   if (is_contained({Instruction::Or, Instruction::Xor, Instruction::Mul},
                    I.getOpcode()) &&
-      !isConstantOnEachPath(I.getOperand(1)) && !kernelIsAtLeast(6, 10))
+      !isConstantOnEachPath(I.getOperand(1)) &&
+      !kernelHas(Capability::BoundedVariableOperands))
     return Unknown;
   switch (I.getOpcode()) {
   case Instruction::Add:
@@ -215,4 +228,41 @@ ConstantRange Ranges::evaluateForProgram(Instruction &I, unsigned Width,
     Operands.push_back(getRange(Operand, At));
   return Result.intersectWith(
       ConstantRange::intrinsic(Call->getIntrinsicID(), Operands));
+}
+
+/// The optimizer tests `a - b` and `a ^ b` by comparing a with b. Narrows the
+/// range \p Known of \p V by such comparisons.
+ConstantRange Ranges::applyRelations(Value *V, ConstantRange Known,
+                                     Position At) {
+  Value *A, *B;
+  bool IsDifference = match(V, m_Sub(m_Value(A), m_Value(B)));
+  if ((!IsDifference && !match(V, m_Xor(m_Value(A), m_Value(B)))) ||
+      isa<Constant>(A) || isa<Constant>(B))
+    return Known;
+  // Pointers are compared as they are, and narrow numbers before extension.
+  Value *X, *Y;
+  if (!(V->getType()->isIntegerTy(64) && match(A, m_PtrToInt(m_Value(X))) &&
+        match(B, m_PtrToInt(m_Value(Y)))) &&
+      !(match(A, m_ZExt(m_Value(X))) && match(B, m_ZExt(m_Value(Y)))))
+    std::tie(X, Y) = std::pair(A, B);
+  bool KeepsSign = X == A && match(V, m_NSWSub(m_Value(), m_Value()));
+  APInt Zero = APInt::getZero(Known.getBitWidth());
+  for (Comparison C :
+       findDominatingComparisons(At, getDominators(*At.Block->getParent()))) {
+    if (C.LHS != X)
+      C = C.swapped();
+    if (C.LHS != X || C.RHS != Y)
+      continue;
+    if (ICmpInst::isEquality(C.Predicate) ||
+        (KeepsSign && CmpInst::isSigned(C.Predicate)))
+      Known = Known.intersectWith(
+          ConstantRange::makeExactICmpRegion(C.Predicate, Zero));
+    else if (IsDifference &&
+             CmpInst::getStrictPredicate(C.Predicate) == CmpInst::ICMP_UGT)
+      Known = Known.intersectWith(getRange(A, At).subWithNoWrap(
+          getRange(B, At), OverflowingBinaryOperator::NoUnsignedWrap));
+    if (CmpInst::isFalseWhenEqual(C.Predicate))
+      Known = Known.difference(Zero);
+  }
+  return Known;
 }

@@ -13,9 +13,11 @@
 #include "Analysis/Ranges.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
-#include "Support/Options.h"
+#include "Kernel/Capabilities.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -157,6 +159,8 @@ ConstantRange Ranges::getLowBits(Value *V, unsigned Width, Position At) {
   if (Width < V->getType()->getIntegerBitWidth())
     Result = intersect(Result, getRange(V, At).truncate(Width));
   Result = applyTests(V, Result, At);
+  if (!Truth && Width == V->getType()->getIntegerBitWidth())
+    Result = applyRelations(V, Result, At);
   // The verifier has signed and unsigned bounds, and no others.
   if (Truth && Result.isWrappedSet() && Result.isSignWrappedSet())
     Result = ConstantRange::getFull(Width);
@@ -198,7 +202,7 @@ ConstantRange Ranges::applyTests(Value *V, ConstantRange Known, Position At) {
 bool Ranges::teachesVerifier(const Comparison &C) {
   if (!View.isComparedInPlace(C.LHS, CmpInst::isSigned(C.Predicate)))
     return false;
-  return kernelIsAtLeast(6, 8) ||
+  return kernelHas(Capability::RangeComparisons) ||
          (C.Predicate != CmpInst::ICMP_NE && isConstantOnEachPath(C.RHS));
 }
 
@@ -361,6 +365,19 @@ ConstantRange Ranges::evaluateArgument(Argument &Arg) {
   return Truth ? Result : Arg.getRange().value_or(Result);
 }
 
+/// Whether \p F may return in a way that its IR does not show.
+static bool exitsInAssembly(const Function &F) {
+  return F.hasFnAttribute(Attribute::Naked) ||
+         any_of(instructions(F), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           const auto *Asm =
+               Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+           // A directive may spell any instruction.
+           return Asm && (Asm->getAsmString().contains("exit") ||
+                          Asm->getAsmString().contains('.'));
+         });
+}
+
 ConstantRange Ranges::evaluateCall(CallBase &Call) {
   unsigned Width = Call.getType()->getIntegerBitWidth();
   ConstantRange Result = ConstantRange::getFull(Width);
@@ -369,7 +386,7 @@ ConstantRange Ranges::evaluateCall(CallBase &Call) {
     FunctionIndex &Index = getIndex(*Callee);
     Key K{Callee, Width, nullptr, nullptr, 0};
     if (!Index.Cache.contains(K)) {
-      ConstantRange Returned = ConstantRange::getEmpty(Width);
+      ConstantRange Returned(Width, /*isFullSet=*/exitsInAssembly(*Callee));
       for (BasicBlock &BB : *Callee)
         if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
           Returned =

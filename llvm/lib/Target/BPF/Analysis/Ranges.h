@@ -93,6 +93,7 @@ private:
   void remember(FunctionIndex &Index, const Key &K, const ConstantRange &R);
 
   ConstantRange applyTests(Value *V, ConstantRange Known, Position At);
+  ConstantRange applyRelations(Value *V, ConstantRange Known, Position At);
   bool teachesVerifier(const Comparison &C);
   ConstantRange getAssumedRegion(Value *V, unsigned Width, Position At);
   ConstantRange getRegionOnEntry(Value *V, unsigned Width, BasicBlock *BB);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISel/LowerTraps.h"
+#include "Kernel/Capabilities.h"
 #include "Support/Options.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,7 +44,8 @@ static bool isTrap(const Instruction &I) {
 static bool wantsUnreachableMarked(const Function &F) {
   if (!bpf::marksUnreachable() || F.hasFnAttribute(Attribute::Naked))
     return false;
-  return bpf::kernelIsAtLeast(6, 16) || none_of(F, [](const BasicBlock &BB) {
+  return bpf::kernelHas(bpf::Capability::Trap) ||
+         none_of(F, [](const BasicBlock &BB) {
            return isa<ReturnInst>(BB.getTerminator());
          });
 }

@@ -29,22 +29,42 @@ StackOffset BPFFrameLowering::getFrameIndexReference(const MachineFunction &MF,
   return StackOffset::getFixed(MF.getFrameInfo().getObjectOffset(FI));
 }
 
-static uint64_t getFrameSize(const MachineFrameInfo &Frame,
-                             ArrayRef<int> Objects) {
+/// The size of a frame of \p Size bytes once the object \p FI has been added.
+static uint64_t addObject(const MachineFrameInfo &Frame, uint64_t Size,
+                          int FI) {
+  return alignTo(Size + Frame.getObjectSize(FI), Frame.getObjectAlign(FI));
+}
+
+/// Takes next the object that needs the least padding, the most aligned first.
+/// Returns the size of the frame.
+static uint64_t pack(const MachineFrameInfo &Frame,
+                     MutableArrayRef<int> Objects) {
   uint64_t Size = 0;
-  for (int FI : Objects)
-    Size = alignTo(Size + Frame.getObjectSize(FI), Frame.getObjectAlign(FI));
+  auto GetCost = [&](int FI) {
+    return std::tuple(addObject(Frame, Size, FI) - Frame.getObjectSize(FI),
+                      -int64_t(Frame.getObjectAlign(FI).value()), FI);
+  };
+  for (; !Objects.empty(); Objects = Objects.drop_front()) {
+    std::swap(Objects.front(), *min_element(Objects, [&](int A, int B) {
+                return GetCost(A) < GetCost(B);
+              }));
+    Size = addObject(Frame, Size, Objects.front());
+  }
   return Size;
 }
 
 void BPFFrameLowering::orderFrameObjects(const MachineFunction &MF,
                                          SmallVectorImpl<int> &Objects) const {
-  // Source order is what people expect in a verifier log. It is given up only
-  // where its padding would overflow the stack.
+  // The kernel rounds each frame up to this, or to twice this.
+  constexpr uint64_t Granule = 16;
   const MachineFrameInfo &Frame = MF.getFrameInfo();
-  if (getFrameSize(Frame, Objects) > bpf::getStackLimit())
-    sort(Objects, [&](int A, int B) {
-      return std::pair(Frame.getObjectAlign(B), A) <
-             std::pair(Frame.getObjectAlign(A), B);
-    });
+  uint64_t Size = 0;
+  for (int FI : Objects)
+    Size = addObject(Frame, Size, FI);
+  // Source order is what people expect in a verifier log. It is given up only
+  // where its padding counts against the kernel's limits.
+  SmallVector<int> Packed(Objects.begin(), Objects.end());
+  if (alignTo(pack(Frame, Packed), Granule) < alignTo(Size, Granule) ||
+      Size > bpf::getStackLimit())
+    Objects = Packed;
 }

@@ -18,6 +18,7 @@
 
 #define GET_INSTRINFO_CTOR_DTOR
 #include "BPFGenInstrInfo.inc"
+#include "Machine/InstrFlags.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -141,6 +142,8 @@ Register BPFInstrInfo::isStoreToStackSlotPostFE(const MachineInstr &MI,
 bool BPFInstrInfo::findCommutedOpIndices(const MachineInstr &MI,
                                          unsigned &First,
                                          unsigned &Second) const {
+  if (MI.getFlag(KeepsOperandOrder))
+    return false;
   // To weigh an operand that came from a call, the two-address pass visits
   // every call in the function. bpf-delay-updates has chosen a good order.
   constexpr unsigned ManyValues = 2000;

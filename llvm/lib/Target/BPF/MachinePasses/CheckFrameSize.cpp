@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Machine/InstrFacts.h"
 #include "MachinePasses/Passes.h"
 #include "Support/Diagnostics.h"
 #include "Support/Options.h"
@@ -90,5 +91,10 @@ bool bpf::checkFrameSize(MachineFunction &MF) {
   reportError(MF.getFunction(),
               IsDeclared ? Variables.front().Declared : findFirstLine(MF),
               Text);
-  return false;
+  // Emission still runs, and the encoder could not hold these displacements.
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      if (InstrFacts(MI).accessesMemory() && getDisplacement(MI).isImm())
+        getDisplacement(MI).setImm(0);
+  return true;
 }

@@ -32,7 +32,7 @@ static bool canFold(MachineBasicBlock &MBB, const MachineBasicBlock &Next) {
   const MachineRegisterInfo &MRI = MBB.getParent()->getRegInfo();
   auto OnlyPassesOn = [&](const MachineInstr &MI) {
     if (buildsConstant(MI))
-      return MI.isAsCheapAsAMove() &&
+      return MI.isAsCheapAsAMove() && !mayBePoisoned(MI) &&
              MRI.hasOneNonDBGUse(MI.getOperand(0).getReg()) &&
              isInputOf(*MRI.use_nodbg_begin(MI.getOperand(0).getReg()), Next,
                        MBB);

@@ -14,10 +14,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/PointerKind.h"
+#include "Kernel/Capabilities.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/StackReaders.h"
 #include "MachinePasses/Utils.h"
-#include "Support/Options.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -60,7 +60,8 @@ bool bpf::makeImmediateStores(MachineFunction &MF) {
   const BPFSubtarget &STI = getSubtarget(MF);
   if (STI.getFeatureString().contains("-storeimm"))
     return false;
-  bool IsAlwaysSafe = STI.hasStoreImm() || kernelIsAtLeast(6, 8);
+  bool IsAlwaysSafe =
+      STI.hasStoreImm() || kernelHas(Capability::TrackedImmediateStores);
   PointerKinds Kinds;
   StackReaders Readers(MF);
   for (MachineBasicBlock &MBB : MF)

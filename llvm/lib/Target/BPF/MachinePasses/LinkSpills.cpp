@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Before Linux 6.8, a check of a register teaches the verifier nothing of the
+// Before Linux 6.9, a check of a register teaches the verifier nothing of the
 // stack slot that the value was spilled to. If the value is reloaded later to
 // serve as an offset or a size, this pass stores it again after the check.
 //
@@ -13,13 +13,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Helpers.h"
+#include "Kernel/Capabilities.h"
+#include "Kernel/Helpers.h"
 #include "Machine/InstrFacts.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
-#include "Support/Options.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -293,8 +293,7 @@ bool SpillLinker::run() {
 }
 
 bool bpf::linkSpills(MachineFunction &MF) {
-  // No kernel that knows v4's instructions is much older.
-  if (kernelIsAtLeast(6, 8) || getSubtarget(MF).hasGotol())
+  if (kernelHas(Capability::LinkedSpills))
     return false;
   return SpillLinker(MF).run();
 }

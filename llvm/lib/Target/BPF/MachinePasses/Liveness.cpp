@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/Liveness.h"
+#include "Kernel/Capabilities.h"
 #include "MachinePasses/Utils.h"
-#include "Support/Options.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
@@ -55,8 +55,8 @@ RegSet bpf::getWrites(const MachineInstr &MI) {
 
 RegSet bpf::getBoundedAlone(const MachineInstr &MI) {
   InstrFacts Facts(MI);
-  if (!Facts.isComparison() || getSubtarget(*MI.getMF()).hasGotol() ||
-      kernelIsAtLeast(5, 10))
+  if (!Facts.isComparison() ||
+      kernelHas(Capability::LinkedCopies, getSubtarget(*MI.getMF()).getCPU()))
     return 0;
   // Every kernel passes on the outcome of a null check.
   bool TestsZero =

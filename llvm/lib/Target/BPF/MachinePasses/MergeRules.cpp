@@ -10,52 +10,32 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/MergeRules.h"
-#include "Analysis/Helpers.h"
+#include "Analysis/PointerKind.h"
+#include "Kernel/CallSites.h"
 #include "MachinePasses/Utils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
-/// The verifier gives these a hidden argument, or picks their implementation.
-static bool isSpecialisedKfunc(StringRef Name) {
-  static constexpr StringLiteral Families[] = {
-      "bpf_obj_",      "bpf_percpu_obj_", "bpf_refcount_",
-      "bpf_list_push", "bpf_rbtree_add",  "bpf_dynptr_from_",
-      "bpf_wq_",       "bpf_task_work_",  "bpf_throw"};
-  return Name.ends_with("_impl") || any_of(Families, [&](StringRef Family) {
-           return Name.starts_with(Family);
-         });
+static Specialization getSpecialization(const MachineOperand &Callee) {
+  if (Callee.isImm())
+    return getHelperSpecialization(Callee.getImm());
+  if (!Callee.isGlobal())
+    return Specialization::NeedsSameArguments;
+  // A loader looks in the kernel for whatever the program does not define.
+  return Callee.getGlobal()->isDeclarationForLinker()
+             ? getKfuncSpecialization(Callee.getGlobal()->getName())
+             : Specialization::None;
 }
 
 CallAgreement bpf::getNeededAgreement(const MachineInstr &Call) {
-  const MachineOperand &Callee = Call.getOperand(0);
-  if (!Callee.isImm())
-    return Callee.isGlobal() &&
-                   !isSpecialisedKfunc(Callee.getGlobal()->getName())
-               ? CallAgreement::Nothing
-               : CallAgreement::AllArguments;
-
-  switch (Callee.getImm()) {
-  case TailCall:
-  case ForEachMapElem:
-  case TimerSetCallback:
-  case FindVma:
-  case RunLoop:
-  case KptrExchange:
-  case UserRingbufDrain:
-    return CallAgreement::AllArguments;
-  // These are inlined or bound directly where they always see the same map.
-  case MapLookup:
-  case MapUpdate:
-  case MapDelete:
-  case RedirectMap:
-  case MapPush:
-  case MapPop:
-  case MapPeek:
-  case MapLookupPerCpu:
+  switch (getSpecialization(Call.getOperand(0))) {
+  case Specialization::None:
+    return CallAgreement::Nothing;
+  case Specialization::FasterForOneMap:
     return CallAgreement::FirstArgument;
   default:
-    return CallAgreement::Nothing;
+    return CallAgreement::AllArguments;
   }
 }
 

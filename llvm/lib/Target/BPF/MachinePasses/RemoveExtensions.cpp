@@ -15,11 +15,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Helpers.h"
+#include "Kernel/Capabilities.h"
+#include "Kernel/Helpers.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
-#include "Support/Options.h"
 #include "llvm/ADT/IndexedMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineDominators.h"
 
 using namespace llvm;
@@ -48,34 +49,22 @@ private:
 ActiveBits::ActiveBits(MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   Bits.resize(MRI.getNumVirtRegs());
-  SmallVector<const MachineInstr *> Worklist;
-  for (const MachineBasicBlock &MBB : reverse(MF))
-    append_range(Worklist, make_pointer_range(reverse(MBB)));
-  while (!Worklist.empty()) {
-    const MachineInstr &MI = *Worklist.pop_back_val();
-    for (const MachineOperand &Def : MI.all_defs()) {
-      if (!Def.getReg().isVirtual())
-        continue;
-      unsigned Count = ofResult(MI);
-      if (Count <= Bits[Def.getReg()])
-        continue;
-      Bits[Def.getReg()] = Count;
-      append_range(Worklist, make_pointer_range(
-                                 MRI.use_nodbg_instructions(Def.getReg())));
-    }
-  }
-}
-
-/// The width of the legacy packet load or exchange whose r0 \p Copy reads.
-static unsigned getBitsInR0(const MachineInstr &Copy) {
-  for (const MachineInstr *MI = Copy.getPrevNode(); MI; MI = MI->getPrevNode())
-    if (MI->modifiesRegister(BPF::R0,
-                             getSubtarget(*MI->getMF()).getRegisterInfo())) {
-      InstrFacts Facts(*MI);
-      return Facts.isPacketLoad() || Facts.isAtomic() ? Facts.accessBytes() * 8
-                                                      : 64;
-    }
-  return 64;
+  // In rounds, so that a PHI is not visited once for each of its inputs.
+  SetVector<const MachineInstr *> Round;
+  for (const MachineBasicBlock &MBB : MF)
+    Round.insert_range(make_pointer_range(MBB));
+  while (!Round.empty())
+    for (const MachineInstr *MI : Round.takeVector())
+      for (const MachineOperand &Def : MI->all_defs()) {
+        if (!Def.getReg().isVirtual())
+          continue;
+        unsigned Count = ofResult(*MI);
+        if (Count <= Bits[Def.getReg()])
+          continue;
+        Bits[Def.getReg()] = Count;
+        Round.insert_range(
+            make_pointer_range(MRI.use_nodbg_instructions(Def.getReg())));
+      }
 }
 
 /// After these the verifier knows nothing of the register, not even that a
@@ -93,7 +82,8 @@ static bool isOpaqueToVerifier(InstrFacts Facts) {
   case AluOp::Mul:
   case AluOp::Or:
   case AluOp::Xor:
-    return !Facts.hasImmediate() && !kernelIsAtLeast(6, 10);
+    return !Facts.hasImmediate() &&
+           !kernelHas(Capability::BoundedVariableOperands);
   default:
     return false;
   }
@@ -107,6 +97,17 @@ static bool mayBeChecked(const MachineInstr &MI) {
                   return User.isPHI() || InstrFacts(User).isComparison() ||
                          (User.getOpcode() == BPF::ZEXT && mayBeChecked(User));
                 });
+}
+
+/// How many low bits \p MI keeps, if it only clears the others.
+static std::optional<unsigned> getKeptBits(const MachineInstr &MI) {
+  if (MI.getOpcode() == BPF::ZEXT)
+    return 32;
+  InstrFacts Facts(MI);
+  if (!Facts.is(AluOp::And) || !MI.getOperand(2).isImm())
+    return std::nullopt;
+  uint64_t Mask = MI.getOperand(2).getImm();
+  return countr_one(Facts.is32() ? Lo_32(Mask) : Mask);
 }
 
 /// Whether the result of \p MI is extended for more than to be stored, or to be
@@ -124,9 +125,23 @@ static bool mayNeedBound(const MachineInstr &MI) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   return any_of(MRI.use_nodbg_instructions(MI.getOperand(0).getReg()),
                 [&](const MachineInstr &User) {
-                  return User.getOpcode() == BPF::ZEXT ? mayNeedBound(User)
-                                                       : !OnlyHandsOver(User);
+                  return getKeptBits(User) ? mayNeedBound(User)
+                                           : !OnlyHandsOver(User);
                 });
+}
+
+/// The width of the legacy packet load or exchange whose r0 \p Copy reads. The
+/// verifier does not know that of the load.
+static unsigned getBitsInR0(const MachineInstr &Copy) {
+  for (const MachineInstr *MI = Copy.getPrevNode(); MI; MI = MI->getPrevNode())
+    if (MI->modifiesRegister(BPF::R0,
+                             getSubtarget(*MI->getMF()).getRegisterInfo())) {
+      InstrFacts Facts(*MI);
+      return Facts.isAtomic() || (Facts.isPacketLoad() && !mayNeedBound(Copy))
+                 ? Facts.accessBytes() * 8
+                 : 64;
+    }
+  return 64;
 }
 
 unsigned ActiveBits::ofResult(const MachineInstr &MI) const {
@@ -159,6 +174,9 @@ unsigned ActiveBits::ofArithmetic(const MachineInstr &MI) const {
   InstrFacts Facts(MI);
   if (Facts.is(AluOp::And))
     return std::min(of(MI.getOperand(1)), of(MI.getOperand(2)));
+  if (Facts.is(AluOp::Xor) && mayNeedBound(MI) &&
+      !kernelHas(Capability::BoundedXor, getSubtarget(*MI.getMF()).getCPU()))
+    return 64;
   if ((Facts.is(AluOp::Or) || Facts.is(AluOp::Xor)) &&
       !isOpaqueToVerifier(Facts))
     return std::max(of(MI.getOperand(1)), of(MI.getOperand(2)));
@@ -169,17 +187,6 @@ unsigned ActiveBits::ofArithmetic(const MachineInstr &MI) const {
   unsigned Count = MI.getOperand(2).getImm() & (Facts.is32() ? 31 : 63);
   return Facts.is(AluOp::Lsh) ? Before + Count
                               : Before - std::min(Before, Count);
-}
-
-/// How many low bits \p MI keeps, if it only clears the others.
-static std::optional<unsigned> getKeptBits(const MachineInstr &MI) {
-  if (MI.getOpcode() == BPF::ZEXT)
-    return 32;
-  InstrFacts Facts(MI);
-  if (!Facts.is(AluOp::And) || !MI.getOperand(2).isImm())
-    return std::nullopt;
-  uint64_t Mask = MI.getOperand(2).getImm();
-  return countr_one(Facts.is32() ? Lo_32(Mask) : Mask);
 }
 
 /// Makes later 32-bit users of the source read the extension instead. One

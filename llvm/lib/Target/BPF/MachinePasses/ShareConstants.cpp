@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/FreeRegisters.h"
 #include "MachinePasses/Passes.h"
@@ -21,6 +22,7 @@
 #include "Optimize/GroupGlobals.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -66,11 +68,17 @@ public:
 private:
   bool tryToAdd(Cluster &C, const Site &S);
   void tryToLeaveLoops(Cluster &C);
+  void findAllowedEnds(ArrayRef<Site> Sites);
+  bool mayHoistTo(const MachineBasicBlock &MBB) const {
+    return !AllowedEnds || AllowedEnds->contains(&MBB);
+  }
 
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
   FreeRegisters Free;
   SmallVector<Cluster, 0> Chosen;
+  /// The blocks at whose end the current constant may be built, if not all.
+  std::optional<SmallPtrSet<const MachineBasicBlock *, 8>> AllowedEnds;
 };
 } // namespace
 
@@ -140,6 +148,31 @@ static Key getKey(const Site &S) {
   return {Object, nullptr, Value.getIndex(), getDisplacement(*S.Def).getImm()};
 }
 
+/// An address that may be poisoned can be built early only where every path
+/// goes on to build it. Loaders look for that of a setting beside its test.
+void ConstantSharer::findAllowedEnds(ArrayRef<Site> Sites) {
+  const MachineInstr &Def = *Sites.front().Def;
+  bool IsSetting = !getAccessedGroup(Sites.front()) &&
+                   Def.getOperand(1).isGlobal() &&
+                   isSetting(*Def.getOperand(1).getGlobal());
+  AllowedEnds.reset();
+  if (IsSetting || mayBePoisoned(Def))
+    AllowedEnds.emplace();
+  if (IsSetting || !AllowedEnds)
+    return;
+  SmallSetVector<const MachineBasicBlock *, 8> Builds;
+  for (const Site &S : Sites)
+    Builds.insert(S.Def->getParent());
+  for (size_t Next = 0; Next != Builds.size(); ++Next)
+    for (const MachineBasicBlock *Pred : Builds[Next]->predecessors())
+      if (all_of(Pred->successors(), [&](const MachineBasicBlock *Succ) {
+            return Builds.contains(Succ);
+          })) {
+        AllowedEnds->insert(Pred);
+        Builds.insert(Pred);
+      }
+}
+
 bool ConstantSharer::tryToAdd(Cluster &C, const Site &S) {
   // The coalescer takes quadratic time in the uses of a value.
   constexpr size_t MostSites = 100;
@@ -147,6 +180,8 @@ bool ConstantSharer::tryToAdd(Cluster &C, const Site &S) {
     return false;
   MachineBasicBlock *Old = C.Place->getParent(), *New = S.Def->getParent();
   MachineBasicBlock *Common = Dominators.findNearestCommonDominator(Old, New);
+  if (Common != Old && !mayHoistTo(*Common))
+    return false;
   // The definition must not run more often than those it replaces.
   if (const MachineLoop *Loop = Loops.getLoopFor(Common);
       Loop && !Loop->contains(Old) && !Loop->contains(New))
@@ -164,6 +199,7 @@ void ConstantSharer::tryToLeaveLoops(Cluster &C) {
     MachineInstr &Place =
         getEnd(*Dominators.getNode(Loop->getHeader())->getIDom()->getBlock());
     if (Loops.getLoopDepth(Place.getParent()) >= Loop->getLoopDepth() ||
+        !mayHoistTo(*Place.getParent()) ||
         !Free.reserve(C.Range, Place, C.Place))
       return;
     C.Place = &Place;
@@ -173,6 +209,7 @@ void ConstantSharer::tryToLeaveLoops(Cluster &C) {
 /// \p Sites are in reverse post-order.
 void ConstantSharer::plan(ArrayRef<Site> Sites) {
   constexpr size_t MostAttempts = 3;
+  findAllowedEnds(Sites);
   SmallVector<Cluster> Clusters;
   for (const Site &S : Sites) {
     auto Recent = MutableArrayRef(Clusters).take_back(MostAttempts);

@@ -7,10 +7,8 @@
 //
 // Local rewrites of a conditional jump after allocation:
 //
-//   if c goto A; goto B      r1 = 5           r1 = r6
-//   A: r1 = 5; goto J   =>   if c goto J      r1 &= 4           =>
-//                            goto B           if r1 != 0 goto A    if r6 & 4
-//                            ...
+//   if c goto A; goto B         r1 = 5
+//   A: r1 = 5; goto J      =>   if c goto J; goto B
 //
 //===----------------------------------------------------------------------===//
 
@@ -95,7 +93,7 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
 
 /// A bit test has no inverse, so an arm that it jumps to costs a `goto`. If the
 /// arm only chooses another constant, the constants can change places instead.
-static void exchangeChoices(MachineBasicBlock &Head, BlockEnd &End) {
+static void exchangeChoice(MachineBasicBlock &Head, BlockEnd End) {
   MachineBasicBlock &Arm = *End.Taken;
   if (Arm.pred_size() != 1 || isPinned(Arm) ||
       !hasSingleElement(getBody(Arm)) ||
@@ -113,48 +111,16 @@ static void exchangeChoices(MachineBasicBlock &Head, BlockEnd &End) {
   Head.insert(First.getIterator(), Late.removeFromParent());
   Arm.insert(Arm.begin(), First.removeFromParent());
   std::swap(End.Taken, End.Otherwise);
+  End.write(Head);
 }
 
-/// Jumps on the bits themselves where their mask is used for nothing else.
-static void useBitTest(MachineBasicBlock &MBB, BlockEnd End) {
-  MachineInstr &Jump = *MBB.getFirstTerminator();
-  InstrFacts Test(Jump);
-  bool IfZero = Test.condition() == Condition::EQ;
-  Register Masked = Jump.getOperand(0).getReg();
-  if ((!IfZero && Test.condition() != Condition::NE) || !Test.hasImmediate() ||
-      Jump.getOperand(1).getImm() != 0)
-    return;
-
-  RegSet Written = 0;
-  for (MachineInstr *MI = Jump.getPrevNode(); MI; MI = MI->getPrevNode()) {
-    if (!((getReads(*MI) | getWrites(*MI)) & toRegSet(Masked))) {
-      Written |= getWrites(*MI);
-      continue;
-    }
-    InstrFacts Facts(*MI);
-    if (!Facts.is(AluOp::And) || MI->getOperand(0).getReg() != Masked ||
-        (getReads(*MI) & Written) || findLiveOut(MBB, toRegSet(Masked)))
-      return;
-    End.Cond[0].setImm(getJumpOpcode(
-        Condition::AnyBit, Facts.is32() || Test.is32(), Facts.hasImmediate()));
-    End.Cond[2] = MI->getOperand(2);
-    if (IfZero)
-      std::swap(End.Taken, End.Otherwise);
-    End.write(MBB);
-    eraseDefinition(*MI);
-    exchangeChoices(MBB, End);
-    return End.write(MBB);
-  }
-}
-
-bool bpf::useBitTests(MachineFunction &MF) {
-  // Kernels without 32-bit jumps do not follow a bit test of a constant.
-  if (!getSubtarget(MF).hasJmp32())
-    return false;
+bool bpf::exchangeChoices(MachineFunction &MF) {
   writeOutJumps(MF);
   for (MachineBasicBlock &MBB : MF)
-    if (std::optional<BlockEnd> End = BlockEnd::of(MBB); End && End->Taken)
-      useBitTest(MBB, *End);
+    if (std::optional<BlockEnd> End = BlockEnd::of(MBB);
+        End && End->Taken &&
+        InstrFacts(*MBB.getFirstTerminator()).condition() == Condition::AnyBit)
+      exchangeChoice(MBB, *End);
   dropLivenessRecords(MF);
   return true;
 }

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Helpers.h"
+#include "Kernel/Helpers.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/Utils.h"
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Liveness.h"
 
 using namespace llvm;
@@ -59,7 +60,8 @@ void bpf::eraseDefinition(MachineInstr &MI) {
       MachineInstr &User = *Use->getParent();
       if (Constant && User.getParent() == MI.getParent())
         Use->ChangeToImmediate(*Constant);
-      else if (MI.isMoveReg() &&
+      else if (MI.isMoveReg() && User.getParent() == MI.getParent() &&
+               User.getPrevNode() &&
                prev_nodbg(User.getIterator(),
                           User.getParent()->instr_begin()) == MI.getIterator())
         Use->setReg(MI.getOperand(1).getReg());
@@ -92,6 +94,12 @@ bool bpf::buildsConstant(const MachineInstr &MI) {
          MI.getOperand(0).getReg().isVirtual() && !carriesRelocation(MI) &&
          (MI.getOperand(1).isImm() || MI.getOperand(1).isGlobal() ||
           MI.getOperand(1).isFI());
+}
+
+bool bpf::mayBePoisoned(const MachineInstr &MI) {
+  return any_of(MI.operands(), [](const MachineOperand &MO) {
+    return MO.isGlobal() && isOptional(*MO.getGlobal());
+  });
 }
 
 /// Switch lowering may list a predecessor twice.

@@ -48,6 +48,10 @@ void eraseDefinition(MachineInstr &MI);
 /// do so anywhere.
 bool buildsConstant(const MachineInstr &MI);
 
+/// Whether a loader may replace \p MI by an instruction that the verifier must
+/// not reach. It may not run on any path where the source did not have it.
+bool mayBePoisoned(const MachineInstr &MI);
+
 /// Builds the constant \p Def again before \p Place, in a new register.
 MachineInstr &rematerialize(const MachineInstr &Def, MachineBasicBlock &MBB,
                             MachineBasicBlock::iterator Place);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/GroupGlobals.h"
+#include "Kernel/Symbols.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
@@ -21,6 +22,10 @@ using namespace llvm;
 static cl::opt<bool> DisableSharedBases(
     "bpf-disable-shared-bases",
     cl::desc("BPF: give every access to a global a relocation of its own"));
+
+static cl::opt<bool> ShareSettings(
+    "bpf-share-setting-bases",
+    cl::desc("BPF: reach `const volatile` variables from one address too"));
 
 static constexpr StringLiteral GroupAttribute = "bpf-group";
 
@@ -72,10 +77,10 @@ PreservedAnalyses bpf::GroupGlobalsPass::run(Module &M,
       Current = {Groups++, 0};
     Current.Bytes += Bytes;
     // The linker may replace a weak variable. A retained one is given a section
-    // of its own.
+    // of its own. Loaders find the tests of a setting by its relocations.
     if (GV.isStrongDefinitionForLinker() && !GV.hasComdat() &&
-        !Retained.contains(&GV) && !GV.getAddressSpace() &&
-        Current.Bytes <= INT16_MAX)
+        (ShareSettings || !isSetting(GV)) && !Retained.contains(&GV) &&
+        !GV.getAddressSpace() && Current.Bytes <= INT16_MAX)
       GV.addAttribute(GroupAttribute, utostr(Current.Group));
   }
   return PreservedAnalyses::all();

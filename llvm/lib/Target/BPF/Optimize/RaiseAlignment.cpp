@@ -12,7 +12,6 @@
 #include "Optimize/RaiseAlignment.h"
 #include "Analysis/PointerKind.h"
 #include "Optimize/CompareMemory.h"
-#include "Support/Options.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -24,22 +23,15 @@ using namespace llvm::PatternMatch;
 
 static constexpr Align Widest = Align::Constant<8>();
 
+/// No variable is aligned beyond its size. Padding could take a chain of frames
+/// over one of the kernel's limits, and the spills are not known yet.
 static void raiseVariables(Function &F) {
-  SmallVector<std::pair<AllocaInst *, uint64_t>> Variables;
-  uint64_t Padded = 0;
   for (Instruction &I : F.getEntryBlock())
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
       if (auto Size = Alloca->getAllocationSize(F.getDataLayout());
-          Size && !Size->isScalable() && !Size->isZero()) {
-        Variables.emplace_back(Alloca, *Size);
-        Padded += alignTo(*Size, Widest);
-      }
-  // Padding is not worth the risk where stack is short.
-  bool HasRoom = Padded <= getStackLimit() / 2;
-  for (auto [Alloca, Size] : Variables) {
-    Align Useful = commonAlignment(Widest, HasRoom ? bit_floor(Size) : Size);
-    Alloca->setAlignment(std::max(Alloca->getAlign(), Useful));
-  }
+          Size && !Size->isScalable() && !Size->isZero())
+        Alloca->setAlignment(
+            std::max(Alloca->getAlign(), commonAlignment(Widest, *Size)));
 }
 
 /// Where the verifier checks packet accesses, it takes the packet to start two

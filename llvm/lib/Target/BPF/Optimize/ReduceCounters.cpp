@@ -10,8 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ReduceCounters.h"
+#include "Kernel/Symbols.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -190,6 +192,11 @@ static void stepPointers(const Counter &C, const Loop &L,
     auto *GEP = cast<Instruction>(U);
     if (!E || !L.isLoopInvariant(E->Base) || !L.contains(GEP) ||
         !Dominators.dominates(GEP->getParent(), C.Latch))
+      continue;
+    // The address would be taken even if the loop ends before the access.
+    if (const auto *Global =
+            dyn_cast<GlobalValue>(getUnderlyingObject(E->Base));
+        Global && isOptional(*Global) && GEP->getParent() != L.getHeader())
       continue;
     bool FreesBase =
         E->Base->hasOneUse() && !isa<Constant, AllocaInst>(E->Base);

@@ -21,6 +21,9 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
 
+#include "Kernel/CallSites.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Symbols.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 
 using namespace llvm;
@@ -113,6 +116,17 @@ static bool wouldBecomeMaskTest(const Instruction &I) {
   return CmpInst::isUnsigned(Predicate) && (*Limit + 1).isPowerOf2();
 }
 
+/// Two calls would become one, with a choice of arguments.
+static bool mustNotBeMerged(const CallInst &Call) {
+  if (std::optional<unsigned> Helper = getHelperNumber(Call))
+    return getHelperSpecialization(*Helper) ==
+           Specialization::NeedsSameArguments;
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && isKernelSymbol(*Callee) && !Call.arg_empty() &&
+         getKfuncSpecialization(Callee->getName()) ==
+             Specialization::NeedsSameArguments;
+}
+
 static PreservedAnalyses keepControlFlow(bool Changed) {
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
@@ -122,6 +136,7 @@ PreservedAnalyses InsertBarriersPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   SmallVector<Use *> Hidden;
   SmallVector<ICmpInst *> Kept;
+  SmallVector<CallInst *> Apart;
   for (BasicBlock &BB : F) {
     if (Use *U = AllowMergedChecks ? nullptr : findMergeableBranch(BB))
       Hidden.push_back(U);
@@ -132,6 +147,8 @@ PreservedAnalyses InsertBarriersPass::run(Function &F,
         findSpeculatableUses(I, Hidden);
       if (wouldBecomeMaskTest(I))
         Kept.push_back(cast<ICmpInst>(&I));
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && mustNotBeMerged(*Call))
+        Apart.push_back(Call);
     }
   }
 
@@ -146,7 +163,9 @@ PreservedAnalyses InsertBarriersPass::run(Function &F,
                            Compare->getOperand(0), Compare->getOperand(1)));
     Compare->eraseFromParent();
   }
-  return keepControlFlow(!Hidden.empty() || !Kept.empty());
+  for (CallInst *Call : Apart)
+    Call->setCannotMerge();
+  return keepControlFlow(!Hidden.empty() || !Kept.empty() || !Apart.empty());
 }
 
 static void replaceByPlainCompare(Instruction &Call, const Comparison &C) {

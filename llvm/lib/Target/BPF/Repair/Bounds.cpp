@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
+#include "Kernel/Helpers.h"
 #include "Repair/Gaps.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -35,6 +35,8 @@ private:
   void visitPacketOffset(GetElementPtrInst &GEP);
   std::optional<int64_t> visitAddress(Use &U, std::optional<int64_t> Size);
   bool addBias(Quantity &Q, int64_t &Constant);
+  void visitParts(const Quantity &Q);
+  void visitOperands(Value *V, unsigned Depth);
   void visitBuffer(CallBase &Call, SizeArgument Size);
   void visitLoop(const Loop &L);
   void visitLimit(Use &U, const Loop &L, CmpInst::Predicate Continues);
@@ -73,14 +75,49 @@ bool BoundsRepair::addBias(Quantity &Q, int64_t &Constant) {
   if (Interval(getRange(R.Verifier, Varying)).Min >= 0)
     return false;
   int64_t Least = Interval(getRange(R.Truth, Varying)).Min;
-  if (Least >= 0 || Least < -LargestUsefulBound)
+  if (Least >= 0 || Least < -LargestOffset)
     return false;
   Least = std::min(
-      Least, std::max(Interval(getRange(R.Truth, Q)).Min, -LargestUsefulBound));
+      Least, std::max(Interval(getRange(R.Truth, Q)).Min, -LargestOffset));
   Q.Terms.push_back(
       {ConstantInt::get(Type::getInt64Ty(F.getContext()), -Least), 1, nullptr});
   Constant += Least;
   return true;
+}
+
+static bool isUsable(Interval Known) {
+  return Interval(-LargestOffset, LargestOffset).contains(Known);
+}
+
+void BoundsRepair::visitOperands(Value *V, unsigned Depth) {
+  constexpr unsigned MaxDepth = 4, MostOperands = 8;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!isa_and_nonnull<PHINode, SelectInst, CastInst,
+                       OverflowingBinaryOperator>(I) ||
+      Depth == MaxDepth || I->getNumOperands() > MostOperands)
+    return;
+  for (Use &U : I->operands()) {
+    Instruction *Before = getInsertionPoint(U);
+    if (!U->getType()->isIntegerTy(32) && !U->getType()->isIntegerTy(64))
+      continue;
+    Quantity Q{{{U, 1, nullptr}}, Position::ofUse(U)};
+    if (isa<Constant>(U) || Before == U || isUsable(getRange(R.Verifier, Q)))
+      continue;
+    std::optional<Gap> G = findAnyGap(Q, LargestOffset);
+    if (!G)
+      visitOperands(U, Depth + 1);
+    else if (Value *New = close(Q, *G, Before, "an operand"))
+      R.replace(U, IRBuilder<>(Before).CreateTrunc(New, U->getType()));
+  }
+}
+
+/// Where the program does not imply a bound for \p Q, the verifier may still
+/// find one for some of its terms or choices, in memory or in assembly. This
+/// bounds the others.
+void BoundsRepair::visitParts(const Quantity &Q) {
+  if (!isUsable(getRange(R.Verifier, Q)))
+    for (const Term &T : Q.Terms)
+      visitOperands(T.Index, 0);
 }
 
 /// Bounds the offset in the address that \p U holds, for an access of \p Size
@@ -128,11 +165,14 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
       G = findGap(Q, Needed);
   }
   if (!IsEnough && (!Extent || !Size))
-    G = findAnyGap(Q);
+    G = findAnyGap(Q, LargestOffset);
   if (!G && IsBiased && Known.Min >= 0)
     G = Gap{Known, Known, Known};
-  if (!G)
+  if (!G) {
+    if (Size && Kinds.without(Indexable).empty())
+      visitParts(Q);
     return GetRoom(getRange(R.Verifier, Q));
+  }
 
   Instruction *Before = getInsertionPoint(U);
   IRBuilder<> Builder(Before);
@@ -164,14 +204,16 @@ void BoundsRepair::visitBuffer(CallBase &Call, SizeArgument Size) {
   Interval Lengths = getRange(R.Truth, Q);
   std::optional<int64_t> Room = visitAddress(
       Call.getArgOperandUse(Size.Index - 1),
-      Interval(0, LargestUsefulBound).contains(Lengths) ? Lengths.Max : 1);
+      Interval(0, LargestOffset).contains(Lengths) ? Lengths.Max : 1);
   if (isa<Constant>(Length))
     return;
 
   int64_t Least = Size.MayBeZero ? 0 : 1;
-  std::optional<Gap> G = Room ? std::nullopt : findAnyGap(Q);
+  std::optional<Gap> G = Room ? std::nullopt : findAnyGap(Q, LargestOffset);
   G = findGap(Q, {Least, Room ? *Room : G ? G->True.Max : INT32_MAX / 4});
-  if (Value *New = G ? close(Q, *G, &Call, "the size") : nullptr)
+  if (!G)
+    visitParts(Q);
+  else if (Value *New = close(Q, *G, &Call, "the size"))
     R.replace(Length, IRBuilder<>(&Call).CreateTrunc(New, Length->getType()));
 }
 
@@ -189,7 +231,7 @@ static int64_t getShortfall(GetElementPtrInst &GEP) {
         Next && Next->hasAllConstantIndices())
       if (int64_t After = Before; collectTerms(*Next, Ignored, After))
         Least = std::min(Least, After);
-  return isa<IntToPtrInst>(Base) ? -Least : 0;
+  return isa<IntToPtrInst, LoadInst>(Base) ? -Least : 0;
 }
 
 /// The last place that comes before every use of \p GEP. The optimizer computes
@@ -256,7 +298,7 @@ void BoundsRepair::visitLimit(Use &U, const Loop &L,
              Position::onEdge(Entry, L.getHeader())};
   // A counter that counts down must not seem to start below its end.
   bool NeedsMin = isa<PHINode>(U.getUser()) && CountsDown;
-  std::optional<Gap> G = findAnyGap(Q, NeedsMin);
+  std::optional<Gap> G = findAnyGap(Q, MostRounds, NeedsMin);
   Instruction *Before = Entry->getTerminator();
   Value *New = G ? close(Q, *G, Before, "the loop's limit") : nullptr;
   if (!New)

@@ -11,9 +11,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "CORE/Relocation.h"
+#include "Kernel/Helpers.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -193,4 +195,43 @@ void bpf::restateChecks(ArrayRef<Value *> Needed, Repairer &R) {
   for (Value *V : Slice)
     if (!V->use_empty())
       extendOnce(V, R);
+}
+
+/// Whether \p V may be a difference that the verifier takes to lie on either
+/// side of zero.
+static bool mayStraddleZero(Value *V, Repairer &R, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 5;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !I->getType()->isIntegerTy() || Depth == MaxDepth ||
+      R.Verifier.isConstantOnEachPath(I))
+    return false;
+  if (match(I, m_Sub(m_Value(), m_Value())) ||
+      match(I, m_Add(m_Value(), m_Negative())))
+    return !R.Verifier.getRange(I, {I->getParent()}).isAllNonNegative();
+  if (Value *Source = getCopiedValue(I))
+    return mayStraddleZero(Source, R, Depth);
+  return isa<PHINode, SelectInst, MinMaxIntrinsic, CastInst>(I) &&
+         any_of(I->operand_values(), [&](Value *Operand) {
+           return mayStraddleZero(Operand, R, Depth + 1);
+         });
+}
+
+/// Linux 7.3 keeps one range, which may wrap round. It cannot cut zero out of
+/// the middle of that, so `x != 0` counts only once x has an upper bound.
+void bpf::repeatNonZeroTests(Function &F, Repairer &R) {
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    for (SizeArgument Size : getSizeArguments(*Call)) {
+      Use &Length = Call->getArgOperandUse(Size.Index);
+      if (Size.MayBeZero || !mayStraddleZero(Length, R) ||
+          R.Truth.getRange(Length, {I.getParent()}).getUnsignedMin().isZero())
+        continue;
+      R.remark(I, "NonZeroRepeated",
+               "showed the verifier again that the size is not zero");
+      IRBuilder<> Builder(Call);
+      R.replace(Length, createClamp(Builder, Length, CmpInst::ICMP_ULT, 1));
+    }
+  }
 }

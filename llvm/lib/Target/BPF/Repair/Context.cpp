@@ -15,6 +15,7 @@
 #include "Repair/AddressWeb.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -86,12 +87,28 @@ AddressWeb ContextRepair::getWeb(Value *Address) {
   });
 }
 
+/// Whether anything that is derived from \p Pointer is compared for order, as a
+/// pointer into the packet is and one to a socket has no need to be.
+static bool leadsToCheck(const Value *Pointer) {
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(Pointer);
+  for (size_t Next = 0; Next != Derived.size(); ++Next)
+    for (const User *U : Derived[Next]->users()) {
+      if (const auto *Compare = dyn_cast<ICmpInst>(U);
+          Compare && Compare->isRelational())
+        return true;
+      if (isa<GetElementPtrInst, PtrToIntInst, PHINode, SelectInst>(U))
+        Derived.insert(U);
+    }
+  return false;
+}
+
 Group ContextRepair::getGroup(Value *Leaf) {
   PointerKindSet Kinds = R.Kinds.getPossibleKinds(Leaf);
-  bool IsPacket = Kinds.contains(PointerKind::Packet) && isCompared(Leaf);
   if (Kinds == PointerKindSet{PointerKind::Socket, PointerKind::Packet})
-    Kinds = {PointerKind::Socket};
-  if (IsPacket || !Kinds.overlaps(getRewrittenKinds()))
+    Kinds = {leadsToCheck(Leaf) ? PointerKind::Packet : PointerKind::Socket};
+  if (!Kinds.overlaps(getRewrittenKinds()) ||
+      (Kinds.contains(PointerKind::Packet) && isCompared(Leaf)))
     Kinds = {PointerKind::Stack, PointerKind::MapValue};
   return {Kinds, asRelocatedField(Leaf)};
 }
@@ -220,8 +237,12 @@ ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
     return SmallVector<int64_t>(Found.getArrayRef());
   R.Truth.forget(F);
   ConstantRange Range = R.Truth.getRange(Offset, {Access.getParent()});
-  // The context is aligned, so the access's alignment is the offset's too.
-  uint64_t Step = std::min(getLoadStoreAlignment(&Access), Align(8)).value();
+  // The last offset is taken without a test, so none that can occur may be left
+  // out. The alignment that the access claims proves nothing.
+  uint64_t Step =
+      uint64_t(1) << std::min(
+          computeKnownBits(Offset, F.getDataLayout()).countMinTrailingZeros(),
+          15u);
   if (Range.isEmptySet() || Range.getActiveBits() > 15 ||
       Range.isSizeLargerThan(MaxOffsets * Step))
     return std::nullopt;

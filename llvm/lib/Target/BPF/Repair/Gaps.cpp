@@ -78,9 +78,11 @@ std::optional<Gap> GapCloser::findGap(const Quantity &Q, Interval Needed) {
   return std::nullopt;
 }
 
-/// Where nothing says what is needed, a small true bound is taken to be meant.
-std::optional<Gap> GapCloser::findAnyGap(const Quantity &Q, bool NeedsMin) {
-  Interval Useful(-LargestUsefulBound, LargestUsefulBound);
+/// Where nothing says what is needed, a true bound within \p Largest is taken
+/// to be meant.
+std::optional<Gap> GapCloser::findAnyGap(const Quantity &Q, int64_t Largest,
+                                         bool NeedsMin) {
+  Interval Useful(-Largest, Largest);
   Interval Known = getRange(R.Verifier, Q);
   Interval True = getTrueBounds(Q, Useful);
   Interval Needed(NeedsMin ? True.Min : std::min<int64_t>(True.Min, 0),
@@ -122,14 +124,6 @@ Value *GapCloser::recompute(Value *V, IRBuilderBase &Builder, unsigned Depth) {
   for (auto [Slot, Operand] : zip(Copy->operands(), Operands))
     Slot.set(Operand);
   return Builder.Insert(Copy);
-}
-
-/// Returns \p V, or \p Limit if V is on the side of it that \p Beyond names.
-static Value *createClamp(IRBuilderBase &Builder, Value *V,
-                          CmpInst::Predicate Beyond, int64_t Limit) {
-  Value *Copy = createPassthrough(Builder, V), *Bound = Builder.getInt64(Limit);
-  return Builder.CreateSelect(createExactCompare(Builder, Beyond, Copy, Bound),
-                              Bound, Copy);
 }
 
 /// Returns the quantity as a 64-bit value whose bounds are known, and leaves

@@ -18,8 +18,10 @@
 
 namespace llvm::bpf {
 
-/// No bound beyond this is of use for an object of unknown size or for a loop.
-inline constexpr int64_t LargestUsefulBound = 1 << 16;
+/// The verifier refuses a variable offset or a size beyond this.
+inline constexpr int64_t LargestOffset = (1 << 29) - 1;
+/// It cannot follow a loop for more rounds than this.
+inline constexpr int64_t MostRounds = 1 << 16;
 
 /// Signed bounds, both included.
 struct Interval {
@@ -59,7 +61,8 @@ protected:
 
   ConstantRange getRange(Ranges &View, const Quantity &Q);
   std::optional<Gap> findGap(const Quantity &Q, Interval Needed);
-  std::optional<Gap> findAnyGap(const Quantity &Q, bool NeedsMin = false);
+  std::optional<Gap> findAnyGap(const Quantity &Q, int64_t Largest,
+                                bool NeedsMin = false);
   Value *close(const Quantity &Q, Gap &G, Instruction *Before, StringRef What);
 
   Function &F;

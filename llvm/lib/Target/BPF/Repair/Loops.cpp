@@ -12,10 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "CORE/Relocation.h"
+#include "Kernel/Capabilities.h"
 #include "Repair/AddressWeb.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
-#include "Support/Options.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/PatternMatch.h"
@@ -237,8 +237,8 @@ void bpf::repairLoopOperands(Function &F, Repairer &R) {
   for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     for (const Comparison &C : findLoopTests(*L))
       if (C.LHS->getType()->isIntegerTy() && !C.Source->use_empty() &&
-          !ICmpInst::isEquality(C.Predicate) && L->isLoopInvariant(C.RHS) &&
-          findCounter(C.LHS, *L) && R.Verifier.isConstantOnEachPath(C.LHS) &&
+          !ICmpInst::isEquality(C.Predicate) && findCounter(C.LHS, *L) &&
+          R.Verifier.isConstantOnEachPath(C.LHS) &&
           !R.Verifier.isConstantOnEachPath(C.RHS))
         putCounterSecond(C, R);
 }
@@ -258,7 +258,8 @@ void bpf::repairLoopExits(Function &F, Repairer &R) {
 static bool endsForVerifier(const Comparison &C, const Loop &L, Repairer &R) {
   return findCounter(C.LHS, L) && L.isLoopInvariant(C.RHS) &&
          (R.Verifier.isConstantOnEachPath(C.LHS) ||
-          R.Verifier.isConstantOnEachPath(C.RHS) || kernelIsAtLeast(6, 8));
+          R.Verifier.isConstantOnEachPath(C.RHS) ||
+          kernelHas(Capability::RangeComparisons));
 }
 
 namespace {

@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Helpers.h"
 #include "Analysis/LinearForm.h"
+#include "Kernel/Helpers.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -287,7 +287,9 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
 /// The difference of two pointers into the packet that \p C tests, if any.
 BinaryOperator *PacketRepair::getLength(const Comparison &C) {
   Value *Length = C.LHS, *End, *Start;
-  match(Length, m_Trunc(m_Value(Length)));
+  // In fewer bits a negative length could pass for a positive one.
+  if (Length->getType()->isIntegerTy(32))
+    match(Length, m_Trunc(m_Value(Length)));
   return match(Length, m_Sub(m_Value(End), m_Value(Start))) &&
                  R.Kinds.getKind(End) == PointerKind::Packet &&
                  R.Kinds.getKind(Start) == PointerKind::Packet

@@ -12,6 +12,7 @@
 #include "Repair/Repairs.h"
 #include "CORE/Relocation.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
+#include "Repair/Barriers.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -56,9 +57,11 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Loops, repairLoopLimits);
     Run(Loops, repairLoopSteps);
     Run(Loops, repairNarrowCounters);
+    Run(Context, repairIgnoredArguments);
     Run(Context, repairContextAccesses);
     Run(Packets, repairPacketAccesses);
     Run(Bounds, repairBounds);
+    Run(Bounds, repeatNonZeroTests);
     Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);
     Run(Bounds, keepOrderedTests);
@@ -150,6 +153,14 @@ Value *bpf::createOffset(IRBuilderBase &Builder, Value *Pointer,
                          int64_t Offset) {
   return Offset ? Builder.CreatePtrAdd(Pointer, Builder.getInt64(Offset))
                 : Pointer;
+}
+
+Value *bpf::createClamp(IRBuilderBase &Builder, Value *V,
+                        CmpInst::Predicate Beyond, int64_t Limit) {
+  Value *Copy = createPassthrough(Builder, V);
+  Value *Bound = ConstantInt::getSigned(V->getType(), Limit);
+  return Builder.CreateSelect(createExactCompare(Builder, Beyond, Copy, Bound),
+                              Bound, Copy);
 }
 
 PHINode *bpf::convertToBranches(SelectInst &Select) {

@@ -69,6 +69,8 @@ private:
 
 /// Gives each access to the context a constant offset and one kind of pointer.
 void repairContextAccesses(Function &F, Repairer &R);
+/// Passes something valid for each argument that a global function ignores.
+void repairIgnoredArguments(Function &F, Repairer &R);
 /// Moves arithmetic on a pointer below the test that it is not null.
 void repairNullChecks(Function &F, Repairer &R);
 /// Takes back out of a loop the casts of its limit that CodeGenPrepare put in.
@@ -89,11 +91,13 @@ void repairNarrowCounters(Function &F, Repairer &R);
 void repairPacketAccesses(Function &F, Repairer &R);
 /// Restores the bounds of indices, sizes and the limits of loops.
 void repairBounds(Function &F, Repairer &R);
+/// Tests once more, at the call, that a size is not zero.
+void repeatNonZeroTests(Function &F, Repairer &R);
 /// Keeps instruction selection from rearranging an offset.
 void keepOffsets(Function &F, Repairer &R);
 /// Keeps an ordered comparison from becoming a test of equality.
 void keepOrderedTests(Function &F, Repairer &R);
-/// Keeps each comparison of pointers a jump.
+/// Keeps each comparison of pointers, and each choice of one, a jump.
 void keepPointerTests(Function &F, Repairer &R);
 
 /// Restates the checks on \p Needed, and on all that they are computed from, in
@@ -129,6 +133,10 @@ Instruction *getInsertionPoint(const Use &U);
 
 /// Returns \p Pointer plus \p Offset bytes.
 Value *createOffset(IRBuilderBase &Builder, Value *Pointer, int64_t Offset);
+
+/// Returns \p V, or \p Limit if V is on the side of it that \p Beyond names.
+Value *createClamp(IRBuilderBase &Builder, Value *V, CmpInst::Predicate Beyond,
+                   int64_t Limit);
 
 /// Replaces \p Select by branches and a phi, with a block for each choice.
 PHINode *convertToBranches(SelectInst &Select);

@@ -57,10 +57,23 @@ static void keepOrdered(ICmpInst &Compare, Repairer &R) {
                                Compare.getOperand(0), Compare.getOperand(1)));
 }
 
+/// `x < 0 ? p : null` would become `p & (x >> 63)`.
+static void keepAsChoice(SelectInst &Select, Repairer &R) {
+  for (Use &Choice : drop_begin(Select.operands()))
+    if (match(Choice.get(), m_Zero()) &&
+        (Select.getType()->isPointerTy() ||
+         any_of(Select.operands(), IsaPred<PtrToIntOperator>))) {
+      IRBuilder<> Builder(&Select);
+      R.replace(Choice, createPassthrough(Builder, Choice));
+    }
+}
+
 void bpf::keepPointerTests(Function &F, Repairer &R) {
   for (Instruction &I : instructions(F))
     if (isa<ICmpInst>(I) && I.getOperand(0)->getType()->isPointerTy())
       keepAsJump(cast<ICmpInst>(I), R);
+    else if (isa<SelectInst>(I) && I.getType()->isIntOrPtrTy())
+      keepAsChoice(cast<SelectInst>(I), R);
 }
 
 void bpf::keepOrderedTests(Function &F, Repairer &R) {
@@ -69,27 +82,56 @@ void bpf::keepOrderedTests(Function &F, Repairer &R) {
       keepOrdered(*Compare, R);
 }
 
+/// Whether \p Offset is a sum of which some variable part may be negative.
+static bool hasNegativePart(Value *Offset, Position At, Repairer &R,
+                            unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  auto *I = dyn_cast<Instruction>(Offset);
+  // Selection sees one block at a time.
+  if (!I || I->getParent() != At.Block || Depth == MaxDepth)
+    return false;
+  auto IsNegative = [&](Value *Part) {
+    return (!R.Verifier.isConstantOnEachPath(Part) &&
+            !R.Verifier.getRange(Part, At).isAllNonNegative()) ||
+           hasNegativePart(Part, At, R, Depth + 1);
+  };
+  Value *X, *Y;
+  if (match(I, m_Sub(m_Value(X), m_Value(Y))))
+    return !R.Verifier.isConstantOnEachPath(Y) || IsNegative(X);
+  if (match(I, m_AddLike(m_Value(X), m_Value(Y))))
+    return IsNegative(X) || IsNegative(Y);
+  // This is `-1 - x`.
+  if (match(I, m_Not(m_Value(X))))
+    return !R.Verifier.isConstantOnEachPath(X);
+  return (isa<CastInst, FreezeInst>(I) ||
+          match(I, m_Shl(m_Value(), m_ConstantInt())) ||
+          match(I, m_Mul(m_Value(), m_ConstantInt())) ||
+          match(I, m_And(m_Value(), m_LowBitMask()))) &&
+         I->getOperand(0)->getType()->isIntegerTy() &&
+         hasNegativePart(I->getOperand(0), At, R, Depth + 1);
+}
+
 /// `p + (24 - i)` would become `(p - i) + 24`, whose variable part is negative,
 /// and a scaled `i >> 2` a mask, whose bound is looser. Nothing at all may be
 /// subtracted from a pointer to the stack.
-static bool wouldBeRearranged(GetElementPtrInst &GEP, Repairer &R) {
-  Value *Index = GEP.getOperand(1);
-  if (!Index->getType()->isIntegerTy(64))
+static bool wouldBeRearranged(GetElementPtrInst &GEP, Value *Index,
+                              Repairer &R) {
+  if (!Index->getType()->isIntegerTy(64) || isa<Constant>(Index))
     return false;
-  if (match(Index, m_Sub(m_ConstantInt(), m_Value())))
-    return !R.Verifier.isConstantOnEachPath(Index) ||
+  if (R.Verifier.isConstantOnEachPath(Index))
+    return match(Index, m_ZExtOrSExtOrSelf(m_Sub(m_Value(), m_Value()))) &&
            R.Kinds.getKind(&GEP) == PointerKind::Stack;
-  return !GEP.getSourceElementType()->isIntegerTy(8) &&
-         match(Index, m_LShr(m_Value(), m_ConstantInt())) &&
-         !R.Verifier.isConstantOnEachPath(Index);
+  if (match(Index, m_LShr(m_Value(), m_ConstantInt())))
+    return !GEP.getSourceElementType()->isIntegerTy(8);
+  return hasNegativePart(Index, {GEP.getParent()}, R);
 }
 
 void bpf::keepOffsets(Function &F, Repairer &R) {
   for (Instruction &I : instructions(F))
-    if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-        GEP && GEP->getNumIndices() == 1 && wouldBeRearranged(*GEP, R)) {
-      IRBuilder<> Builder(GEP);
-      R.replace(GEP->getOperandUse(1),
-                createPassthrough(Builder, GEP->getOperand(1)));
-    }
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+      for (Use &Index : GEP->indices())
+        if (wouldBeRearranged(*GEP, Index, R)) {
+          IRBuilder<> Builder(GEP);
+          R.replace(Index, createPassthrough(Builder, Index));
+        }
 }

@@ -20,7 +20,7 @@ namespace {
 class IRPassRunner final : public ModulePass {
 public:
   // The pass manager uses only the identifier's address.
-  IRPassRunner(const PassInfo &Step, TargetMachine &TM,
+  IRPassRunner(const PassInfo &Step, TargetMachine *TM,
                ModulePassManager Passes)
       : ModulePass(
             *static_cast<char *>(const_cast<void *>(Step.getTypeInfo()))),
@@ -31,7 +31,7 @@ public:
     FunctionAnalysisManager FAM;
     CGSCCAnalysisManager CGAM;
     ModuleAnalysisManager MAM;
-    PassBuilder PB(&TM);
+    PassBuilder PB(TM);
     PB.registerModuleAnalyses(MAM);
     PB.registerCGSCCAnalyses(CGAM);
     PB.registerFunctionAnalyses(FAM);
@@ -42,12 +42,12 @@ public:
   }
 
 private:
-  TargetMachine &TM;
+  TargetMachine *TM;
   ModulePassManager Passes;
 };
 } // namespace
 
-Pass *bpf::createIRPassRunner(const PassInfo &Step, TargetMachine &TM,
+Pass *bpf::createIRPassRunner(const PassInfo &Step, TargetMachine *TM,
                               ModulePassManager Passes) {
   return new IRPassRunner(Step, TM, std::move(Passes));
 }

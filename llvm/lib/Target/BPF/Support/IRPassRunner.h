@@ -21,7 +21,7 @@ class PassInfo;
 class TargetMachine;
 
 namespace bpf {
-Pass *createIRPassRunner(const PassInfo &Step, TargetMachine &TM,
+Pass *createIRPassRunner(const PassInfo &Step, TargetMachine *TM,
                          ModulePassManager Passes);
 } // namespace bpf
 } // namespace llvm

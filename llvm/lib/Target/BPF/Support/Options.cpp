@@ -10,29 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/Options.h"
+#include "Kernel/Capabilities.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/VersionTuple.h"
 
 using namespace llvm;
-
-namespace {
-struct VersionParser : cl::parser<std::string> {
-  using parser::parser;
-
-  bool parse(cl::Option &Option, StringRef, StringRef Text,
-             std::string &Value) {
-    VersionTuple Version;
-    if (Version.tryParse(Text) || !Version.getMinor())
-      return Option.error("'" + Text + "' is not a version such as 6.1");
-    Value = Text;
-    return false;
-  }
-};
-} // namespace
-
-static cl::opt<std::string, false, VersionParser>
-    MinKernel("bpf-min-kernel", cl::value_desc("X.Y"),
-              cl::desc("BPF: the oldest Linux that must load the program"));
 
 static cl::opt<unsigned>
     StackSize("bpf-stack-size", cl::init(512),
@@ -52,13 +33,9 @@ static cl::opt<bool>
 
 unsigned bpf::getStackLimit() { return StackSize; }
 
-bool bpf::kernelIsAtLeast(unsigned Major, unsigned Minor) {
-  VersionTuple Oldest;
-  return !Oldest.tryParse(MinKernel) && Oldest >= VersionTuple(Major, Minor);
-}
-
 std::optional<unsigned> bpf::getMinJumpTableEntries() {
-  if (MinJumpTableEntries.getNumOccurrences() || kernelIsAtLeast(6, 19))
+  if (MinJumpTableEntries.getNumOccurrences() ||
+      kernelHas(Capability::JumpTables))
     return MinJumpTableEntries;
   return std::nullopt;
 }

@@ -19,9 +19,6 @@ namespace llvm::bpf {
 /// The most bytes of stack that a chain of calls may use: -bpf-stack-size.
 unsigned getStackLimit();
 
-/// Whether -bpf-min-kernel promises a kernel at least this new.
-bool kernelIsAtLeast(unsigned Major, unsigned Minor);
-
 /// The fewest cases for which a switch becomes a jump table, or nothing if
 /// the user has not said that their kernel and loader know jump tables.
 std::optional<unsigned> getMinJumpTableEntries();

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Walk/StepWriter.h"
-#include "Analysis/Helpers.h"
 #include "CORE/Relocation.h"
+#include "Kernel/Helpers.h"
 #include "MCTargetDesc/Slot.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"

@@ -1,0 +1,35 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The sections are those that libbpf and cilium/ebpf know.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Kernel/Symbols.h"
+#include "llvm/IR/GlobalVariable.h"
+
+using namespace llvm;
+
+bool bpf::isKernelSymbol(const GlobalValue &GV) {
+  return GV.isDeclaration() && GV.getSection() == ".ksyms";
+}
+
+bool bpf::isMapDefinition(const GlobalValue &GV) {
+  return GV.getSection() == ".maps" || GV.getSection().starts_with("maps");
+}
+
+bool bpf::isOptional(const GlobalValue &GV) {
+  // Each named section of data is a map too, and so is an arena. A CO-RE value
+  // is a declaration.
+  return GV.hasSection() || GV.isDeclaration() || GV.getAddressSpace();
+}
+
+bool bpf::isSetting(const GlobalValue &GV) {
+  const auto *Variable = dyn_cast<GlobalVariable>(&GV);
+  return Variable && !Variable->hasPrivateLinkage() &&
+         (Variable->isConstant() || GV.getSection().starts_with(".rodata"));
+}

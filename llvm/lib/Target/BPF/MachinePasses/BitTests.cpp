@@ -1,0 +1,256 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Jumps on the bits themselves where their mask is used for nothing else:
+//
+//   r1 = r6; r1 &= 4; if r1 != 0 goto A    =>    if r6 & 4 goto A
+//
+// At such a jump newer verifiers forget all but the known bits of the register,
+// and of every register and slot with the same scalar id. So it is used only
+// for a value that has no other bounds, or no more use for them.
+//
+// Runs on SSA form.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/PointerKind.h"
+#include "MachinePasses/Branches.h"
+#include "MachinePasses/Passes.h"
+#include "MachinePasses/StackReaders.h"
+#include "MachinePasses/Utils.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/MachineCycleAnalysis.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+/// Bounds the time that is spent on one jump.
+static constexpr unsigned MostUsesVisited = 256;
+
+namespace {
+/// The registers that may have one scalar id.
+struct Family {
+  SmallSetVector<Register, 8> Members;
+  bool HasBounds = false, NeedsBounds = false;
+
+  /// Notes that the id reaches a place that cannot be followed.
+  void escape() { HasBounds = NeedsBounds = true; }
+};
+
+class BoundsOracle {
+public:
+  explicit BoundsOracle(MachineFunction &MF)
+      : MF(MF), MRI(MF.getRegInfo()), Dominators(MF), Readers(MF) {
+    Cycles.compute(MF);
+  }
+
+  /// Whether the verifier can do without the bounds of \p Tested from the end
+  /// of \p MBB on.
+  bool mayForget(Register Tested, const MachineBasicBlock &MBB);
+
+private:
+  void visitDefinition(const MachineInstr &Def, Family &F);
+  void visitUse(const MachineOperand &Use, bool IsLater, Family &F);
+  bool mayFill(const MachineInstr &Load);
+  bool mayBeFilledFrom(const MachineInstr &Store);
+  bool mayNeedBounds(const MachineOperand &Use);
+
+  MachineFunction &MF;
+  const MachineRegisterInfo &MRI;
+  MachineDominatorTree Dominators;
+  MachineCycleInfo Cycles;
+  StackReaders Readers;
+  PointerKinds Kinds;
+  unsigned UsesVisited = 0;
+};
+} // namespace
+
+static bool testsZero(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  return Facts.isComparison() &&
+         is_contained({Condition::EQ, Condition::NE}, Facts.condition()) &&
+         MI.getOperand(1).isImm() && MI.getOperand(1).getImm() == 0;
+}
+
+/// Whether all that \p MI asks of its operands is their known bits.
+static bool testsBits(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  if (Facts.isComparison())
+    return Facts.condition() == Condition::AnyBit;
+  return Facts.is(AluOp::And) &&
+         all_of(MI.getMF()->getRegInfo().use_nodbg_instructions(
+                    MI.getOperand(0).getReg()),
+                testsZero);
+}
+
+/// Whether the result of \p MI may keep the id of an operand. It does through
+/// the addition of anything that the verifier knows to be a constant.
+static bool keepsId(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  if (MI.isCopy())
+    return MI.getOperand(0).getReg().isVirtual() &&
+           MI.getOperand(1).getReg().isVirtual();
+  return MI.isPHI() ||
+         (Facts.isAlu() &&
+          is_contained({AluOp::Mov, AluOp::Add, AluOp::Sub}, Facts.aluOp()));
+}
+
+/// Whether the verifier enters \p F with its caller's state. It does that for
+/// a global function too, if libbpf has no BTF for it or finds it hidden.
+static bool isFollowed(const Function &F) {
+  return F.hasLocalLinkage() ||
+         (!F.use_empty() && (!F.getSubprogram() || F.hasHiddenVisibility()));
+}
+
+/// Whether the argument or result in \p Copy passes between this function and
+/// one that the verifier follows it into.
+static bool crossesFrames(const MachineInstr &Copy) {
+  bool Receives = Copy.getOperand(1).getReg().isPhysical();
+  const MachineInstr *Call = &Copy;
+  while (Call && !Call->isCall() && !Call->isInlineAsm())
+    Call = Receives ? Call->getPrevNode() : Call->getNextNode();
+  if (!Call)
+    return isFollowed(Copy.getMF()->getFunction());
+  const MachineOperand &Callee = Call->getOperand(0);
+  return !Callee.isImm() &&
+         !(Callee.isGlobal() && Callee.getGlobal()->isDeclaration());
+}
+
+/// The verifier keeps a register only at the start of a slot.
+bool BoundsOracle::mayFill(const MachineInstr &Load) {
+  if (!getBase(Load).isFI())
+    return Kinds.getPossibleKinds(getAccessedPointer(Load))
+        .contains(PointerKind::Stack);
+  Align Known = MF.getFrameInfo().getObjectAlign(getBase(Load).getIndex());
+  return isAligned(std::min(Known, Align(SlotSize)),
+                   getDisplacement(Load).getImm());
+}
+
+bool BoundsOracle::mayBeFilledFrom(const MachineInstr &Store) {
+  return mayFill(Store) &&
+         (!getBase(Store).isFI() || Readers.mayReadBack(Store));
+}
+
+/// Whether \p Use leads to more than tests of bits and stores that are final.
+bool BoundsOracle::mayNeedBounds(const MachineOperand &Use) {
+  const MachineInstr &MI = *Use.getParent();
+  InstrFacts Facts(MI);
+  if (++UsesVisited > MostUsesVisited)
+    return true;
+  if (testsBits(MI))
+    return false;
+  if (Facts.accessesMemory())
+    return &Use == &getBase(MI) || mayBeFilledFrom(MI);
+  return !(Facts.isAlu() || keepsId(MI)) ||
+         any_of(
+             MRI.use_nodbg_operands(MI.getOperand(0).getReg()),
+             [&](const MachineOperand &Next) { return mayNeedBounds(Next); });
+}
+
+void BoundsOracle::visitDefinition(const MachineInstr &Def, Family &F) {
+  InstrFacts Facts(Def);
+  if (Def.isMoveImmediate())
+    return;
+  if (keepsId(Def))
+    for (const MachineOperand &Source : Def.all_uses())
+      F.Members.insert(Source.getReg());
+  else if (Def.isCopy()             ? crossesFrames(Def)
+           : Facts.accessesMemory() ? mayFill(Def)
+                                    : !Facts.isAlu())
+    F.escape();
+  // An argument has no bounds, and those of a load follow from its known bits.
+  bool IsArgument = Def.isCopy() && Def.getOperand(1).getReg() != BPF::R0;
+  F.HasBounds |= !Facts.isPlainLoad() && !Def.isPHI() && !IsArgument &&
+                 !Facts.is(AluOp::Mov);
+}
+
+void BoundsOracle::visitUse(const MachineOperand &Use, bool IsLater,
+                            Family &F) {
+  const MachineInstr &MI = *Use.getParent();
+  InstrFacts Facts(MI);
+  if (keepsId(MI))
+    F.Members.insert(MI.getOperand(0).getReg());
+  else if (MI.isInlineAsm() || (MI.isCopy() && crossesFrames(MI)) ||
+           (Facts.accessesMemory() && &Use != &getBase(MI) &&
+            mayBeFilledFrom(MI)))
+    F.escape();
+  else if (IsLater && !F.NeedsBounds)
+    F.NeedsBounds = mayNeedBounds(Use);
+  F.HasBounds |= Facts.isComparison() && !testsBits(MI);
+}
+
+bool BoundsOracle::mayForget(Register Tested, const MachineBasicBlock &MBB) {
+  Family F;
+  F.Members.insert(Tested);
+  UsesVisited = 0;
+  unsigned MemberUses = 0;
+  for (size_t Next = 0; Next != F.Members.size(); ++Next) {
+    Register Member = F.Members[Next];
+    if (!Member.isVirtual() || !MRI.hasOneDef(Member))
+      return false;
+    visitDefinition(*MRI.getVRegDef(Member), F);
+    for (const MachineOperand &Use : MRI.use_nodbg_operands(Member)) {
+      visitUse(Use,
+               Cycles.getCycle(&MBB) ||
+                   !Dominators.dominates(Use.getParent()->getParent(), &MBB),
+               F);
+      if ((F.HasBounds && F.NeedsBounds) || ++MemberUses > MostUsesVisited)
+        return false;
+    }
+  }
+  return !F.HasBounds || !F.NeedsBounds;
+}
+
+/// The AND of \p MBB whose result only its jump tests.
+static MachineInstr *findMasking(MachineBasicBlock &MBB) {
+  auto Jump = MBB.getFirstTerminator();
+  if (Jump == MBB.end() || !testsZero(*Jump))
+    return nullptr;
+  MachineInstr *And = getDefinition(Jump->getOperand(0));
+  if (!And || And->getParent() != &MBB || !InstrFacts(*And).is(AluOp::And) ||
+      !MBB.getParent()->getRegInfo().hasOneNonDBGUse(
+          Jump->getOperand(0).getReg()))
+    return nullptr;
+  // No loader patches a jump, and the verifier follows a bit test only if it
+  // knows the mask.
+  const MachineInstr *Mask = getDefinition(And->getOperand(2));
+  return And->getOperand(2).isImm() || (Mask && getMovedConstant(*Mask))
+             ? And
+             : nullptr;
+}
+
+static void jumpOnBits(MachineInstr &And, BlockEnd End) {
+  MachineBasicBlock &MBB = *And.getParent();
+  InstrFacts Test(*MBB.getFirstTerminator()), Masking(And);
+  End.Cond = {MachineOperand::CreateImm(getJumpOpcode(
+                  Condition::AnyBit, Masking.is32() || Test.is32(),
+                  Masking.hasImmediate())),
+              And.getOperand(1), And.getOperand(2)};
+  if (Test.condition() == Condition::EQ)
+    std::swap(End.Taken, End.Otherwise);
+  End.write(MBB);
+  eraseIfUnused(And.getOperand(0).getReg(), MBB.getParent()->getRegInfo());
+}
+
+bool bpf::useBitTests(MachineFunction &MF) {
+  // Kernels without 32-bit jumps do not follow a bit test of a constant.
+  if (!getSubtarget(MF).hasJmp32())
+    return false;
+  writeOutJumps(MF);
+  std::optional<BoundsOracle> Oracle;
+  for (MachineBasicBlock &MBB : MF) {
+    MachineInstr *And = findMasking(MBB);
+    std::optional<BlockEnd> End = And ? BlockEnd::of(MBB) : std::nullopt;
+    if (End && (Oracle ? *Oracle : Oracle.emplace(MF))
+                   .mayForget(And->getOperand(1).getReg(), MBB))
+      jumpOnBits(*And, *End);
+  }
+  return true;
+}
