@@ -55,4 +55,16 @@ SEC("tc") int chosen_after_arithmetic(void *ctx) {
   return result;
 }
 
+const volatile _Bool enabled = 0;
+__u8 header[20];
+
+SEC("tc") int hoisted_from_a_loop(void *ctx) {
+  __u32 sum = 1;
+#pragma clang loop unroll(disable)
+  for (int i = 0; i < 4; i++)
+    if (enabled)
+      sum = sum * 31 + (long)&((struct iphdr *)header)->missing;
+  return sum;
+}
+
 char LICENSE[] SEC("license") = "GPL";

@@ -241,6 +241,8 @@ private:
     return TargetPassConfig::addRegAssignAndRewriteOptimized();
   }
 
+  void addPostRegAlloc() override { addPass(MachinePass::narrowSpills); }
+
   // The fast allocator spills a value before the program has checked it, and
   // fills the stack.
   void addFastRegAlloc() override { addOptimizedRegAlloc(); }

@@ -118,6 +118,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/MergeRules.cpp
   MachinePasses/MergeStores.cpp
   MachinePasses/MergeTails.cpp
+  MachinePasses/NarrowSpills.cpp
   MachinePasses/OrderStackSums.cpp
   MachinePasses/Passes.cpp
   MachinePasses/PropagateVariables.cpp
@@ -129,6 +130,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/SimplifyPatchable.cpp
   MachinePasses/SinkCommonCode.cpp
   MachinePasses/StackReaders.cpp
+  MachinePasses/StackRoom.cpp
   MachinePasses/Utils.cpp
   Optimize/CompareMemory.cpp
   Optimize/ComputeComparisons.cpp

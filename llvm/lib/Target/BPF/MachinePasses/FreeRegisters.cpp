@@ -145,10 +145,13 @@ bool FreeRegisters::reserve(Reservation &R, const MachineInstr &Def,
         return false;
       More.CrossesCall |= Points[Index - 1].IsCall;
     }
-    if (Index == Stop && !HasDef)
-      for (const MachineBasicBlock *Pred : MBB->predecessors())
-        if (Entered.insert(Pred).second)
-          Worklist.emplace_back(Pred, Extents[Pred->getNumber()].second);
+    if (Index != Stop || HasDef)
+      continue;
+    if (MBB->pred_size() > LongestStretch)
+      return false;
+    for (const MachineBasicBlock *Pred : MBB->predecessors())
+      if (Entered.insert(Pred).second)
+        Worklist.emplace_back(Pred, Extents[Pred->getNumber()].second);
   }
 
   auto HasSaved = [&](unsigned Index) { return Points[Index].SpareSaved > 0; };

@@ -8,7 +8,8 @@
 // A loader poisons an instruction whose map, symbol or CO-RE value does not
 // exist, and the program guards it by a test that the verifier can decide. In
 // `exists ? value : 0` the instruction stands above that test; this moves it to
-// the edge that takes its result.
+// the edge that takes its result. The optimizer also hoists CO-RE values out of
+// loops and branches; they go back to the blocks that use them.
 //
 // Runs on SSA form.
 //
@@ -17,6 +18,8 @@
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
@@ -73,11 +76,65 @@ static void moveToEdge(MachineInstr &PHI, unsigned Index) {
   }
 }
 
+/// The moves of CO-RE values in \p MBB, and the arithmetic that they go into.
+static SmallVector<MachineInstr *> findRelocated(MachineBasicBlock &MBB) {
+  SmallSetVector<MachineInstr *, 8> Found;
+  for (MachineInstr &MI : MBB)
+    if ((MI.isMoveImmediate() || InstrFacts(MI).isAlu()) &&
+        (carriesRelocation(MI) ||
+         any_of(MI.all_uses(), [&](const MachineOperand &Use) {
+           return Found.contains(getDefinition(Use));
+         })))
+      Found.insert(&MI);
+  return to_vector(Found);
+}
+
+static MachineBasicBlock *getBlockOfUse(MachineOperand &Use) {
+  MachineInstr &User = *Use.getParent();
+  return User.isPHI() ? User.getOperand(Use.getOperandNo() + 1).getMBB()
+                      : User.getParent();
+}
+
+/// Repeats \p Def in each block that uses it, unless an earlier one does.
+static void moveToUsers(MachineInstr &Def,
+                        const MachineDominatorTree &Dominators) {
+  constexpr unsigned MostUsers = 32;
+  MachineRegisterInfo &MRI = Def.getMF()->getRegInfo();
+  Register Old = Def.getOperand(0).getReg();
+  if (!Old.isVirtual() || !MRI.hasAtMostUserInstrs(Old, MostUsers))
+    return;
+  auto Uses = to_vector(make_pointer_range(MRI.use_nodbg_operands(Old)));
+  SmallSetVector<MachineBasicBlock *, 4> Blocks;
+  for (MachineOperand *Use : Uses)
+    Blocks.insert(getBlockOfUse(*Use));
+  if (Blocks.contains(Def.getParent()) ||
+      Blocks.contains(Def.getParent()->getSingleSuccessor()))
+    return;
+  for (MachineBasicBlock *MBB : Blocks) {
+    if (any_of(Blocks, [&](const MachineBasicBlock *Other) {
+          return Dominators.properlyDominates(Other, MBB);
+        }))
+      continue;
+    Register New =
+        rematerialize(Def, *MBB, MBB->getFirstNonPHI()).getOperand(0).getReg();
+    for (MachineOperand *Use : Uses)
+      if (Dominators.dominates(MBB, getBlockOfUse(*Use)))
+        Use->setReg(New);
+  }
+  eraseIfUnused(Old, MRI);
+}
+
 bool bpf::guardPoison(MachineFunction &MF) {
   writeOutJumps(MF);
   for (MachineBasicBlock &Join : MF)
     for (MachineInstr &PHI : Join.phis())
       for (unsigned Index = 1; Index != PHI.getNumOperands(); Index += 2)
         moveToEdge(PHI, Index);
+  std::optional<MachineDominatorTree> Dominators;
+  for (MachineBasicBlock &MBB : MF) {
+    SmallVector<MachineInstr *> Relocated = findRelocated(MBB);
+    for (MachineInstr *Def : reverse(Relocated))
+      moveToUsers(*Def, Dominators ? *Dominators : Dominators.emplace(MF));
+  }
   return true;
 }

@@ -1,0 +1,29 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// How large a function's frame may be, given the other frames of its chains.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_MACHINEPASSES_STACKROOM_H
+#define LLVM_LIB_TARGET_BPF_MACHINEPASSES_STACKROOM_H
+
+#include <cstdint>
+
+namespace llvm {
+class Function;
+
+namespace bpf {
+
+/// The bytes that the kernel's limits leave for \p F, if each other frame holds
+/// its variables and \p Spills more bytes.
+int64_t getStackRoom(Function &F, uint64_t Spills);
+
+} // namespace bpf
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_MACHINEPASSES_STACKROOM_H
