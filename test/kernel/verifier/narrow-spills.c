@@ -2,6 +2,7 @@
 // bytes each: alone, in a chain, and below a tail call.
 //
 // RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 1050
+// RUN: %bpf-cc -mcpu=v1 %s | kernel-run --returns 1050
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

@@ -47,6 +47,8 @@ public:
   unsigned adjustInliningThreshold(const CallBase *Call) const override;
   /// Keeps argument promotion from adding a sixth argument.
   unsigned getMaxNumArgs() const override { return 5; }
+  /// No loader relocates the distance between two sections.
+  bool shouldBuildRelLookupTables() const override { return false; }
   /// No register holds a vector.
   unsigned getNumberOfRegisters(unsigned ClassID) const override {
     return ClassID == 0 ? 8 : 0;

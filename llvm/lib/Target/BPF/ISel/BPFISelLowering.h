@@ -49,9 +49,8 @@ public:
   bool isLegalAddImmediate(int64_t Imm) const override {
     return isInt<32>(Imm);
   }
-  bool isLegalICmpImmediate(int64_t Imm) const override {
-    return isInt<32>(Imm);
-  }
+  /// Or a comparison with a wide constant would be made on a shifted copy.
+  bool isLegalICmpImmediate(int64_t) const override { return true; }
   bool isOffsetFoldingLegal(const GlobalAddressSDNode *) const override {
     return false;
   }

@@ -173,3 +173,8 @@ void FreeRegisters::release(Reservation &R) {
   adjust(R, 1);
   R = {};
 }
+
+void FreeRegisters::withholdSavedRegisters() {
+  for (Point &P : Points)
+    P.SpareSaved = 0;
+}

@@ -35,6 +35,8 @@ public:
   bool reserve(Reservation &R, const MachineInstr &Def,
                ArrayRef<const MachineInstr *> Uses);
   void release(Reservation &R);
+  /// From now on no reservation may cross a call.
+  void withholdSavedRegisters();
 
 private:
   struct Point {

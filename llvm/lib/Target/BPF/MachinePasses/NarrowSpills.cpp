@@ -52,6 +52,16 @@ private:
 };
 } // namespace
 
+/// Whether the upper half of an operand of \p MI matters only to the upper half
+/// of its result.
+static bool carriesUpward(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  return MI.isCopy() || (Facts.is(AluOp::Lsh) && Facts.hasImmediate()) ||
+         any_of(ArrayRef({AluOp::Mov, AluOp::Add, AluOp::Sub, AluOp::Mul,
+                          AluOp::And, AluOp::Or, AluOp::Xor}),
+                [&](AluOp Op) { return Facts.is(Op); });
+}
+
 void WideSlots::stepBack(const MachineInstr &MI, Demand &D) {
   InstrFacts Facts(MI);
   RegSet Reads = getReads(MI), Writes = getWrites(MI);
@@ -70,7 +80,8 @@ void WideSlots::stepBack(const MachineInstr &MI, Demand &D) {
     D.Bounds |= Slots[FI] ? Reads : 0;
     return;
   }
-  bool IsCopy = MI.isCopy() || MI.isMoveReg();
+  if (MI.isCopy() || Facts.isAlu() ? NeedsBounds : !Facts.isRegisterStore())
+    D.Bounds |= Reads;
   // The upper half of a 32-bit result is unspecified.
   if (MI.isReturn() &&
       MI.getMF()->getFunction().getReturnType()->isIntegerTy(32))
@@ -78,11 +89,9 @@ void WideSlots::stepBack(const MachineInstr &MI, Demand &D) {
   for (const MachineOperand &MO : MI.operands())
     if (MO.isFI() && MO.getIndex() >= 0)
       keepWide(MO.getIndex());
-    else if (MO.isReg() && MO.isUse() &&
-             (IsCopy ? NeedsUpper : !readsLowHalfOnly(MO)))
+    else if (MO.isReg() && MO.isUse() && !readsLowHalfOnly(MO) &&
+             (NeedsUpper || !carriesUpward(MI)))
       D.Upper |= toRegSet(MO.getReg());
-  if (IsCopy || Facts.isAlu() ? NeedsBounds : !Facts.isRegisterStore())
-    D.Bounds |= Reads;
   if (Facts.accessesMemory() && getBase(MI).isReg())
     D.Bounds |= toRegSet(getBase(MI).getReg());
 }
@@ -127,17 +136,10 @@ static void narrow(MachineInstr &Access) {
 }
 
 bool bpf::narrowSpills(MachineFunction &MF) {
-  // What another frame of the chain may well spill.
-  constexpr uint64_t LikelySpills = 48;
   const MachineFrameInfo &Frame = MF.getFrameInfo();
-  int64_t Size = 0;
-  bool HasSpills = false;
-  for (int FI : seq(Frame.getObjectIndexEnd()))
-    if (!Frame.isDeadObjectIndex(FI)) {
-      Size += Frame.getObjectSize(FI);
-      HasSpills |= Frame.isSpillSlotObjectIndex(FI);
-    }
-  if (!HasSpills || Size <= getStackRoom(MF.getFunction(), LikelySpills))
+  if (none_of(seq(Frame.getObjectIndexEnd()),
+              [&](int FI) { return Frame.isSpillSlotObjectIndex(FI); }) ||
+      getSpareStack(MF, LikelySpills) >= 0)
     return false;
 
   bool Changed = false;
@@ -151,11 +153,10 @@ bool bpf::narrowSpills(MachineFunction &MF) {
         int FI = getBase(MI).getIndex();
         if (!Frame.isSpillSlotObjectIndex(FI) || Wide.contains(FI))
           continue;
-        Size -= Frame.getObjectSize(FI) - 4;
         narrow(MI);
         Changed = true;
       }
-    if (Size <= getStackRoom(MF.getFunction(), 0))
+    if (getSpareStack(MF, 0) >= 0)
       break;
   }
   return Changed;

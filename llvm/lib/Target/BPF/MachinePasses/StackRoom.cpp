@@ -13,6 +13,8 @@
 #include "Expand/FramePlan.h"
 #include "Kernel/Helpers.h"
 #include "Support/Options.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -28,7 +30,7 @@ static constexpr int64_t MostBelowTailCall = 256 - Granule;
 namespace {
 class RoomFinder {
 public:
-  explicit RoomFinder(uint64_t Spills) : Spills(Spills) {}
+  explicit RoomFinder(int64_t Spills) : Spills(Spills) {}
 
   /// The most bytes that the callers of \p F take.
   int64_t getTaken(Function &F);
@@ -38,7 +40,7 @@ public:
 private:
   int64_t getFrame(Function &F);
 
-  uint64_t Spills;
+  int64_t Spills;
   DenseMap<Function *, int64_t> Frames, Taken, Allowed;
 };
 } // namespace
@@ -88,7 +90,13 @@ int64_t RoomFinder::getAllowed(Function &F) {
   return Allowed[&F] = Least;
 }
 
-int64_t bpf::getStackRoom(Function &F, uint64_t Spills) {
+int64_t bpf::getSpareStack(MachineFunction &MF, int64_t Spills) {
   RoomFinder Finder(Spills);
-  return Finder.getAllowed(F) - Finder.getTaken(F);
+  int64_t Spare =
+      Finder.getAllowed(MF.getFunction()) - Finder.getTaken(MF.getFunction());
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  for (int FI : seq(Frame.getObjectIndexEnd()))
+    if (!Frame.isDeadObjectIndex(FI))
+      Spare -= Frame.getObjectSize(FI);
+  return Spare;
 }

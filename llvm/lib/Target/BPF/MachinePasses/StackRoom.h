@@ -15,13 +15,16 @@
 #include <cstdint>
 
 namespace llvm {
-class Function;
+class MachineFunction;
 
 namespace bpf {
 
-/// The bytes that the kernel's limits leave for \p F, if each other frame holds
-/// its variables and \p Spills more bytes.
-int64_t getStackRoom(Function &F, uint64_t Spills);
+/// What a frame that has not been compiled yet may well spill.
+inline constexpr int64_t LikelySpills = 48;
+
+/// The bytes by which the frame of \p MF may still grow, if each other frame
+/// holds its variables and \p Spills more bytes. Negative if it is too large.
+int64_t getSpareStack(MachineFunction &MF, int64_t Spills);
 
 } // namespace bpf
 } // namespace llvm
