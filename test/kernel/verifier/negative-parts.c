@@ -44,4 +44,23 @@ SEC("tc") int difference(void *ctx) {
   return record[(T)((cursor & 63) - (unused & 63) + 129)];
 }
 
+// The verifier knows nothing of a negated number, or of a negative one that is
+// scaled.
+SEC("tc") int negated(void *ctx) {
+  return (record + 137)[-(long)(unused & 127)];
+}
+
+SEC("tc") int negated_on_the_stack(void *ctx) {
+  volatile __u32 own[8] = {[4] = 5};
+  return (own + 7)[-(long)(unused & 7)];
+}
+
+SEC("tc") int in_a_loop(void *ctx) {
+  __u32 back = unused & 31, sum = 0;
+#pragma clang loop unroll(disable)
+  for (__u32 i = 0; i < 4; i++)
+    sum += words[136 - back + i];
+  return sum;
+}
+
 char LICENSE[] SEC("license") = "GPL";

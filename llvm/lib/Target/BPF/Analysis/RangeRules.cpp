@@ -88,7 +88,7 @@ Ranges::applyVerifierRule(Instruction &I,
   case Instruction::Add:
     return A.add(B);
   case Instruction::Sub:
-    return A.sub(B);
+    return match(&I, m_Neg(m_Value())) ? Unknown : A.sub(B);
   case Instruction::Mul:
     if (std::max(A.getActiveBits(), B.getActiveBits()) <= Width / 2)
       return A.multiply(B);

@@ -446,12 +446,17 @@ ConstantRange Ranges::evaluateLoopPhi(PHINode &Phi, const ConstantRange &Start,
   ConstantRange Tested = RunRound(Full);
   ConstantRange Best = Start.unionWith(Tested);
   SmallVector<ConstantRange, 3> Candidates{Start};
-  if (!Tested.isFullSet() && !Tested.isEmptySet())
-    for (const ConstantRange &Candidate :
-         {ConstantRange::getNonEmpty(Start.getLower(), Tested.getUpper()),
-          ConstantRange::getNonEmpty(Tested.getLower(), Start.getUpper())})
-      if (Candidate.contains(Start))
-        Candidates.push_back(Candidate);
+  // A test of equality leaves a hole, which other knowledge may have filled.
+  Use &Next = *BackEdges.front();
+  for (const ConstantRange &End :
+       {Tested,
+        getAssumedRegion(Next, Start.getBitWidth(), Position::ofUse(Next))})
+    if (!End.isFullSet() && !End.isEmptySet())
+      for (const ConstantRange &Candidate :
+           {ConstantRange::getNonEmpty(Start.getLower(), End.getUpper()),
+            ConstantRange::getNonEmpty(End.getLower(), Start.getUpper())})
+        if (Candidate.contains(Start) && !is_contained(Candidates, Candidate))
+          Candidates.push_back(Candidate);
   for (const ConstantRange &Candidate : Candidates)
     if (Candidate.isSizeStrictlySmallerThan(Best) &&
         Candidate.contains(RunRound(Candidate)))

@@ -26,14 +26,27 @@ static ConstantRange scale(const ConstantRange &Index, const Term &T) {
       .multiply(APInt(64, T.Scale, /*isSigned=*/true));
 }
 
+/// The verifier cannot bound the product of a negative number that it does not
+/// know exactly.
+static ConstantRange scaleForVerifier(const ConstantRange &Index, const Term &T,
+                                      Repairer &R) {
+  bool MayBeNegative = T.Scale < 0 || (T.IsSigned && !Index.isAllNonNegative());
+  if (T.Scale != 1 && MayBeNegative &&
+      !R.Verifier.isConstantOnEachPath(T.Index))
+    return ConstantRange::getFull(64);
+  return scale(Index, T);
+}
+
 ConstantRange GapCloser::getRange(Ranges &View, const Quantity &Q) {
   ConstantRange Sum(APInt(64, 0));
   for (const Term &T : Q.Terms) {
     // A constant keeps no secret, wherever it was added.
     bool IsCurrent = &View == &R.Truth || !T.UsedIn ||
                      R.Verifier.isConstantOnEachPath(T.Index);
-    Sum = Sum.add(scale(
-        View.getRange(T.Index, IsCurrent ? Q.At : Position{T.UsedIn}), T));
+    ConstantRange Index =
+        View.getRange(T.Index, IsCurrent ? Q.At : Position{T.UsedIn});
+    Sum = Sum.add(&View == &R.Truth ? scale(Index, T)
+                                    : scaleForVerifier(Index, T, R));
   }
   return Sum;
 }
@@ -139,7 +152,8 @@ Value *GapCloser::close(const Quantity &Q, Gap &G, Instruction *Before,
 
   ConstantRange Fresh(APInt(64, 0));
   for (const Term &T : Q.Terms)
-    Fresh = Fresh.add(scale(getRecomputedRange(T.Index, Q.At.Block, 0), T));
+    Fresh = Fresh.add(
+        scaleForVerifier(getRecomputedRange(T.Index, Q.At.Block, 0), T, R));
   bool Recompute = G.Needed.contains(Fresh);
   IRBuilder<> Builder(Before);
   Value *Sum = nullptr;
