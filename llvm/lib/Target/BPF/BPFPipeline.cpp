@@ -219,7 +219,9 @@ private:
 
   void addMachineSSAOptimization() override {
     addPass(&OptimizePHIsLegacyID);
+    addPass(MachinePass::markStaleSlots);
     addPass(&StackColoringLegacyID);
+    addPass(MachinePass::clearStaleSlots);
     addPass(&DeadMachineInstructionElimID);
     addPass(&MachineSinkingLegacyID);
   }

@@ -96,6 +96,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ChainOffsets.cpp
   MachinePasses/CheckFrameSize.cpp
   MachinePasses/ClearResults.cpp
+  MachinePasses/ClearStaleSlots.cpp
   MachinePasses/CloseDeadEnds.cpp
   MachinePasses/CloseLoops.cpp
   MachinePasses/DefineUndefined.cpp
