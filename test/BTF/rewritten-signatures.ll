@@ -1,13 +1,14 @@
-; A static function keeps the source's prototype when the compiler has changed
-; how it is called. The kernel then checks the calls without the prototype.
+; A static function keeps the source's prototype when the optimiser has changed
+; how it is called, unless that would not fit in the registers: Linux 7.3 then
+; looks for the rest on the stack.
 ; RUN: llc -mtriple=bpfel -filetype=obj %s -o %t.o
 ; RUN: btf-graph dump %t.o | FileCheck %s
 ; RUN: kernel-run %t.o --returns 7
 
 ; CHECK:      func by_value(__arg1: struct big) -> struct big static
 ; CHECK-NEXT: func prog() -> int global
-; CHECK-NEXT: func seven(__arg1: int, {{.*}}, __arg7: int) -> int static
-; CHECK-NEXT: func variadic(__arg1: int, ...) -> int static
+; CHECK-NEXT: func seven(__arg1: *void) -> int static
+; CHECK-NEXT: func variadic(__arg1: int, __arg2: *void) -> int static
 
 define internal i32 @seven.packed(ptr %arguments) nounwind noinline !dbg !10 {
   %first = load i32, ptr %arguments

@@ -12,6 +12,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from . import stops
 from .debian import KERNELS, choose_kernels, kernel_number, version
 from .guest import Guest, stop_guests
 from .host import Error, note, regex, tail
@@ -108,6 +109,8 @@ def _report(title: str, guest: Guest, request: Request, program: Program,
         print(program.warnings + program.log, end="")
     print(f"{title}: {program.name or 'object'} {_describe(program)}",
           flush=True)
+    for stop in stops.read_stops(program.sections.get(stops.SECTION, b"")):
+        print(f"{title}: {program.name} {stop}")
     if options.globals:
         for section, contents in program.sections.items():
             print(f"  {section}: {contents.hex(' ')}")

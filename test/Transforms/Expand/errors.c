@@ -18,8 +18,8 @@ struct large { long words[4]; };
 __attribute__((noinline)) int six(int a, int b, int c, int d, int e, int f) { return a + f; }
 int call_six(int x) { return six(x, x, x, x, x, x); }
 
-// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'make' returns a struct, but a global function
-struct large make(long x) { return (struct large){{x}}; }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'make' needs 6 registers for its arguments, but a global function
+struct large make(long a, long b, long c, long d, long e) { return (struct large){{a, e}}; }
 
 // CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'wide' returns more than 64 bits, but a global function
 __int128 wide(long x) { return x; }
@@ -52,3 +52,11 @@ void aligned_byte(char *p) { __sync_fetch_and_or((char *)__builtin_assume_aligne
 
 // CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: BPF has no math library to supply 'fma'
 double fused(double x, double y) { return __builtin_elementwise_fma(x, y, y); }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: BPF has no math library to supply 'pow'
+double power(double x) { return __builtin_pow(x, x); }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: BPF has no math library to supply 'lgammaf'
+float gamma(float x) { return __builtin_lgammaf(x); }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: BPF has no math library to supply 'ldexp'
+double scale(double x, int n) { return __builtin_ldexp(x, n); }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: BPF has no library for complex numbers
+void square(_Complex double *z) { *z *= *z; }

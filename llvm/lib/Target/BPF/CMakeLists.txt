@@ -50,6 +50,7 @@ add_llvm_target(BPFCodeGen
   Emit/JumpTables.cpp
   Expand/Atomics.cpp
   Expand/Builders.cpp
+  Expand/CallTargets.cpp
   Expand/ComputedGotos.cpp
   Expand/DistantLoads.cpp
   Expand/Division.cpp
@@ -57,8 +58,11 @@ add_llvm_target(BPFCodeGen
   Expand/Expansions.cpp
   Expand/FitStack.cpp
   Expand/FloatingPoint.cpp
+  Expand/ForeignIR.cpp
   Expand/FramePlan.cpp
   Expand/FunctionPointers.cpp
+  Expand/Functions.cpp
+  Expand/HeldResources.cpp
   Expand/MemoryRoutines.cpp
   Expand/PointerTables.cpp
   Expand/PromoteVariables.cpp
@@ -66,7 +70,12 @@ add_llvm_target(BPFCodeGen
   Expand/Recursion.cpp
   Expand/Signatures.cpp
   Expand/SoftFloat.cpp
+  Expand/StopRecord.cpp
+  Expand/Stops.cpp
   Expand/StringRoutines.cpp
+  Expand/StructResults.cpp
+  Expand/TableLookups.cpp
+  Expand/TablePlaces.cpp
   Expand/Unsupported.cpp
   Expand/VariableArrays.cpp
   ISel/BPFISelDAGToDAG.cpp
@@ -82,7 +91,10 @@ add_llvm_target(BPFCodeGen
   Kernel/CallSites.cpp
   Kernel/Capabilities.cpp
   Kernel/Contexts.cpp
+  Kernel/HelperSignatures.cpp
   Kernel/Helpers.cpp
+  Kernel/ProgramTypes.cpp
+  Kernel/Resources.cpp
   Kernel/Symbols.cpp
   Machine/BPFFrameLowering.cpp
   Machine/BPFInstrInfo.cpp

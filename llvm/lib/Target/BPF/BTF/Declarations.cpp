@@ -11,6 +11,7 @@
 
 #include "BTF/Declarations.h"
 #include "BTF/Names.h"
+#include "Support/LoweredSignatures.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -49,6 +50,90 @@ findParameters(const Function &F, const DISubprogram &SP, unsigned Count) {
   return Parameters;
 }
 
+static bool isRecord(const DIType *Ty) {
+  Ty = getUnderlyingType(Ty);
+  return isa_and_present<DICompositeType>(Ty) &&
+         Ty->getTag() != dwarf::DW_TAG_enumeration_type;
+}
+
+/// Whether the kernel would refuse \p F, or misread its registers, if it were
+/// described as its source declares it.
+static bool needsLoweredPrototype(const Function &F, const DISubprogram &SP) {
+  if (F.hasFnAttribute(ChangedResult) ||
+      any_of(F.args(), [](const Argument &Arg) {
+        return Arg.hasAttribute(AddedParameter);
+      }))
+    return true;
+  auto Parameters = drop_begin(SP.getType()->getTypeArray());
+  // The optimizer may have removed parameters, or the dots.
+  if (F.hasLocalLinkage())
+    return range_size(Parameters) > 5 || is_contained(Parameters, nullptr);
+  // The verifier takes no struct by value, but does take its bits.
+  return !F.hasSection() && !F.isVarArg() && any_of(Parameters, isRecord) &&
+         none_of(F.args(), [](const Argument &Arg) {
+           return Arg.hasPassPointeeByValueCopyAttr();
+         });
+}
+
+/// Rewrites \p Prototype to have one entry for each of the registers of \p F.
+/// Returns the new place of each of the source's parameters that has stayed.
+SmallDenseMap<unsigned, unsigned>
+Declarations::lowerPrototype(BTFType &Prototype, const Function &F,
+                             const DISubprogram &SP) {
+  const DataLayout &DL = F.getDataLayout();
+  DITypeRefArray Types = SP.getType()->getTypeArray();
+  auto Fits = [&](const DIType *Declared, Type *Ty) {
+    const DIType *Plain = getUnderlyingType(Declared);
+    return Plain && !isRecord(Plain) && Ty->isSized() &&
+           Plain->getSizeInBits() <= 64 &&
+           (Ty->isPointerTy() == isa<DIDerivedType>(Plain));
+  };
+  BTFType *SourceResult = Prototype.Target;
+  // A scalar result stays even if it is unused: the verifier allows a tail call
+  // only in a function that has one.
+  bool IsScalar =
+      Types[0] && !isRecord(Types[0]) && TypeTranslator::getSize(Types[0]) <= 8;
+  if (F.hasFnAttribute(ChangedResult) || !IsScalar)
+    Prototype.Target = F.getReturnType()->isSized()
+                           ? getTypeFromIR(F.getReturnType(), DL)
+                           : nullptr;
+
+  SmallDenseMap<unsigned, unsigned> Places;
+  auto Source = std::exchange(Prototype.Entries, {});
+  bool KeepsOrder = SP.getType()->getCC() != dwarf::DW_CC_nocall;
+  unsigned Next = 0;
+  for (const Argument &Arg : F.args()) {
+    if (Arg.hasAttribute(AddedParameter)) {
+      StringRef Name = F.getAttributes()
+                           .getParamAttr(Arg.getArgNo(), AddedParameter)
+                           .getValueAsString();
+      Prototype.Entries.push_back(
+          {Name, Name == ResultParameter
+                     ? Translator.create(BTF_KIND_PTR, "", SourceResult)
+                     : Translator.getVoidPointer()});
+      Next += Name != ResultParameter;
+      continue;
+    }
+    // An empty struct is not passed.
+    while (Next < Source.size() && isRecord(Types[Next + 1]) &&
+           !TypeTranslator::getSize(Types[Next + 1]))
+      ++Next;
+    bool IsKnown = KeepsOrder && Next < Source.size();
+    if (IsKnown)
+      Places[Next] = Prototype.Entries.size();
+    uint64_t Bytes = DL.getTypeAllocSize(Arg.getType()).getKnownMinValue();
+    if (IsKnown && Fits(Types[Next + 1], Arg.getType()))
+      Prototype.Entries.push_back(Source[Next]);
+    else if (Bytes <= 8)
+      Prototype.Entries.push_back({"", getTypeFromIR(Arg.getType(), DL)});
+    else
+      Prototype.Entries.append(divideCeil(Bytes, 8),
+                               {"", Translator.getUnsigned(8)});
+    ++Next;
+  }
+  return Places;
+}
+
 BTFType *Declarations::describeFromDebugInfo(const Function &F,
                                              const DISubprogram &SP) {
   // Loaders and linkers find a function that is not local by its symbol.
@@ -58,14 +143,20 @@ BTFType *Declarations::describeFromDebugInfo(const Function &F,
   BTFType *Prototype = Translator.createPrototype(*SP.getType());
   BTFType *Func = Translator.create(BTF_KIND_FUNC, Name, Prototype);
 
-  for (auto [Index, Parameter] :
-       enumerate(findParameters(F, SP, Prototype->Entries.size()))) {
-    BTFEntry &Entry = Prototype->Entries[Index];
-    if (!Parameter || !Entry.Type)
+  auto Parameters = findParameters(F, SP, Prototype->Entries.size());
+  std::optional<SmallDenseMap<unsigned, unsigned>> Places;
+  if (needsLoweredPrototype(F, SP))
+    Places = lowerPrototype(*Prototype, F, SP);
+  for (auto [Index, Parameter] : enumerate(Parameters)) {
+    if (!Parameter || (Places && !Places->contains(Index)))
+      continue;
+    unsigned Place = Places ? Places->at(Index) : Index;
+    BTFEntry &Entry = Prototype->Entries[Place];
+    if (!Entry.Type)
       continue;
     if (!F.isDeclaration())
       Entry.Name = Parameter->getName();
-    Translator.addDeclTags(*Func, Parameter->getAnnotations(), Index);
+    Translator.addDeclTags(*Func, Parameter->getAnnotations(), Place);
   }
   Translator.addDeclTags(*Func, SP.getAnnotations());
   return Func;
@@ -111,7 +202,7 @@ void Declarations::addExternalFunction(const Function &F) {
   // The code generator declares this kernel function itself.
   bool IsTrap = F.getName() == "__bpf_trap";
   const DISubprogram *SP = getPrototyped(F);
-  if (!SP && !IsTrap)
+  if (!SP && !IsTrap && !F.hasFnAttribute(DeclaredByCompiler))
     return;
   BTFType *Func = SP ? describeFromDebugInfo(F, *SP) : describeFromIR(F);
   Func->Detail = FUNC_EXTERN;
@@ -169,6 +260,12 @@ void Declarations::addVariable(const GlobalVariable &GV) {
   const DIGlobalVariable &Variable = *Descriptions.front()->getVariable();
   const DIType *Declared = Variable.getType();
 
+  // A common variable is in no section, and so can be no VAR.
+  if (GV.hasCommonLinkage()) {
+    Table.add(Translator.getSized(Declared, Bytes));
+    return;
+  }
+
   MCSymbol *Symbol = Printer.getSymbol(&GV);
   BTFType *Var = Translator.create(BTF_KIND_VAR, Symbol->getName());
   Translator.addDeclTags(*Var, Variable.getAnnotations());
@@ -202,8 +299,7 @@ void Declarations::addVariable(const GlobalVariable &GV) {
 
 void Declarations::addVariables(const Module &M) {
   for (const GlobalVariable &GV : M.globals()) {
-    if (GV.hasAppendingLinkage() || GV.hasCommonLinkage() ||
-        GV.getSection() == "llvm.metadata")
+    if (GV.hasAppendingLinkage() || GV.getSection() == "llvm.metadata")
       continue;
     addVariable(GV);
     if (!GV.isDeclarationForLinker())

@@ -43,6 +43,8 @@ public:
 
 private:
   BTFType *describeFromDebugInfo(const Function &F, const DISubprogram &SP);
+  SmallDenseMap<unsigned, unsigned>
+  lowerPrototype(BTFType &Prototype, const Function &F, const DISubprogram &SP);
   BTFType *describeFromIR(const Function &F);
   BTFType *getTypeFromIR(Type *Ty, const DataLayout &DL);
   void nameParameters(BTFType &Prototype);

@@ -57,10 +57,25 @@ SmallVector<Value *> LoopBuilder::close(ArrayRef<Value *> NextValues) {
   for (auto [Variable, Next] : zip_equal(Variables, NextValues))
     Variable->addIncoming(Next, B.GetInsertBlock());
   B.CreateBr(Header);
-  DebugLoc Location = B.getCurrentDebugLocation();
-  B.SetInsertPoint(&*Exit->getFirstNonPHIIt());
-  B.SetCurrentDebugLocation(Location);
+  moveToStart(B, Exit);
   return SmallVector<Value *>(ResultPhis.begin(), ResultPhis.end());
+}
+
+BasicBlock *bpf::splitBlockAt(IRBuilderBase &B, const Twine &Name) {
+  BasicBlock *Old = B.GetInsertBlock();
+  if (!Old->getTerminator())
+    return BasicBlock::Create(B.getContext(), Name, Old->getParent(),
+                              Old->getNextNode());
+  BasicBlock *Rest = Old->splitBasicBlock(B.GetInsertPoint(), Name);
+  Old->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Old);
+  return Rest;
+}
+
+void bpf::moveToStart(IRBuilderBase &B, BasicBlock *Block) {
+  DebugLoc Location = B.getCurrentDebugLocation();
+  B.SetInsertPoint(Block, Block->getFirstNonPHIIt());
+  B.SetCurrentDebugLocation(Location);
 }
 
 void bpf::replaceInstruction(Instruction &Old, Value *New) {

@@ -118,6 +118,13 @@ private:
   Value *V;
 };
 
+/// Moves what follows \p B to a new block, and returns that. \p B is left at
+/// the end of the old block, which has no terminator.
+BasicBlock *splitBlockAt(IRBuilderBase &B, const Twine &Name);
+
+/// Moves \p B behind the PHIs of \p Block. It keeps its source location.
+void moveToStart(IRBuilderBase &B, BasicBlock *Block);
+
 /// Replaces \p Old by \p New, if it has a value, and erases it.
 void replaceInstruction(Instruction &Old, Value *New);
 

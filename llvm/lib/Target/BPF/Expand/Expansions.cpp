@@ -45,16 +45,20 @@ private:
 } // namespace
 
 static constexpr Expansion Expansions[] = {
+    {"bpf-reject-foreign-ir", rejectForeignIR},
     {"bpf-promote-variables", promoteVariables},
     // From here on, every call that can be direct is.
     {"bpf-expand-pointer-tables", expandPointerTables},
     {"bpf-expand-function-pointers", expandFunctionPointers},
     {"bpf-expand-recursion", expandRecursion},
     {"bpf-expand-computed-gotos", expandComputedGotos},
-    // These two make copies for the third.
+    // These three make copies for the fourth.
     {"bpf-expand-signatures", expandSignatures},
+    {"bpf-expand-struct-results", expandStructResults},
     {"bpf-expand-strings", expandStringRoutines},
     {"bpf-expand-memory", expandMemoryRoutines},
+    // Those above may stop the program.
+    {"bpf-expand-stops", expandStops},
     // An atomic operation may be a floating-point one.
     {"bpf-expand-atomics", expandAtomics},
     {"bpf-expand-float", expandFloatingPoint},

@@ -74,13 +74,16 @@ private:
 /// Whether \p Call means the same with the callee's body in its place.
 bool canInline(const CallBase &Call);
 
+bool rejectForeignIR(Module &M, ExpansionContext &Context);
 bool promoteVariables(Module &M, ExpansionContext &Context);
 bool expandPointerTables(Module &M, ExpansionContext &Context);
 bool expandFunctionPointers(Module &M, ExpansionContext &Context);
 bool expandComputedGotos(Module &M, ExpansionContext &Context);
 bool expandRecursion(Module &M, ExpansionContext &Context);
 bool expandSignatures(Module &M, ExpansionContext &Context);
+bool expandStructResults(Module &M, ExpansionContext &Context);
 bool expandStringRoutines(Module &M, ExpansionContext &Context);
+bool expandStops(Module &M, ExpansionContext &Context);
 bool expandMemoryRoutines(Module &M, ExpansionContext &Context);
 bool expandAtomics(Module &M, ExpansionContext &Context);
 bool expandFloatingPoint(Module &M, ExpansionContext &Context);

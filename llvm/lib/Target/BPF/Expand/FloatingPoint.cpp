@@ -13,17 +13,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Expansions.h"
+#include "Expand/Functions.h"
 #include "Expand/Queries.h"
 #include "Expand/SoftFloat.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/CodeGen/ExpandReductions.h"
-#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-
-constexpr unsigned SpinLockHelper = 93;
 
 static bool isLibraryCall(const Instruction &I, StringRef Name,
                           unsigned NumOperands) {
@@ -239,58 +237,23 @@ static std::string getRoutineName(Instruction &I) {
   return Name;
 }
 
-/// The kernel wants BTF for all functions of a program or for none.
-static void describeRoutine(Function &Routine, DICompileUnit &Unit) {
-  DIBuilder Builder(*Routine.getParent(), true, &Unit);
-  SmallVector<Metadata *> Types;
-  for (Type *Ty : Routine.getFunctionType()->subtypes()) {
-    uint64_t Bits = PowerOf2Ceil(alignTo(Ty->getPrimitiveSizeInBits(), 8));
-    Types.push_back(Builder.createBasicType(("__bits" + Twine(Bits)).str(),
-                                            Bits, dwarf::DW_ATE_unsigned));
-  }
-  DISubprogram *Description = Builder.createFunction(
-      Unit.getFile(), Routine.getName(), "", Unit.getFile(), /*LineNo=*/0,
-      Builder.createSubroutineType(Builder.getOrCreateTypeArray(Types)),
-      /*ScopeLine=*/0, DINode::FlagArtificial | DINode::FlagPrototyped,
-      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit);
-  for (Argument &Parameter : Routine.args())
-    Builder.createParameterVariable(
-        Description, Parameter.getArgNo() ? "y" : "x", Parameter.getArgNo() + 1,
-        Unit.getFile(), 0, cast<DIType>(Types[Parameter.getArgNo() + 1]),
-        /*AlwaysPreserve=*/true);
-  Builder.finalizeSubprogram(Description);
-  Routine.setSubprogram(Description);
-  for (Instruction &I : instructions(Routine))
-    I.setDebugLoc(DILocation::get(Routine.getContext(), 0, 0, Description));
-}
-
-static Function *createRoutine(Instruction &Model, StringRef Name) {
+static Function *createOperationRoutine(Instruction &Model, StringRef Name) {
   Module &M = *Model.getModule();
   SmallVector<Type *, 2> Types;
   for (Value *Operand : getOperands(Model))
     Types.push_back(Operand->getType());
   Function *Routine =
-      Function::Create(FunctionType::get(Model.getType(), Types, false),
-                       GlobalValue::InternalLinkage, Name, M);
+      createRoutine(M, FunctionType::get(Model.getType(), Types, false), Name);
   Routine->setDoesNotAccessMemory();
-  Routine->setDoesNotThrow();
   Routine->setWillReturn();
 
-  IRBuilder<> B(BasicBlock::Create(M.getContext(), "", Routine));
+  IRBuilder<> B(&Routine->getEntryBlock());
   ReturnInst *Return = B.CreateRet(PoisonValue::get(Model.getType()));
   B.SetInsertPoint(Return);
   SmallVector<Value *, 2> Parameters(make_pointer_range(Routine->args()));
   Return->setOperand(0, emitOperation(B, Model, Parameters));
-  if (!M.debug_compile_units().empty())
-    describeRoutine(*Routine, **M.debug_compile_units_begin());
+  describeRoutine(*Routine);
   return Routine;
-}
-
-/// The verifier allows no call while a lock is held.
-static bool mayHoldLock(Function &F) {
-  return !findInstructions<CallBase>(F, [](CallBase &Call) {
-            return getHelperNumber(Call) == SpinLockHelper;
-          }).empty();
 }
 
 /// Leaves \p F with basic operations on scalars, and returns those.
@@ -335,11 +298,8 @@ bool bpf::expandFloatingPoint(Module &M, ExpansionContext &Context) {
     } else {
       Function *&Routine = Routines[Name];
       if (!Routine)
-        Routine = createRoutine(*I, Name);
-      if (DISubprogram *Scope = I->getFunction()->getSubprogram();
-          Scope && !I->getDebugLoc())
-        B.SetCurrentDebugLocation(DILocation::get(M.getContext(), 0, 0, Scope));
-      Result = B.CreateCall(Routine, getOperands(*I));
+        Routine = createOperationRoutine(*I, Name);
+      Result = createRoutineCall(B, Routine, getOperands(*I));
     }
     if (Result)
       replaceInstruction(*I, Result);

@@ -11,96 +11,53 @@
 // function that it may point to, and those functions' addresses become small
 // numbers, which can be kept in maps and initialisers and whose comparison the
 // verifier can predict. A pointer that may come from outside the module is
-// still called indirectly.
+// still called indirectly. Any other value stops the program.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expand/Builders.h"
+#include "Expand/CallTargets.h"
 #include "Expand/Expansions.h"
+#include "Expand/Functions.h"
 #include "Expand/Queries.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Constants.h"
+#include "Expand/Stops.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Transforms/Scalar/JumpThreading.h"
-#include "llvm/Transforms/Utils/CallPromotionUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
 
-/// The first number that stands for a function: above all helpers' numbers.
-constexpr uint64_t FirstFunctionNumber = 0x10000;
+/// Calls with the same targets, and this many together, share one choice.
+constexpr uint64_t MostTargetsInline = 256;
 
 namespace {
-/// Where a function pointer comes from.
-struct Origins {
-  /// Functions and helpers.
-  SmallSetVector<Value *, 4> Targets;
-  /// It may be any function of the module whose address is taken.
-  bool Untraced = false;
-  /// It may be something that the module knows nothing of.
-  bool Foreign = false;
+struct IndirectCall : CallTargets {
+  CallInst *Call;
+};
+
+class CallExpander {
+public:
+  /// Replaces by numbers the addresses that only \p Calls need.
+  CallExpander(Module &M, ArrayRef<IndirectCall> Calls);
+
+  /// Whether the module's calls through pointers can tell \p Target.
+  bool isChosen(Constant *Target) const { return Chosen.contains(Target); }
+  void expand(const IndirectCall &Site) const;
+  /// A function that takes the arguments of \p Model and then its pointer, or
+  /// null unless the numbers of its targets are consecutive.
+  Function *createDispatcher(const IndirectCall &Model) const;
+  void callDispatcher(const IndirectCall &Site, Function &Dispatcher) const;
+
+private:
+  std::optional<uint64_t> getNumber(Constant *Target) const;
+  std::optional<uint64_t> getFirstOfRun(const CallTargets &Site) const;
+
+  SmallSetVector<Constant *, 8> Chosen;
+  DenseMap<Constant *, uint64_t> Numbers;
 };
 } // namespace
-
-/// Whether \p V is made by code outside the module.
-static bool isForeign(const Value *V) {
-  if (const auto *Parameter = dyn_cast<Argument>(V))
-    return !Parameter->getParent()->hasLocalLinkage();
-  if (const auto *Variable = dyn_cast<GlobalVariable>(V))
-    return Variable->isDeclaration();
-  if (isa<LoadInst, IntToPtrInst, ExtractValueInst>(V))
-    return isForeign(getUnderlyingObject(cast<User>(V)->getOperand(0)));
-  const auto *Call = dyn_cast<CallBase>(V);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->hasExactDefinition();
-}
-
-static Origins traceCallee(Value *Pointer) {
-  Origins Result;
-  SmallSetVector<Value *, 8> Seen;
-  Seen.insert_range(getChoices(Pointer));
-  for (unsigned I = 0; I != Seen.size(); ++I) {
-    Value *V = Seen[I];
-    auto *Parameter = dyn_cast<Argument>(V);
-    auto *Call = dyn_cast<CallBase>(V);
-    if (isa<Function>(V) || isHelperAddress(V)) {
-      Result.Targets.insert(V);
-    } else if (isForeign(V)) {
-      Result.Foreign = Result.Untraced = true;
-    } else if (Parameter && areAllCallsKnown(*Parameter->getParent())) {
-      for (CallBase *Caller : getDirectCalls(*Parameter->getParent()))
-        Seen.insert_range(
-            getChoices(Caller->getArgOperand(Parameter->getArgNo())));
-    } else if (Call && Call->getCalledFunction()) {
-      for (BasicBlock &Block : *Call->getCalledFunction())
-        if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
-          Seen.insert_range(getChoices(Return->getReturnValue()));
-    } else {
-      Result.Untraced = true;
-    }
-  }
-  return Result;
-}
-
-/// Adds the helpers whose numbers \p Pointer, a variable, may be given.
-static void addStoredHelpers(Value *Pointer, Origins &From) {
-  auto AddHelpers = [&](Value *Stored) {
-    for (Value *Choice : getChoices(Stored))
-      if (isHelperAddress(Choice))
-        From.Targets.insert(Choice);
-  };
-  for (Value *Choice : getChoices(Pointer)) {
-    auto *Load = dyn_cast<LoadInst>(Choice);
-    if (!Load || !isa<GlobalVariable, AllocaInst>(Load->getPointerOperand()))
-      continue;
-    Value *Variable = Load->getPointerOperand();
-    if (auto *Global = dyn_cast<GlobalVariable>(Variable);
-        Global && Global->hasInitializer())
-      AddHelpers(Global->getInitializer());
-    for (User *U : Variable->users())
-      if (auto *Store = dyn_cast<StoreInst>(U))
-        AddHelpers(Store->getValueOperand());
-  }
-}
 
 /// Whether the kernel or the loader may get to see the address of \p F.
 static bool needsRealAddress(Function &F) {
@@ -133,61 +90,183 @@ static bool needsRealAddress(Function &F) {
   return F.isDeclaration();
 }
 
-static void callDirectly(CallBase &Call, Value *Target) {
-  Call.setCalledOperand(Target);
-  Call.setMetadata(LLVMContext::MD_callees, nullptr);
-}
-
-bool bpf::expandFunctionPointers(Module &M, ExpansionContext &Context) {
-  SmallVector<std::pair<CallInst *, Origins>> Calls;
-  for (Function &F : M)
-    for (CallInst *Call : findInstructions<CallInst>(F, [](CallInst &Call) {
-           return Call.isIndirectCall() && !Call.isMustTailCall();
-         }))
-      Calls.emplace_back(Call, traceCallee(Call->getCalledOperand()));
-  if (Calls.empty())
-    return false;
-
+CallExpander::CallExpander(Module &M, ArrayRef<IndirectCall> Calls) {
   // A call that stays indirect is no reason to give a function a number, but it
   // must know those that have one.
-  SmallPtrSet<Value *, 8> Chosen;
-  for (auto &[Call, From] : Calls) {
-    if (From.Untraced) {
-      addStoredHelpers(Call->getCalledOperand(), From);
-      for (Function &F : M)
-        if (F.getFunctionType() == Call->getFunctionType() &&
-            F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true))
-          From.Targets.insert(&F);
-    }
-    if (!From.Foreign)
-      Chosen.insert_range(From.Targets);
-  }
+  for (const IndirectCall &Site : Calls)
+    if (!Site.IsForeign)
+      Chosen.insert_range(Site.Targets);
   SmallVector<Function *> Numbered;
-  for (Function &F : M)
-    if (Chosen.contains(&F) && !needsRealAddress(F))
-      Numbered.push_back(&F);
-
-  SmallSetVector<Function *, 4> Changed;
-  for (auto &[Call, From] : Calls) {
-    From.Targets.remove_if([&](Value *V) { return !Chosen.contains(V); });
-    if (From.Targets.empty())
-      continue;
-    Value *Last = From.Foreign ? nullptr : From.Targets.pop_back_val();
-    for (Value *Target : From.Targets)
-      callDirectly(versionCallSite(*Call, Target, nullptr), Target);
-    if (Last)
-      callDirectly(*Call, Last);
-    Changed.insert(Call->getFunction());
-  }
-
-  for (auto [Index, F] : enumerate(Numbered)) {
-    Constant *Number = ConstantInt::get(Type::getInt64Ty(M.getContext()),
-                                        FirstFunctionNumber + Index);
+  uint32_t Hash = 0;
+  for (Constant *Target : Chosen)
+    if (auto *F = dyn_cast<Function>(Target); F && !needsRealAddress(*F)) {
+      Numbered.push_back(F);
+      Hash = djbHash(F->getName(), Hash);
+    }
+  // Above all helpers' numbers, and unlike those of another file: a pointer
+  // from there must not pass for one of these.
+  uint64_t Next = (1 + Hash % 0x3fff) << 16;
+  for (Function *F : Numbered) {
+    Numbers[F] = Next;
+    Constant *Number =
+        ConstantInt::get(Type::getInt64Ty(M.getContext()), Next++);
     F->replaceUsesWithIf(ConstantExpr::getIntToPtr(Number, F->getType()),
                          [](Use &U) {
                            auto *Call = dyn_cast<CallBase>(U.getUser());
                            return !Call || !Call->isCallee(&U);
                          });
+  }
+}
+
+std::optional<uint64_t> CallExpander::getNumber(Constant *Target) const {
+  uint64_t Number = Numbers.lookup(Target);
+  if (Number || match(Target, m_IntToPtr(m_ConstantInt(Number))))
+    return Number;
+  return std::nullopt;
+}
+
+void CallExpander::expand(const IndirectCall &Site) const {
+  CallInst &Call = *Site.Call;
+  IRBuilder<> B(&Call);
+  BasicBlock *After = splitBlockAt(B, "called");
+  PHINode *Result =
+      Call.use_empty() ? nullptr
+                       : PHINode::Create(Call.getType(), 2, "", After->begin());
+  auto CreateBlock = [&] {
+    return BasicBlock::Create(B.getContext(), "", Call.getFunction(), After);
+  };
+  auto CreateCall = [&](Value *Target) {
+    IRBuilder<> Inside(CreateBlock());
+    Inside.SetCurrentDebugLocation(Call.getDebugLoc());
+    auto *Copy = Inside.Insert(cast<CallInst>(Call.clone()));
+    Copy->setCalledOperand(Target);
+    Copy->setMetadata(LLVMContext::MD_callees, nullptr);
+    Inside.CreateBr(After);
+    if (Result)
+      Result->addIncoming(Copy, Copy->getParent());
+    return Copy->getParent();
+  };
+
+  Value *Pointer = Call.getCalledOperand();
+  SmallVector<Constant *> Numbered, Addresses;
+  for (Constant *Target : Site.Targets)
+    (getNumber(Target) ? Numbered : Addresses).push_back(Target);
+  BasicBlock *Otherwise =
+      Site.IsForeign ? CreateCall(Pointer)
+      : Site.IsExact
+          ? CreateCall(
+                (Addresses.empty() ? Numbered : Addresses).pop_back_val())
+          : createStop(B, StopReason::BadFunctionPointer);
+  for (Constant *Target : Addresses) {
+    IRBuilder<> Test(CreateBlock());
+    Test.SetCurrentDebugLocation(Call.getDebugLoc());
+    Test.CreateCondBr(Test.CreateICmpEQ(Pointer, Target), CreateCall(Target),
+                      Otherwise);
+    Otherwise = Test.GetInsertBlock();
+  }
+  SwitchInst *Switch =
+      B.CreateSwitch(B.CreatePtrToInt(Pointer, B.getInt64Ty()), Otherwise);
+  for (Constant *Target : Numbered)
+    Switch->addCase(B.getInt64(*getNumber(Target)), CreateCall(Target));
+  if (Result)
+    Call.replaceAllUsesWith(Result);
+  Call.eraseFromParent();
+}
+
+std::optional<uint64_t>
+CallExpander::getFirstOfRun(const CallTargets &Site) const {
+  uint64_t First = UINT64_MAX, Last = 0;
+  for (Constant *Target : Site.Targets) {
+    First = std::min(First, Numbers.lookup(Target));
+    Last = std::max(Last, Numbers.lookup(Target));
+  }
+  if (!First || Last - First != Site.Targets.size() - 1)
+    return std::nullopt;
+  return First;
+}
+
+Function *CallExpander::createDispatcher(const IndirectCall &Model) const {
+  FunctionType *Ty = Model.Call->getFunctionType();
+  if (!getFirstOfRun(Model))
+    return nullptr;
+  SmallVector<Type *> Parameters(Ty->params());
+  Parameters.push_back(Model.Call->getCalledOperand()->getType());
+  Function *Dispatcher = createRoutine(
+      *Model.Call->getModule(),
+      FunctionType::get(Ty->getReturnType(), Parameters, false), "__bpf_call");
+  IRBuilder<> B(&Dispatcher->getEntryBlock());
+  SmallVector<Value *> Arguments(make_pointer_range(Dispatcher->args()));
+  Value *Pointer = Arguments.pop_back_val();
+  IndirectCall Inner{{Model.Targets}, B.CreateCall(Ty, Pointer, Arguments)};
+  B.CreateRet(Ty->getReturnType()->isVoidTy() ? nullptr : Inner.Call);
+  expand(Inner);
+  describeRoutine(*Dispatcher);
+  return Dispatcher;
+}
+
+void CallExpander::callDispatcher(const IndirectCall &Site,
+                                  Function &Dispatcher) const {
+  IRBuilder<> B(Site.Call);
+  Value *Pointer = Site.Call->getCalledOperand();
+  // Here, for the sake of the line.
+  if (!Site.IsExact) {
+    Value *Index = B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()),
+                               B.getInt64(*getFirstOfRun(Site)));
+    stopIf(B, B.CreateICmpUGE(Index, B.getInt64(Site.Targets.size())),
+           StopReason::BadFunctionPointer);
+  }
+  SmallVector<Value *> Arguments(Site.Call->args());
+  Arguments.push_back(Pointer);
+  replaceInstruction(*Site.Call, createRoutineCall(B, &Dispatcher, Arguments));
+}
+
+/// Whether a dispatcher can pass on the arguments of \p Site.
+static bool canBeShared(const IndirectCall &Site) {
+  const AttributeList &Attributes = Site.Call->getAttributes();
+  return !Site.IsForeign && !Site.Call->getFunctionType()->isVarArg() &&
+         !Attributes.hasAttrSomewhere(Attribute::ByVal) &&
+         !Attributes.hasAttrSomewhere(Attribute::StructRet);
+}
+
+bool bpf::expandFunctionPointers(Module &M, ExpansionContext &Context) {
+  SmallVector<IndirectCall> Calls;
+  std::optional<CallTargetFinder> Finder;
+  for (Function &F : M)
+    for (CallInst *Call : findInstructions<CallInst>(F, [](CallInst &Call) {
+           return Call.isIndirectCall() && !Call.isMustTailCall() &&
+                  !Call.hasOperandBundles();
+         })) {
+      if (!Finder)
+        Finder.emplace(M);
+      Calls.push_back({Finder->find(*Call), Call});
+    }
+  if (Calls.empty())
+    return false;
+
+  CallExpander Expander(M, Calls);
+  using Choice = std::pair<FunctionType *, ArrayRef<Constant *>>;
+  MapVector<Choice, SmallVector<const IndirectCall *>> Groups;
+  for (IndirectCall &Site : Calls) {
+    Site.Targets.remove_if([&](Constant *C) { return !Expander.isChosen(C); });
+    if (!Site.Targets.empty())
+      Groups[{Site.Call->getFunctionType(), Site.Targets.getArrayRef()}]
+          .push_back(&Site);
+  }
+
+  SmallSetVector<Function *, 4> Changed;
+  for (auto &[Key, Sites] : Groups) {
+    Function *Dispatcher = nullptr;
+    if (Sites.size() > 1 && Key.second.size() > 2 &&
+        Sites.size() * Key.second.size() > MostTargetsInline &&
+        all_of(make_pointee_range(Sites), canBeShared))
+      Dispatcher = Expander.createDispatcher(*Sites.front());
+    for (const IndirectCall *Site : Sites) {
+      Changed.insert(Site->Call->getFunction());
+      if (Dispatcher)
+        Expander.callDispatcher(*Site, *Dispatcher);
+      else
+        Expander.expand(*Site);
+    }
   }
   for (Function *F : Changed) {
     // Where the pointer has just been chosen, the choice is not made twice.

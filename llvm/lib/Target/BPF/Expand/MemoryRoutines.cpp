@@ -18,6 +18,8 @@
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
+#include "Expand/Stops.h"
+#include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -47,13 +49,13 @@ public:
   explicit MemoryOperation(MemIntrinsic &Call);
 
   bool isSelectable() const;
-  void expand(uint64_t Bound);
+  void expand(uint64_t Bound, bool AllowsMisaligned);
 
 private:
   Direction getDirection() const;
   void emitPiece(Value *Offset, uint64_t Size);
   void emitLoop(BoundedLength Length, uint64_t Step, Direction Way);
-  void emit(BoundedLength Length, Direction Way);
+  void emit(BoundedLength Length, Direction Way, bool AllowsMisaligned);
 
   MemIntrinsic &Call;
   MemTransferInst *Transfer;
@@ -146,15 +148,16 @@ void MemoryOperation::emitLoop(BoundedLength Length, uint64_t Step,
   Loop.close(Next);
 }
 
-void MemoryOperation::emit(BoundedLength Length, Direction Way) {
+void MemoryOperation::emit(BoundedLength Length, Direction Way,
+                           bool AllowsMisaligned) {
   auto *Fixed = dyn_cast<ConstantInt>(Length.Bytes);
   if (!Fixed)
     return emitLoop(Length, Width, Way);
 
   uint64_t Size = Fixed->getZExtValue();
-  bool IsStraight = isa<MemMoveInst>(Call) &&
-                    getDirection() != Direction::Unknown &&
-                    Size <= MaxStraightMoves * Width;
+  bool IsStraight =
+      isa<MemMoveInst>(Call) &&
+      Size <= MaxStraightMoves * (AllowsMisaligned ? WidestAccess : Width);
   uint64_t Step = Width * AccessesPerRound;
   // The rest is whole accesses, and then less than one.
   uint64_t Body = alignDown(Size, Step), Whole = alignDown(Size, Width);
@@ -174,7 +177,7 @@ void MemoryOperation::emit(BoundedLength Length, Direction Way) {
   }
 }
 
-void MemoryOperation::expand(uint64_t Bound) {
+void MemoryOperation::expand(uint64_t Bound, bool AllowsMisaligned) {
   const DataLayout &DL = Call.getDataLayout();
   if (!isa<ConstantInt>(Call.getLength())) {
     unsigned Zeros =
@@ -183,17 +186,19 @@ void MemoryOperation::expand(uint64_t Bound) {
   }
   BoundedLength Length{B.CreateZExtOrTrunc(Call.getLength(), B.getInt64Ty()),
                        Bound};
+  if (Bound > INT64_MAX)
+    stopIf(B, B.CreateIsNeg(Length.Bytes), StopReason::BadLength);
   if (Direction Way = getDirection(); Way != Direction::Unknown) {
-    emit(Length, Way);
+    emit(Length, Way, AllowsMisaligned);
   } else {
     Value *To = B.CreateAddrSpaceCast(Call.getRawDest(), B.getPtrTy());
     Value *From = B.CreateAddrSpaceCast(Transfer->getRawSource(), B.getPtrTy());
     Instruction *Down, *Up;
     SplitBlockAndInsertIfThenElse(B.CreateICmpUGT(To, From), &Call, &Down, &Up);
     B.SetInsertPoint(Down);
-    emit(Length, Direction::Down);
+    emit(Length, Direction::Down, AllowsMisaligned);
     B.SetInsertPoint(Up);
-    emit(Length, Direction::Up);
+    emit(Length, Direction::Up, AllowsMisaligned);
   }
   Call.eraseFromParent();
 }
@@ -256,7 +261,8 @@ bool bpf::expandMemoryRoutines(Module &M, ExpansionContext &Context) {
       bool IsShort =
           isa<Constant>(Operation.getLength()) && Bound <= MaxStraightLength;
       if (IsShort || !callOwnDefinition(Operation))
-        MemoryOperation(Operation).expand(Bound);
+        MemoryOperation(Operation).expand(
+            Bound, Context.hasFeature(BPF::FeatureMisalignedAccess));
     }
   }
   return !Calls.empty();

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Queries.h"
+#include "Kernel/Resources.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -21,10 +22,6 @@
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
-
-bool bpf::isHelperAddress(const Value *V) {
-  return isa<Constant>(V) && match(V, m_IntToPtr(m_ConstantInt()));
-}
 
 uint64_t bpf::countRegisters(Type *Ty, const DataLayout &DL) {
   if (Ty->isVoidTy())
@@ -120,7 +117,7 @@ Value *bpf::emitOffsetFromBase(IRBuilderBase &B, Value *Pointer) {
   return Offset;
 }
 
-SmallVector<Value *> bpf::getChoices(Value *V) {
+SmallVector<Value *> bpf::getChoices(Value *V, bool WithNull) {
   SmallVector<Value *> Choices;
   SmallSetVector<Value *, 8> Seen;
   Seen.insert(V);
@@ -130,11 +127,25 @@ SmallVector<Value *> bpf::getChoices(Value *V) {
     } else if (auto *Select = dyn_cast<SelectInst>(Seen[I])) {
       Seen.insert(Select->getTrueValue());
       Seen.insert(Select->getFalseValue());
-    } else if (!isa<ConstantPointerNull, UndefValue>(Seen[I])) {
+    } else if (WithNull || !isa<ConstantPointerNull, UndefValue>(Seen[I])) {
       Choices.push_back(Seen[I]);
     }
   }
   return Choices;
+}
+
+bool bpf::mayHoldLock(Function &F) {
+  return !findInstructions<CallBase>(F, [](CallBase &Call) {
+            auto Taken = getAcquisition({getHelperNumber(Call).value_or(0)});
+            return Taken && Taken->Kind == Resource::SpinLock;
+          }).empty();
+}
+
+std::optional<bpf::CallbackSignature>
+bpf::getCallbackSignature(const CallBase &Call) {
+  auto Signature = getCallbackSignature(getHelperNumber(Call).value_or(0));
+  return Signature && Signature->Context < Call.arg_size() ? Signature
+                                                           : std::nullopt;
 }
 
 /// Whether the call that has \p U as an argument forgets that address.
@@ -167,15 +178,22 @@ static bool isOnlyBorrowed(const Use &U, unsigned Depth) {
     return false;
   if (Call.doesNotCapture(U.getOperandNo()))
     return true;
-  // No helper keeps a pointer to the stack; the verifier relies on that too.
-  if (bpf::getHelperNumber(Call))
-    return true;
   Function *Callee = Call.getCalledFunction();
+  unsigned Parameter = U.getOperandNo();
+  // No helper keeps a pointer to the stack; the verifier relies on that too.
+  // But the function that it calls back may.
+  if (auto Signature = bpf::getCallbackSignature(Call);
+      Signature && Signature->Context == Parameter) {
+    Callee = dyn_cast<Function>(Call.getArgOperand(Signature->Callback));
+    Parameter = Signature->ContextParameter;
+  } else if (bpf::getHelperNumber(Call)) {
+    return true;
+  }
   SmallVector<Instruction *> Unused;
   return Callee && Callee->hasExactDefinition() && Depth < MaxDepth &&
-         U.getOperandNo() < Callee->arg_size() &&
+         Parameter < Callee->arg_size() &&
          !Callee->hasFnAttribute(Attribute::Naked) &&
-         findAccesses(*Callee->getArg(U.getOperandNo()), Unused, Depth + 1);
+         findAccesses(*Callee->getArg(Parameter), Unused, Depth + 1);
 }
 
 bool bpf::findAccesses(Value &Object,

@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_EXPAND_QUERIES_H
 
 #include "Analysis/Helpers.h"
+#include "Kernel/HelperSignatures.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -24,9 +25,6 @@ class IRBuilderBase;
 class LazyValueInfo;
 
 namespace bpf {
-
-/// Whether \p V is a number that stands for a helper when it is called.
-bool isHelperAddress(const Value *V);
 
 constexpr unsigned NumArgumentRegisters = 5;
 /// How many registers a value of type \p Ty takes in a call.
@@ -65,8 +63,15 @@ Value *stripOffsets(Value *Pointer);
 /// Computes the distance in bytes from stripOffsets(Pointer) to \p Pointer.
 Value *emitOffsetFromBase(IRBuilderBase &B, Value *Pointer);
 
-/// The values other than null among which PHIs and selects choose \p V.
-SmallVector<Value *> getChoices(Value *V);
+/// The values among which PHIs and selects choose \p V. Null and undefined
+/// values are left out unless \p WithNull.
+SmallVector<Value *> getChoices(Value *V, bool WithNull = false);
+
+/// Whether \p F takes a spin lock, under which old verifiers allow no call.
+bool mayHoldLock(Function &F);
+
+/// The signature of the helper that \p Call calls, if that calls back.
+std::optional<CallbackSignature> getCallbackSignature(const CallBase &Call);
 
 /// Collects the instructions that access memory through \p Object. Returns
 /// false if the address may be kept, so that there may be others.

@@ -16,7 +16,9 @@
 
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
+#include "Expand/Functions.h"
 #include "Expand/Queries.h"
+#include "Support/LoweredSignatures.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -43,6 +45,34 @@ static Value *loadSlots(IRBuilderBase &B, Type *Ty, Value *Address) {
       B.CreateAlignedLoad(getSlotType(Ty), Address, Align(SlotSize)), Ty);
 }
 
+/// Whether \p Argument, a variadic one, may be a struct. Clang passes one of up
+/// to 16 bytes as integers, but its `va_arg` expects an address. Scalars differ
+/// only in being marked as defined.
+static bool mayBeSmallStruct(const Use &Argument) {
+  return !Argument->getType()->isPointerTy() &&
+         !Argument->getType()->isFloatingPointTy() &&
+         !cast<CallBase>(Argument.getUser())
+              ->paramHasAttr(Argument.getOperandNo(), Attribute::NoUndef);
+}
+
+/// Whether variadic arguments need two slots each: what `va_arg` reads as a
+/// pointer, and what it reads as anything else. A value that is too large for
+/// the second is read through the first.
+static bool needsTwoViews(Module &M) {
+  bool PassesStruct = false, ReadsPointer = false;
+  for (Function &F : M)
+    if (F.isVarArg() && !F.isDeclaration())
+      for (CallBase *Call : getDirectCalls(F))
+        PassesStruct |=
+            any_of(drop_begin(Call->args(), F.arg_size()), mayBeSmallStruct);
+  if (PassesStruct)
+    for (Function &F : M)
+      ReadsPointer |= !findInstructions<VAArgInst>(F, [](VAArgInst &Read) {
+                         return Read.getType()->isPointerTy();
+                       }).empty();
+  return ReadsPointer;
+}
+
 static bool containsPointer(Type *Ty) {
   return Ty->isPointerTy() || any_of(Ty->subtypes(), containsPointer);
 }
@@ -50,7 +80,8 @@ static bool containsPointer(Type *Ty) {
 namespace {
 /// How a function's result and arguments travel.
 struct Convention {
-  explicit Convention(const Function &F) {
+  explicit Convention(const Function &F, bool HasTwoViews = false)
+      : HasTwoViews(HasTwoViews) {
     const DataLayout &DL = F.getDataLayout();
     Type *Result = F.getReturnType();
     ResultInBlock = countRegisters(Result, DL) > 1;
@@ -71,16 +102,12 @@ struct Convention {
     for (unsigned I = 0; I != NumInRegisters; ++I)
       Parameters.push_back(
           Old.getParamAttrs(I).removeAttribute(Ctx, Attribute::Returned));
-    AttributeSet OfFunction = Old.getFnAttrs()
-                                  .removeAttribute(Ctx, Attribute::Memory)
-                                  .removeAttribute(Ctx, Attribute::Speculatable)
-                                  .removeAttribute(Ctx, Attribute::AllocSize);
     return AttributeList::get(
-        Ctx, OfFunction, ResultInBlock ? AttributeSet() : Old.getRetAttrs(),
-        Parameters);
+        Ctx, forgetEffects(Ctx, Old).getFnAttrs(),
+        ResultInBlock ? AttributeSet() : Old.getRetAttrs(), Parameters);
   }
 
-  bool NeedsBlock, ResultInBlock;
+  bool HasTwoViews, NeedsBlock, ResultInBlock;
   /// How many arguments stay in registers if there is a block.
   unsigned NumInRegisters = 0;
   uint64_t ArgumentsOffset = 0;
@@ -120,27 +147,55 @@ static void rewriteCall(CallBase &Call, Function &Callee,
                         const Convention &How) {
   const DataLayout &DL = Call.getDataLayout();
   auto InBlock = drop_begin(Call.args(), How.NumInRegisters);
-  uint64_t Size = How.ArgumentsOffset;
-  for (Value *Operand : InBlock)
-    Size += getSlotsSize(Operand->getType(), DL);
+  auto HasTwoViews = [&](const Use &Operand) {
+    return How.HasTwoViews &&
+           Operand.getOperandNo() >= Call.getFunctionType()->getNumParams();
+  };
+  auto IsBehindAddress = [&](const Use &Operand) {
+    return HasTwoViews(Operand) &&
+           (mayBeSmallStruct(Operand) ||
+            getSlotsSize(Operand->getType(), DL) > SlotSize);
+  };
+  // The values that are found by their addresses lie behind all slots.
+  uint64_t Behind = How.ArgumentsOffset, BehindSize = 0;
+  for (const Use &Operand : InBlock) {
+    uint64_t Size = getSlotsSize(Operand->getType(), DL);
+    Behind += HasTwoViews(Operand) ? 2 * SlotSize : Size;
+    BehindSize += IsBehindAddress(Operand) ? Size : 0;
+  }
 
   IRBuilder<> B(&Call);
-  AllocaInst *Block = createStackSlot(B, std::max(Size, SlotSize),
-                                      Align(SlotSize), "call arguments");
+  AllocaInst *Block =
+      createStackSlot(B, std::max(Behind + BehindSize, SlotSize),
+                      Align(SlotSize), "call arguments");
   B.CreateLifetimeStart(Block);
   uint64_t Offset = How.ArgumentsOffset;
-  for (Value *Operand : InBlock) {
+  auto Append = [&](Value *V) {
+    storeSlots(B, V, createAddress(B, Block, Offset));
+    Offset += getSlotsSize(V->getType(), DL);
+  };
+  for (const Use &Operand : InBlock) {
     // A slot that is read must have been written, even if it does not matter.
-    if (isa<UndefValue>(Operand))
-      Operand = Constant::getNullValue(Operand->getType());
-    storeSlots(B, Operand, createAddress(B, Block, Offset));
-    Offset += getSlotsSize(Operand->getType(), DL);
+    Value *V = isa<UndefValue>(Operand)
+                   ? Constant::getNullValue(Operand->getType())
+                   : Operand.get();
+    uint64_t Size = getSlotsSize(V->getType(), DL);
+    if (IsBehindAddress(Operand)) {
+      Value *Copy = createAddress(B, Block, Behind);
+      B.CreateAlignedStore(V, Copy, Align(SlotSize));
+      Behind += Size;
+      Append(Copy);
+      Append(Size > SlotSize ? Copy : V);
+      continue;
+    }
+    Append(V);
+    if (HasTwoViews(Operand))
+      Append(V);
   }
   SmallVector<Value *> Operands(Call.arg_begin(), InBlock.begin());
   Operands.push_back(Block);
-  CallInst *NewCall = B.CreateCall(&Callee, Operands);
-  NewCall->setCallingConv(Call.getCallingConv());
-  NewCall->setAttributes(How.adapt(B.getContext(), Call.getAttributes()));
+  CallInst *NewCall = createCallLike(
+      Call, Callee, Operands, How.adapt(B.getContext(), Call.getAttributes()));
   Value *Result =
       How.ResultInBlock ? loadSlots(B, Call.getType(), Block) : NewCall;
   B.CreateLifetimeEnd(Block);
@@ -155,17 +210,11 @@ static void addBlock(Function &F, const Convention &How,
       F.getFunctionType()->params().take_front(How.NumInRegisters));
   Types.push_back(PointerType::getUnqual(Ctx));
   Type *Result = How.ResultInBlock ? Type::getVoidTy(Ctx) : F.getReturnType();
-  Function *New = Function::Create(FunctionType::get(Result, Types, false),
-                                   F.getLinkage(), F.getAddressSpace());
-  F.getParent()->getFunctionList().insert(F.getIterator(), New);
-  New->copyAttributesFrom(&F);
-  New->setAttributes(How.adapt(Ctx, F.getAttributes()));
-  New->copyMetadata(&F, 0);
-  New->takeName(&F);
-  New->splice(New->begin(), &F);
-
+  Function *New = moveBody(F, FunctionType::get(Result, Types, false),
+                           How.adapt(Ctx, F.getAttributes()));
   Argument *Block = New->getArg(How.NumInRegisters);
   Block->setName("block");
+  markAsAdded(*Block, "__block" + utostr(How.NumInRegisters + 1));
   BasicBlock &Entry = New->getEntryBlock();
   IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
   uint64_t Offset = How.ArgumentsOffset;
@@ -191,8 +240,6 @@ static void addBlock(Function &F, const Convention &How,
       storeSlots(B, I.getOperand(0), Block);
       B.CreateRetVoid();
       I.eraseFromParent();
-    } else if (auto *Call = dyn_cast<CallInst>(&I)) {
-      Call->setTailCall(false);
     }
   }
   for (CallBase *Call : getDirectCalls(F))
@@ -203,7 +250,7 @@ static void addBlock(Function &F, const Convention &How,
 
 /// Expands what works on a `va_list`, in whichever function it has been
 /// passed to.
-static bool expandArgumentLists(Function &F) {
+static bool expandArgumentLists(Function &F, bool HasTwoViews) {
   auto Operations = findInstructions<Instruction>(F, [](Instruction &I) {
     return isa<VAArgInst, VACopyInst, VAEndInst>(I);
   });
@@ -215,7 +262,12 @@ static bool expandArgumentLists(Function &F) {
     } else if (isa<VAArgInst>(I)) {
       Value *Slot = B.CreateLoad(B.getPtrTy(), List);
       uint64_t Size = getSlotsSize(I->getType(), F.getDataLayout());
-      B.CreateStore(createAddress(B, Slot, Size), List);
+      B.CreateStore(createAddress(B, Slot, HasTwoViews ? 2 * SlotSize : Size),
+                    List);
+      if (HasTwoViews && Size > SlotSize)
+        Slot = loadSlots(B, B.getPtrTy(), Slot);
+      else if (HasTwoViews && !I->getType()->isPointerTy())
+        Slot = createAddress(B, Slot, SlotSize);
       Result = loadSlots(B, I->getType(), Slot);
     }
     replaceInstruction(*I, Result);
@@ -242,7 +294,8 @@ static bool inlineCallsOf(Function &F, ExpansionContext &Context) {
   return F.use_empty();
 }
 
-static void rewriteFunction(Function &F, ExpansionContext &Context) {
+static void rewriteFunction(Function &F, bool HasTwoViews,
+                            ExpansionContext &Context) {
   Type *StructResult = getStructResult(F);
   if (containsPointer(StructResult ? StructResult : F.getReturnType()) &&
       (StructResult || F.getReturnType()->isAggregateType()) &&
@@ -254,15 +307,16 @@ static void rewriteFunction(Function &F, ExpansionContext &Context) {
     if (!Parameter.hasStructRetAttr())
       continue;
     Parameter.removeAttr(Attribute::StructRet);
+    markAsAdded(Parameter, ResultParameter);
     for (CallBase *Call : getDirectCalls(F))
       Call->removeParamAttr(Parameter.getArgNo(), Attribute::StructRet);
   }
-  if (Convention How(F); How.NeedsBlock)
+  if (Convention How(F, HasTwoViews); How.NeedsBlock)
     addBlock(F, How, Context);
 }
 
 bool bpf::expandSignatures(Module &M, ExpansionContext &Context) {
-  bool Changed = false;
+  bool Changed = false, HasTwoViews = needsTwoViews(M);
   SmallVector<Function *> ToRewrite;
   for (Function &F : M) {
     if (F.isDeclaration())
@@ -292,10 +346,10 @@ bool bpf::expandSignatures(Module &M, ExpansionContext &Context) {
       ToRewrite.push_back(&F);
   }
   for (Function *F : ToRewrite)
-    rewriteFunction(*F, Context);
+    rewriteFunction(*F, HasTwoViews, Context);
 
   for (Function &F : M)
-    if (expandArgumentLists(F)) {
+    if (expandArgumentLists(F, HasTwoViews)) {
       Context.simplify(F);
       Changed = true;
     }

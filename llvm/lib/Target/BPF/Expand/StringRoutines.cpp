@@ -9,56 +9,25 @@
 //
 // The verifier does not know where a string ends, so it follows a loop until
 // that leaves the object, and then refuses the program. Where the object's size
-// is known, the loop therefore also stops at its end.
+// is known, the loop therefore also looks for its end, and there stops the
+// program.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/ObjectExtent.h"
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
+#include "Expand/Stops.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-
-static const DIType *stripQualifiers(const DIType *Ty) {
-  while (isa_and_present<DIDerivedType>(Ty) &&
-         Ty->getTag() != dwarf::DW_TAG_pointer_type)
-    Ty = cast<DIDerivedType>(Ty)->getBaseType();
-  return Ty;
-}
-
-/// The size of the values of \p Map, from its definition in libbpf's style.
-static uint64_t getMapValueSize(const Value *Map) {
-  SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
-  if (const auto *Variable = dyn_cast<GlobalVariable>(Map))
-    Variable->getDebugInfo(Descriptions);
-  if (Descriptions.empty())
-    return 0;
-  const auto *Definition = dyn_cast_if_present<DICompositeType>(
-      stripQualifiers(Descriptions.front()->getVariable()->getType()));
-  if (!Definition)
-    return 0;
-  for (const DINode *Element : Definition->getElements()) {
-    const auto *Member = dyn_cast<DIDerivedType>(Element);
-    const auto *Pointer =
-        dyn_cast_if_present<DIDerivedType>(stripQualifiers(Member));
-    const DIType *Pointee =
-        Pointer ? stripQualifiers(Pointer->getBaseType()) : nullptr;
-    if (Pointee && Member->getName() == "value")
-      return Pointee->getSizeInBits() / 8;
-    // A number is written as the length of an array of int.
-    if (Pointee && Member->getName() == "value_size")
-      return Pointee->getSizeInBits() / 32;
-  }
-  return 0;
-}
 
 /// The size of the object that starts at \p Base, or zero if it is not known.
 static uint64_t getObjectSize(const Value *Base, const DataLayout &DL) {
@@ -68,26 +37,37 @@ static uint64_t getObjectSize(const Value *Base, const DataLayout &DL) {
     return Variable->getValueType()->isSized()
                ? DL.getTypeAllocSize(Variable->getValueType())
                : TypeSize::getZero();
-  const auto *Call = dyn_cast<CallBase>(Base);
-  if (!Call || Call->arg_size() < 2)
-    return 0;
-  if (getHelperNumber(*Call) == Helper::MapLookup ||
-      getHelperNumber(*Call) == Helper::MapLookupPerCpu)
-    return getMapValueSize(Call->getArgOperand(0));
-  const auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(1));
-  return Size && getHelperNumber(*Call) == Helper::RingbufReserve
-             ? Size->getLimitedValue()
-             : 0;
+  auto Extent = isa<CallBase>(Base) ? getObjectExtent(Base, DL) : std::nullopt;
+  return Extent ? Extent->After : 0;
+}
+
+/// The most bytes, with the null, of a string that is a choice among constants.
+/// UINT64_MAX for any other.
+static uint64_t getConstantSize(Value *Pointer) {
+  uint64_t Most = 0;
+  for (Value *Choice : getChoices(Pointer)) {
+    StringRef Text;
+    if (!getConstantStringInfo(Choice, Text, /*TrimAtNul=*/false) ||
+        !Text.contains('\0'))
+      return UINT64_MAX;
+    Most = std::max<uint64_t>(Most, Text.find('\0') + 1);
+  }
+  return Most;
 }
 
 namespace {
 /// A string, as a position in the object that holds it.
 class String {
 public:
-  String(IRBuilderBase &B, Value *Pointer) : B(B), Base(Pointer) {
+  /// The routine touches at most \p Reach bytes, whatever they hold.
+  String(IRBuilderBase &B, Value *Pointer, uint64_t Reach,
+         StopReason Reason = StopReason::UnterminatedString)
+      : B(B), Base(Pointer), Reason(Reason) {
+    uint64_t Smallest = UINT64_MAX;
     for (Value *Object : getChoices(stripOffsets(Pointer))) {
       uint64_t Own = getObjectSize(Object, B.GetInsertBlock()->getDataLayout());
       Size = std::max(Size, Own);
+      Smallest = std::min(Smallest, Own);
       if (!Own) {
         Size = 0;
         break;
@@ -96,18 +76,28 @@ public:
     if (Size) {
       Base = stripOffsets(Pointer);
       Start = emitOffsetFromBase(B, Pointer);
+      KnownBits Known =
+          computeKnownBits(Start, B.GetInsertBlock()->getDataLayout());
+      MayOverrun =
+          SaturatingAdd(Known.getMaxValue().getZExtValue(), Reach) > Smallest;
+      MayOverrun &= Reason != StopReason::UnterminatedString ||
+                    getConstantSize(Pointer) == UINT64_MAX;
     }
   }
 
-  /// The address of the byte at \p Offset. The loop ends with \p Results
-  /// instead if fewer than \p Needed bytes of the object are left.
+  /// The address of the \p Needed bytes at \p Offset. Where they cannot lie
+  /// outside the object, only the verifier sees an exit with \p Results.
   Value *at(LoopBuilder &Loop, Value *Offset, ArrayRef<Value *> Results,
             uint64_t Needed = 1) const {
     if (!Size)
       return B.CreatePtrAdd(Base, Offset);
     Value *Position = B.CreateAdd(Offset, Start);
     uint64_t End = Size - std::min(Size, Needed - 1);
-    Loop.exitIf(B.CreateICmpUGE(Position, B.getInt64(End)), Results);
+    Value *IsOutside = B.CreateICmpUGE(Position, B.getInt64(End));
+    if (MayOverrun)
+      stopIf(B, IsOutside, Reason);
+    else
+      Loop.exitIf(IsOutside, Results);
     return B.CreatePtrAdd(Base, Position);
   }
 
@@ -115,6 +105,8 @@ private:
   IRBuilderBase &B;
   Value *Base, *Start = nullptr;
   uint64_t Size = 0;
+  StopReason Reason;
+  bool MayOverrun = false;
 };
 
 class RoutineBuilder {
@@ -125,11 +117,13 @@ public:
     if (!Bound)
       return;
     Value *Bytes = argument(Call.arg_size() - 1);
-    // The limit of a string may be SIZE_MAX; the length of a block may not.
-    if (*Bound > INT64_MAX &&
-        Call.getCalledFunction()->getName().starts_with("st"))
+    // A search may have SIZE_MAX as its limit. No block is that long.
+    StringRef Name = Call.getCalledFunction()->getName();
+    if (*Bound > INT64_MAX && (Name.starts_with("st") || Name == "memchr"))
       Bytes =
           B.CreateSelect(B.CreateIsNeg(Bytes), B.getInt64(INT64_MAX), Bytes);
+    else if (*Bound > INT64_MAX && (Name.ends_with("cmp") || Name == "memrchr"))
+      stopIf(B, B.CreateIsNeg(Bytes), StopReason::BadLength);
     Limit = {Bytes, *Bound};
   }
 
@@ -139,7 +133,8 @@ public:
   Value *compareStrings() { return compare(/*StopsAtNull=*/true); }
   Value *findInMemory() { return find(/*StopsAtNull=*/false); }
   Value *findInString() { return find(/*StopsAtNull=*/true); }
-  Value *findLast();
+  Value *findLastInMemory();
+  Value *findLastInString();
   Value *copyString();
   Value *copyStringToEnd();
   Value *appendString();
@@ -157,9 +152,11 @@ private:
     if (Limit)
       Loop.exitAtEnd(Loop[0], *Limit, Results);
   }
+  uint64_t getLimit() const { return Limit ? Limit->Bound : UINT64_MAX; }
   Value *measure(Value *Pointer, unsigned CharacterSize);
   Value *compare(bool StopsAtNull);
   Value *find(bool StopsAtNull);
+  Value *findBackwards(Value *Start, uint64_t Reach);
   Value *copyTo(Value *Destination);
 
   CallInst &Call;
@@ -180,13 +177,10 @@ struct Routine {
 
 /// The length in bytes.
 Value *RoutineBuilder::measure(Value *Pointer, unsigned CharacterSize) {
-  String Text(B, Pointer);
+  String Text(B, Pointer, getLimit());
   LoopBuilder Loop(B, B.getInt64(0));
   exitAtLimit(Loop, Loop[0]);
-  // Without a limit the object's last character must be the null. Not to look
-  // at it shows the verifier that the result is an index into the object.
-  Value *Address =
-      Text.at(Loop, Loop[0], Loop[0], CharacterSize * (Limit ? 1 : 2));
+  Value *Address = Text.at(Loop, Loop[0], B.getInt64(0), CharacterSize);
   Loop.exitIf(
       B.CreateIsNull(B.CreateLoad(B.getIntNTy(8 * CharacterSize), Address)),
       Loop[0]);
@@ -203,8 +197,10 @@ Value *RoutineBuilder::wideLength() {
 Value *RoutineBuilder::compare(bool StopsAtNull) {
   std::optional<String> Left, Right;
   if (StopsAtNull) {
-    Left.emplace(B, argument(0));
-    Right.emplace(B, argument(1));
+    uint64_t Reach = std::min({getLimit(), getConstantSize(argument(0)),
+                               getConstantSize(argument(1))});
+    Left.emplace(B, argument(0), Reach);
+    Right.emplace(B, argument(1), Reach);
   }
   Value *Equal = ConstantInt::get(Call.getType(), 0);
   LoopBuilder Loop(B, B.getInt64(0));
@@ -223,7 +219,9 @@ Value *RoutineBuilder::compare(bool StopsAtNull) {
 }
 
 Value *RoutineBuilder::find(bool StopsAtNull) {
-  String Text(B, argument(0));
+  String Text(B, argument(0), getLimit(),
+              StopsAtNull ? StopReason::UnterminatedString
+                          : StopReason::BadLength);
   Value *Wanted = B.CreateTrunc(argument(1), B.getInt8Ty());
   Value *None = Constant::getNullValue(Call.getType());
   LoopBuilder Loop(B, B.getInt64(0));
@@ -236,23 +234,32 @@ Value *RoutineBuilder::find(bool StopsAtNull) {
   return Loop.close(next(Loop[0])).front();
 }
 
-Value *RoutineBuilder::findLast() {
-  // Searching backwards gives the verifier one path for each length and match;
-  // remembering the last match would give it one for each set of matches.
-  Value *Length = measure(argument(0), 1);
-  String Text(B, argument(0));
+/// Searching backwards gives the verifier one path for each length and match;
+/// remembering the last match would give it one for each set of matches.
+Value *RoutineBuilder::findBackwards(Value *Start, uint64_t Reach) {
+  String Text(B, argument(0), Reach, StopReason::BadLength);
   Value *Wanted = B.CreateTrunc(argument(1), B.getInt8Ty());
   Value *None = Constant::getNullValue(Call.getType());
-  LoopBuilder Loop(B, Length);
+  LoopBuilder Loop(B, Start);
+  Loop.exitIf(B.CreateIsNeg(Loop[0]), None);
   Value *Address = Text.at(Loop, Loop[0], None);
   Loop.exitIf(B.CreateICmpEQ(loadByte(Address), Wanted), Address);
-  Loop.exitIf(B.CreateIsNull(Loop[0]), None);
   return Loop.close(B.CreateSub(Loop[0], B.getInt64(1))).front();
+}
+
+Value *RoutineBuilder::findLastInMemory() {
+  return findBackwards(B.CreateSub(Limit->Bytes, B.getInt64(1)), Limit->Bound);
+}
+
+Value *RoutineBuilder::findLastInString() {
+  return findBackwards(measure(argument(0), 1), /*Reach=*/0);
 }
 
 /// Copies the second argument, padded to the limit. Returns its length.
 Value *RoutineBuilder::copyTo(Value *Destination) {
-  String To(B, Destination), From(B, argument(1));
+  uint64_t Written = Limit ? Limit->Bound : getConstantSize(argument(1));
+  String To(B, Destination, Written, StopReason::StringTooLong);
+  String From(B, argument(1), getLimit());
   LoopBuilder Loop(B, B.getInt64(0));
   exitAtLimit(Loop, Loop[0]);
   Value *Byte = loadByte(From.at(Loop, Loop[0], Loop[0]));
@@ -304,6 +311,7 @@ static constexpr Routine Routines[] = {
     {"memcmp", "ippn", &RoutineBuilder::compareMemory},
     {"memcpy", "pppn", &RoutineBuilder::copyMemory},
     {"memmove", "pppn", &RoutineBuilder::moveMemory},
+    {"memrchr", "ppin", &RoutineBuilder::findLastInMemory},
     {"memset", "ppin", &RoutineBuilder::setMemory},
     {"stpcpy", "ppp", &RoutineBuilder::copyStringToEnd},
     {"stpncpy", "pppn", &RoutineBuilder::copyStringToEnd},
@@ -315,7 +323,7 @@ static constexpr Routine Routines[] = {
     {"strncmp", "ippn", &RoutineBuilder::compareStrings},
     {"strncpy", "pppn", &RoutineBuilder::copyString},
     {"strnlen", "npn", &RoutineBuilder::length},
-    {"strrchr", "ppi", &RoutineBuilder::findLast},
+    {"strrchr", "ppi", &RoutineBuilder::findLastInString},
     {"wcslen", "np", &RoutineBuilder::wideLength},
 };
 

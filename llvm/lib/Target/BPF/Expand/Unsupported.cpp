@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Expansions.h"
+#include "Expand/Functions.h"
 #include "Expand/Queries.h"
 #include "Support/Diagnostics.h"
 #include "Support/Options.h"
@@ -60,6 +61,28 @@ static std::string describeDefinition(const Function &F) {
          (F.hasLocalLinkage() ? "pass" : "make it static, or pass") +
          " a pointer to a struct";
 }
+
+/// Intrinsics that need a runtime or a processor which BPF does not have.
+static constexpr StringLiteral ForeignFamilies[] = {"alloc.token.",
+                                                    "asan.",
+                                                    "call.preallocated.",
+                                                    "coro.",
+                                                    "eh.",
+                                                    "experimental.gc.",
+                                                    "experimental.patchpoint",
+                                                    "experimental.stackmap",
+                                                    "gc",
+                                                    "hwasan.",
+                                                    "instrprof.",
+                                                    "loop.decrement",
+                                                    "ptrauth.",
+                                                    "set.loop.",
+                                                    "start.loop.",
+                                                    "swift.",
+                                                    "test.set.loop.",
+                                                    "test.start.loop.",
+                                                    "type.checked.",
+                                                    "vscale"};
 
 static std::string describeIntrinsic(const IntrinsicInst &Call) {
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
@@ -110,22 +133,40 @@ static std::string describeIntrinsic(const IntrinsicInst &Call) {
   case Intrinsic::memmove_element_unordered_atomic:
   case Intrinsic::memset_element_unordered_atomic:
   case Intrinsic::vastart:
+  case Intrinsic::pcmarker:
+  case Intrinsic::ssa_copy:
     break;
   default:
     if (Call.getCalledFunction()->isTargetIntrinsic()
             ? Name.starts_with("llvm.bpf.")
-            : !Name.starts_with("llvm.experimental.gc.") &&
-                  !Name.starts_with("llvm.experimental.patchpoint") &&
-                  !Name.starts_with("llvm.experimental.stackmap") &&
-                  !Name.starts_with("llvm.coro.") &&
-                  !Name.starts_with("llvm.eh.") &&
-                  !Name.starts_with("llvm.gc") &&
-                  !Name.starts_with("llvm.ptrauth.") &&
-                  !Name.starts_with("llvm.vscale"))
+            : none_of(ForeignFamilies, [&](StringRef Family) {
+                return Name.substr(strlen("llvm.")).starts_with(Family);
+              }))
       return "";
   }
   return "BPF has nothing like '" + Name.str() +
          "'; remove the builtin or the option that asks for it";
+}
+
+static std::string describeMissingMath(StringRef Name) {
+  return "BPF has no math library to supply '" + Name.str() +
+         "' for this type; compute it with + - * /, or use a table";
+}
+
+/// Whether \p Name is in <math.h>, for any of the three types.
+static bool isMathRoutine(StringRef Name) {
+  static constexpr StringLiteral Routines[] = {
+      "acos",      "acosh",  "asin",    "asinh",     "atan",       "atan2",
+      "atanh",     "cbrt",   "cos",     "cosh",      "erf",        "erfc",
+      "exp",       "exp10",  "exp2",    "expm1",     "fdim",       "fma",
+      "frexp",     "hypot",  "ilogb",   "ldexp",     "lgamma",     "llrint",
+      "llround",   "log",    "log10",   "log1p",     "log2",       "logb",
+      "lrint",     "lround", "modf",    "nextafter", "nexttoward", "pow",
+      "remainder", "remquo", "scalbln", "scalbn",    "sin",        "sincos",
+      "sinh",      "tan",    "tanh",    "tgamma"};
+  return is_contained(Routines, Name) ||
+         ((Name.consume_back("f") || Name.consume_back("l")) &&
+          is_contained(Routines, Name));
 }
 
 static std::string describeCall(const CallBase &Call) {
@@ -145,6 +186,16 @@ static std::string describeCall(const CallBase &Call) {
   if (getLibraryRoutine(Call).starts_with("__atomic_"))
     return "BPF has atomic operations only on aligned objects of 1, 2, 4 or 8 "
            "bytes; protect this one with a bpf_spin_lock";
+  if (StringRef Routine = getLibraryRoutine(Call);
+      isMathRoutine(Routine) &&
+      any_of(Call.getFunctionType()->params(),
+             [](Type *Ty) { return Ty->isFloatingPointTy(); }))
+    return describeMissingMath(Routine);
+  // Clang calls these to multiply and divide complex numbers.
+  if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"},
+                   getLibraryRoutine(Call)))
+    return "BPF has no library for complex numbers; compile with "
+           "-fcx-limited-range";
   if (!isKernelConvention(Call.getCallingConv()))
     return "BPF has one calling convention; remove the attribute that gives " +
            Name + " another";
@@ -173,8 +224,7 @@ static std::string describeFloatingPoint(const Instruction &I) {
       return "BPF's floating point has one rounding mode and no exceptions; "
              "compile without strict floating-point semantics";
     StringRef Name = Intrinsic::getBaseName(Call->getIntrinsicID());
-    return "BPF has no math library to supply '" + Name.substr(5).str() +
-           "' for this type; compute it with + - * /, or use a table";
+    return describeMissingMath(Name.substr(5));
   }
   return "BPF has no floating-point type wider than 64 bits; use 'double'";
 }
@@ -231,8 +281,6 @@ std::string Checker::describe(const Instruction &I) const {
            utostr(getStackLimit()) +
            " bytes; compare its length with a constant first, or give it a "
            "fixed size";
-  if (isa<ScalableVectorType>(I.getType()))
-    return "BPF has no scalable vectors; use a vector of a fixed length";
   return "";
 }
 
@@ -272,15 +320,6 @@ bool bpf::rejectUnsupported(Module &M, ExpansionContext &Context) {
     if (!F.isDeclaration() && Check.check(F))
       Rejected.push_back(&F);
 
-  for (Function *F : Rejected) {
-    F->deleteBody();
-    F->setComdat(nullptr);
-  }
-  // An alias must name a definition.
-  for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))
-    if (is_contained(Rejected, Alias.getAliaseeObject())) {
-      Alias.replaceAllUsesWith(Alias.getAliasee());
-      Alias.eraseFromParent();
-    }
+  discardBodies(M, Rejected);
   return !Rejected.empty();
 }

@@ -1,0 +1,180 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A pointer is followed through registers and calls. One that has been in
+// memory may be any function of its type whose address is taken, or any helper
+// with as many arguments whose number is kept somewhere.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expand/CallTargets.h"
+#include "Expand/Queries.h"
+#include "Kernel/HelperSignatures.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+using ValueSet = SmallSetVector<Value *, 8>;
+
+/// Whether \p V is made by code outside the module.
+static bool isForeign(const Value *V) {
+  if (const auto *Parameter = dyn_cast<Argument>(V))
+    return !Parameter->getParent()->hasLocalLinkage();
+  if (const auto *Variable = dyn_cast<GlobalVariable>(V))
+    return Variable->isDeclaration();
+  if (isa<LoadInst, IntToPtrInst, ExtractValueInst>(V))
+    return isForeign(getUnderlyingObject(cast<User>(V)->getOperand(0)));
+  const auto *Call = dyn_cast<CallBase>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->hasExactDefinition();
+}
+
+/// Adds the values of which \p V is a copy. Returns whether it has no others.
+static bool addSources(Value *V, ValueSet &Sources) {
+  if (isa<PHINode, SelectInst>(V)) {
+    Sources.insert_range(getChoices(V, /*WithNull=*/true));
+    return true;
+  }
+  if (auto *Parameter = dyn_cast<Argument>(V)) {
+    for (CallBase *Caller : getDirectCalls(*Parameter->getParent()))
+      Sources.insert(Caller->getArgOperand(Parameter->getArgNo()));
+    return areAllCallsKnown(*Parameter->getParent());
+  }
+  auto *Call = dyn_cast<CallBase>(V);
+  if (Function *Callee = Call ? Call->getCalledFunction() : nullptr) {
+    for (BasicBlock &Block : *Callee)
+      if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
+        Sources.insert(Return->getReturnValue());
+    return true;
+  }
+  if (!isa<Constant>(V) && isa<IntToPtrInst, PtrToIntInst, FreezeInst>(V)) {
+    Sources.insert(cast<User>(V)->getOperand(0));
+    return true;
+  }
+  // A small struct is passed as an array of integers.
+  if (isa<ExtractValueInst, InsertValueInst, ConstantArray>(V))
+    Sources.insert_range(cast<User>(V)->operand_values());
+  else if (auto *Words = dyn_cast<ConstantDataArray>(V))
+    for (unsigned I = 0; I != Words->getNumElements(); ++I)
+      Sources.insert(Words->getElementAsConstant(I));
+  return false;
+}
+
+/// Adds what is stored in the variable from which \p Load reads. That finds the
+/// numbers of helpers which the optimiser has turned into plain integers.
+static void addStoredValues(LoadInst &Load, ValueSet &Sources) {
+  const DataLayout &DL = Load.getDataLayout();
+  ValueSet Objects;
+  Objects.insert(getUnderlyingObject(Load.getPointerOperand()));
+  for (unsigned I = 0; I != Objects.size(); ++I)
+    if (isa<Argument, PHINode, SelectInst>(Objects[I])) {
+      ValueSet Pointers;
+      addSources(Objects[I], Pointers);
+      for (Value *Pointer : Pointers)
+        Objects.insert(getUnderlyingObject(Pointer));
+    }
+  ValueSet Addresses(
+      from_range,
+      make_filter_range(Objects, IsaPred<AllocaInst, GlobalVariable>));
+  for (unsigned I = 0; I != Addresses.size(); ++I)
+    for (User *U : Addresses[I]->users()) {
+      auto *Store = dyn_cast<StoreInst>(U);
+      if (isa<GEPOperator>(U))
+        Addresses.insert(U);
+      else if (Store && Store->getPointerOperand() == Addresses[I] &&
+               !Load.getPointerOperand()
+                    ->getPointerOffsetFrom(Addresses[I], DL)
+                    .value_or(0))
+        Sources.insert(Store->getValueOperand());
+    }
+}
+
+void CallTargetFinder::addKeptHelpers(Constant *C) {
+  if (uint64_t Number; match(C, m_IntToPtr(m_ConstantInt(Number))))
+    KeptNumbers.insert(Number);
+  else if (isa<ConstantAggregate>(C))
+    for (Value *Member : C->operand_values())
+      addKeptHelpers(cast<Constant>(Member));
+}
+
+CallTargetFinder::CallTargetFinder(Module &M) {
+  for (GlobalVariable &Variable : M.globals())
+    if (Variable.hasInitializer() && !Variable.use_empty())
+      addKeptHelpers(Variable.getInitializer());
+  for (Function &F : M) {
+    if (F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true))
+      Escaping[F.getFunctionType()].push_back(&F);
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (isa<CmpInst>(I) || (Call && getHelperNumber(*Call)))
+        continue;
+      for (Value *Operand : I.operand_values())
+        if (auto *C = dyn_cast<Constant>(Operand))
+          addKeptHelpers(C);
+    }
+  }
+}
+
+CallTargets CallTargetFinder::find(CallInst &Call) const {
+  CallTargets Result;
+  auto AddHelper = [&](uint64_t Number) {
+    Result.Targets.insert(ConstantExpr::getIntToPtr(
+        ConstantInt::get(Type::getInt64Ty(Call.getContext()), Number),
+        Call.getCalledOperand()->getType()));
+  };
+  bool IsTraced = true;
+  // Sources that are only guessed are looked at last, and must fit the call.
+  ValueSet Sources, Guesses;
+  Sources.insert(Call.getCalledOperand());
+  for (unsigned I = 0; I != Sources.size(); ++I) {
+    Value *V = Sources[I];
+    Value *Address = V;
+    match(V, m_PtrToInt(m_Value(Address)));
+    uint64_t Number;
+    ValueSet Next;
+    if (auto *F = dyn_cast<Function>(Address)) {
+      Result.Targets.insert(F);
+    } else if (isa<UndefValue>(V) || match(V, m_Zero())) {
+      Result.IsExact = false;
+    } else if (match(V, m_CombineOr(m_ConstantInt(Number),
+                                    m_IntToPtr(m_ConstantInt(Number))))) {
+      AddHelper(Number);
+    } else if (isForeign(V)) {
+      Result.IsForeign = true;
+      IsTraced = false;
+    } else if (addSources(V, Next)) {
+      Sources.insert_range(Next);
+    } else {
+      Guesses.insert(V);
+      IsTraced = false;
+    }
+  }
+  if (IsTraced)
+    return Result;
+
+  Result.IsExact = false;
+  if (auto It = Escaping.find(Call.getFunctionType()); It != Escaping.end())
+    Result.Targets.insert_range(It->second);
+  SmallSetVector<uint64_t, 8> Numbers = KeptNumbers;
+  for (unsigned I = 0; I != Guesses.size(); ++I) {
+    Value *V = Guesses[I];
+    if (uint64_t Number;
+        V->getType()->isIntegerTy(64) && match(V, m_ConstantInt(Number)))
+      Numbers.insert(Number);
+    else if (auto *Load = dyn_cast<LoadInst>(V))
+      addStoredValues(*Load, Guesses);
+    else
+      addSources(V, Guesses);
+  }
+  for (uint64_t Number : Numbers)
+    if (takesArguments(Number, Call.arg_size()))
+      AddHelper(Number);
+  return Result;
+}
