@@ -51,6 +51,30 @@ void ArmOrder::findLongLoops(MachineFunction &MF) {
   MayFillStack = Total > MostBranches;
 }
 
+/// The results of the paths through \p From, given those \p After it.
+uint8_t ArmOrder::getResults(const MachineBasicBlock &From, uint8_t After) {
+  if (After & Unchanged)
+    for (const MachineInstr &MI : reverse(From))
+      if (!MI.isMetaInstruction() && (getWrites(MI) & toRegSet(BPF::R0)))
+        return (After & ~Unchanged) |
+               (getMovedConstant(MI) ? Constant : Computed);
+  return After;
+}
+
+void ArmOrder::findResults(MachineFunction &MF) {
+  const Function &F = MF.getFunction();
+  if (!F.hasLocalLinkage() || F.hasAddressTaken() ||
+      F.getReturnType()->isVoidTy())
+    return;
+  Results.resize(MF.getNumBlockIDs());
+  for (MachineBasicBlock *MBB : post_order(&MF)) {
+    uint8_t After = MBB->isReturnBlock() ? Unchanged : 0;
+    for (const MachineBasicBlock *Succ : MBB->successors())
+      After |= Results[Succ->getNumber()];
+    Results[MBB->getNumber()] = getResults(*MBB, After);
+  }
+}
+
 ArmOrder::ArmOrder(MachineFunction &MF)
     : Dominators(MF), Loops(Dominators), Longest(MF.getNumBlockIDs()) {
   for (MachineBasicBlock *MBB : post_order(&MF)) {
@@ -61,6 +85,15 @@ ArmOrder::ArmOrder(MachineFunction &MF)
         After + static_cast<int>(range_size(getBody(*MBB))) + 1;
   }
   findLongLoops(MF);
+  findResults(MF);
+}
+
+bool ArmOrder::givesUp(const MachineBasicBlock &From,
+                       const MachineBasicBlock &Arm,
+                       const MachineBasicBlock &Other) const {
+  return !Results.empty() && !Loops.getLoopFor(&From) &&
+         getResults(From, Results[Arm.getNumber()]) == Constant &&
+         (getResults(From, Results[Other.getNumber()]) & Computed);
 }
 
 int ArmOrder::getUrgency(const MachineBasicBlock &From,
@@ -78,10 +111,13 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
 bool ArmOrder::mustWait(const MachineBasicBlock &From,
                         const MachineBasicBlock &Arm,
                         const MachineBasicBlock &Other) const {
+  if (givesUp(From, Arm, Other))
+    return true;
   constexpr int LeastSkipped = 8;
   int Urgency = getUrgency(From, Arm);
   // Each state that is not pruned goes through the rest of the loops.
-  return Urgency != 0 && (Loops.getLoopFor(&Arm) || !LongLoops.empty()) &&
+  return Urgency != 0 && !givesUp(From, Other, Arm) &&
+         (Loops.getLoopFor(&Arm) || !LongLoops.empty()) &&
          !Dominators.dominates(&Other, &From) &&
          !Dominators.dominates(&Arm, &From) &&
          getUrgency(From, Other) - Urgency >= LeastSkipped;

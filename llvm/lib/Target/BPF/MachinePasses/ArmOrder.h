@@ -12,6 +12,10 @@
 // branch on its current path, and at most 8192 of them, so in a loop of very
 // many rounds it is the one that does less.
 //
+// The walk goes on in the caller of a static function. A constant result is
+// most often a failure, on which the caller skips its work. If that comes
+// first, the caller's loops are walked again for each wider state that follows.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef LLVM_LIB_TARGET_BPF_MACHINEPASSES_ARMORDER_H
@@ -34,6 +38,11 @@ public:
   bool mustWait(const MachineBasicBlock &From, const MachineBasicBlock &Arm,
                 const MachineBasicBlock &Other) const;
 
+  /// Whether the caller gets a constant by \p Arm, and perhaps an unknown
+  /// result by \p Other.
+  bool givesUp(const MachineBasicBlock &From, const MachineBasicBlock &Arm,
+               const MachineBasicBlock &Other) const;
+
   bool leavesLoop(const MachineBasicBlock &From,
                   const MachineBasicBlock &Arm) const {
     const MachineLoop *Loop = Loops.getLoopFor(&From);
@@ -41,13 +50,20 @@ public:
   }
 
 private:
+  /// What the paths from a block to the exit leave in r0, as a set.
+  enum Result : uint8_t { Constant = 1, Computed = 2, Unchanged = 4 };
+
   void findLongLoops(MachineFunction &MF);
+  void findResults(MachineFunction &MF);
+  static uint8_t getResults(const MachineBasicBlock &From, uint8_t After);
 
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
   /// For each block, the instructions on its longest way out, without jumps
   /// back.
   SmallVector<int> Longest;
+  /// For each block. Empty unless the function's result goes to a caller.
+  SmallVector<uint8_t> Results;
   /// Those that put many branches on a path.
   SmallPtrSet<const MachineLoop *, 4> LongLoops;
   /// Whether a path may have more branches than the verifier remembers.

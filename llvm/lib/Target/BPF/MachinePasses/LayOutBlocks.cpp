@@ -115,10 +115,11 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB)) {
       // If there must be a `goto`, it is better on the way out of a loop.
-      if (End->Taken && (End->Taken == MBB.getNextNode() ||
-                         (End->Otherwise != MBB.getNextNode() &&
-                          Measured.leavesLoop(MBB, *End->Taken) &&
-                          !Measured.leavesLoop(MBB, *End->Otherwise))))
+      if (End->Taken && !Measured.givesUp(MBB, *End->Taken, *End->Otherwise) &&
+          (End->Taken == MBB.getNextNode() ||
+           (End->Otherwise != MBB.getNextNode() &&
+            Measured.leavesLoop(MBB, *End->Taken) &&
+            !Measured.leavesLoop(MBB, *End->Otherwise))))
         End->invert(MF);
       End->write(MBB, MBB.getNextNode());
     }
