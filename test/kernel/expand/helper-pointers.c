@@ -34,4 +34,11 @@ SEC("xdp") int struct_by_value(struct xdp_md *ctx) {
          ask((struct source){bpf_ktime_get_ns});
 }
 
+unsigned long numbers[2] = {0, BPF_FUNC_ktime_get_ns};
+
+SEC("xdp") int kept_as_integer(struct xdp_md *ctx) {
+  numbers[0] = (unsigned long)frozen;
+  return ((clock)numbers[one & 1])() != 0;
+}
+
 char LICENSE[] SEC("license") = "GPL";

@@ -67,11 +67,11 @@ PROGRAM(record_sometimes_released) {
   int *event = bpf_ringbuf_reserve(&events, sizeof *event, 0);
   if (!event)
     return 7;
-  __u32 keep = yes;
-  if (!keep)
+  __u32 level = yes;
+  if (level > 5)
     bpf_ringbuf_discard(event, 0);
   seen = IS_UDP();
-  if (keep)
+  if (level <= 5)
     bpf_ringbuf_submit(event, 0);
   return 1;
 }

@@ -14,7 +14,9 @@
 #include "Expand/CallTargets.h"
 #include "Expand/Queries.h"
 #include "Kernel/HelperSignatures.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -59,7 +61,7 @@ static bool addSources(Value *V, ValueSet &Sources) {
     return true;
   }
   // A small struct is passed as an array of integers.
-  if (isa<ExtractValueInst, InsertValueInst, ConstantArray>(V))
+  if (isa<ExtractValueInst, InsertValueInst, ConstantAggregate>(V))
     Sources.insert_range(cast<User>(V)->operand_values());
   else if (auto *Words = dyn_cast<ConstantDataArray>(V))
     for (unsigned I = 0; I != Words->getNumElements(); ++I)
@@ -83,11 +85,27 @@ static void addStoredValues(LoadInst &Load, ValueSet &Sources) {
   ValueSet Addresses(
       from_range,
       make_filter_range(Objects, IsaPred<AllocaInst, GlobalVariable>));
+  auto AddInitializer = [&](Value *Pointer) {
+    int64_t Offset;
+    auto *Variable = dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer));
+    if (!Variable || !Variable->hasInitializer())
+      return;
+    Constant *Contents = Variable->getInitializer();
+    if (GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset,
+                                         DL) == Variable)
+      Contents = ConstantFoldLoadFromConst(
+          Contents, Type::getInt64Ty(Load.getContext()), APInt(64, Offset), DL);
+    if (Contents)
+      Sources.insert(Contents);
+  };
+  for_each(Addresses, AddInitializer);
   for (unsigned I = 0; I != Addresses.size(); ++I)
     for (User *U : Addresses[I]->users()) {
       auto *Store = dyn_cast<StoreInst>(U);
       if (isa<GEPOperator>(U))
         Addresses.insert(U);
+      else if (auto *Copy = dyn_cast<MemTransferInst>(U))
+        AddInitializer(Copy->getRawSource());
       else if (Store && Store->getPointerOperand() == Addresses[I] &&
                !Load.getPointerOperand()
                     ->getPointerOffsetFrom(Addresses[I], DL)
@@ -130,7 +148,7 @@ CallTargets CallTargetFinder::find(CallInst &Call) const {
         Call.getCalledOperand()->getType()));
   };
   bool IsTraced = true;
-  // Sources that are only guessed are looked at last, and must fit the call.
+  // A helper that is only guessed at must fit the call.
   ValueSet Sources, Guesses;
   Sources.insert(Call.getCalledOperand());
   for (unsigned I = 0; I != Sources.size(); ++I) {

@@ -56,8 +56,6 @@ void ExpansionContext::scalarize(Function &F) {
   run(ScalarizerPass(), F);
 }
 
-constexpr unsigned TailCallHelper = 12;
-
 /// Whether \p Call can leave its function other than by a `ret`, or depends on
 /// having a frame of its own.
 static bool isTiedToItsFunction(const CallBase &Call) {
@@ -66,7 +64,7 @@ static bool isTiedToItsFunction(const CallBase &Call) {
     return Text.contains("call") || Text.contains("exit") ||
            Text.contains("r10") || Text.contains("skb");
   }
-  return getHelperNumber(Call) == TailCallHelper ||
+  return getHelperNumber(Call) == Helper::TailCall ||
          is_contained({Intrinsic::bpf_load_byte, Intrinsic::bpf_load_half,
                        Intrinsic::bpf_load_word},
                       Call.getIntrinsicID());

@@ -194,7 +194,10 @@ std::optional<StackFitter::Edge> StackFitter::findEdgeThatSavesStack() {
       continue;
     auto Chain = Sizes.getHeaviest(*Root);
     std::optional<Edge> Best;
-    uint64_t BestSaving = 0;
+    uint64_t BestSaving = 0, WithoutSpills = 0;
+    for (Function *F : Chain)
+      if (Crowded.contains(F))
+        WithoutSpills += alignTo(getPlan(*F).getSize(), FrameGranule);
     for (auto [Caller, Callee] : zip(Chain, drop_begin(Chain))) {
       auto Calls = getInlinableCalls(*Caller, *Callee);
       if (Calls.empty() || !Crowded.contains(Caller) ||
@@ -204,6 +207,11 @@ std::optional<StackFitter::Edge> StackFitter::findEdgeThatSavesStack() {
       uint64_t InUse = 0;
       for (CallBase *Call : Calls)
         InUse = std::max(InUse, Plan.getSizeDuring(*Call));
+      // A larger frame weighs on the caller's other chains too. That is no cure
+      // for spills that may never come.
+      if (WithoutSpills <= getStackLimit() &&
+          InUse + getPlan(*Callee).getSize() > Plan.getSize())
+        continue;
       // The callee can use no more of the free room than it needs.
       uint64_t Saving =
           std::min(roundFrame(Plan.getSize()) - std::min(InUse, Plan.getSize()),

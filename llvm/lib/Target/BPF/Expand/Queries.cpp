@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Queries.h"
-#include "Kernel/Resources.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -136,8 +135,7 @@ SmallVector<Value *> bpf::getChoices(Value *V, bool WithNull) {
 
 bool bpf::mayHoldLock(Function &F) {
   return !findInstructions<CallBase>(F, [](CallBase &Call) {
-            auto Taken = getAcquisition({getHelperNumber(Call).value_or(0)});
-            return Taken && Taken->Kind == Resource::SpinLock;
+            return getHelperNumber(Call) == TakeSpinLock;
           }).empty();
 }
 

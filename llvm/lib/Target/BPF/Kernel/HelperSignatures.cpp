@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/HelperSignatures.h"
+#include "Kernel/Helpers.h"
 #include "llvm/ADT/StringRef.h"
 
 using namespace llvm;
@@ -32,12 +33,12 @@ bool bpf::takesArguments(uint64_t Helper, unsigned Count) {
 std::optional<bpf::CallbackSignature>
 bpf::getCallbackSignature(unsigned Helper) {
   switch (Helper) {
-  case 164: // for_each_map_elem
+  case ForEachMapElem:
     return CallbackSignature{1, 2, 3};
-  case 180: // find_vma
+  case FindVma:
     return CallbackSignature{2, 3, 2};
-  case 181: // loop
-  case 209: // user_ringbuf_drain
+  case RunLoop:
+  case UserRingbufDrain:
     return CallbackSignature{1, 2, 1};
   default:
     return std::nullopt;

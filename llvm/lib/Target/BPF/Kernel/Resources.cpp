@@ -10,29 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Resources.h"
+#include "Kernel/Helpers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-
-namespace {
-enum ResourceHelper : unsigned {
-  SkLookupTcp = 84,
-  SkLookupUdp = 85,
-  SkRelease = 86,
-  TakeSpinLock = 93,
-  SpinUnlock = 94,
-  SkcLookupTcp = 99,
-  Reserve = 131,
-  Submit = 132,
-  Discard = 133,
-  KptrXchg = 194,
-  ReserveDynptr = 198,
-  SubmitDynptr = 199,
-  DiscardDynptr = 200,
-};
-} // namespace
 
 std::optional<Acquisition> bpf::getAcquisition(const KernelFunction &Callee) {
   switch (Callee.Number) {
@@ -42,10 +25,10 @@ std::optional<Acquisition> bpf::getAcquisition(const KernelFunction &Callee) {
     return Acquisition{Resource::Socket, InResult, {SkRelease}};
   case TakeSpinLock:
     return Acquisition{Resource::SpinLock, 0, {SpinUnlock}};
-  case Reserve:
-    return Acquisition{Resource::RingbufRecord, InResult, {Discard}, 1};
-  case ReserveDynptr:
-    return Acquisition{Resource::RingbufDynptr, 3, {DiscardDynptr}, 1};
+  case RingbufReserve:
+    return Acquisition{Resource::RingbufRecord, InResult, {RingbufDiscard}, 1};
+  case RingbufReserveDynptr:
+    return Acquisition{Resource::RingbufDynptr, 3, {RingbufDiscardDynptr}, 1};
   }
   auto UndoneBy = [](Resource Kind, int Handle, StringRef Undo,
                      unsigned NumZeros = 0) {
@@ -74,13 +57,13 @@ std::optional<Release> bpf::getRelease(const KernelFunction &Callee) {
     return Release{Resource::Socket, 0};
   case SpinUnlock:
     return Release{Resource::SpinLock, 0};
-  case Submit:
-  case Discard:
+  case RingbufSubmit:
+  case RingbufDiscard:
     return Release{Resource::RingbufRecord, 0};
-  case KptrXchg:
+  case KptrExchange:
     return Release{Resource::Reference, 1, /*IsTransfer=*/true};
-  case SubmitDynptr:
-  case DiscardDynptr:
+  case RingbufSubmitDynptr:
+  case RingbufDiscardDynptr:
     return Release{Resource::RingbufDynptr, 0};
   }
   StringRef Name = Callee.Name;
