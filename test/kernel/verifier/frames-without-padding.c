@@ -43,6 +43,29 @@ SEC("tc") int between_variables(struct __sk_buff *skb) {
   return next_stage(skb);
 }
 
+struct {
+  __uint(type, BPF_MAP_TYPE_ARRAY);
+  __uint(max_entries, 2);
+  __type(key, __u32);
+  __type(value, __u64[2]);
+} values SEC(".maps");
+
+volatile __u32 first, second;
+
+// Four values live through the calls, so nothing need be spilled.
+SEC("tc") int without_a_spill(struct __sk_buff *skb) {
+  char buffer[216];
+  bpf_skb_load_bytes(skb, 0, buffer, sizeof(buffer));
+  __u32 a = first, b = second, sum = 0, keys[2] = {0, 1};
+  __u64 *value = bpf_map_lookup_elem(&values, &keys[0]);
+  __u64 *other = bpf_map_lookup_elem(&values, &keys[1]);
+  if (!value)
+    value = other;
+  if (value)
+    sum = value[0] + value[1];
+  return (next_stage(skb) + sum * 31) ^ (a * 3) ^ b;
+}
+
 __noinline int large(struct __sk_buff *skb) {
   char buffer[288];
   bpf_skb_load_bytes(skb, 0, buffer, sizeof(buffer));

@@ -234,6 +234,7 @@ private:
     addPass(MachinePass::useBitTests);
     addPass(MachinePass::delayUpdates);
     addPass(MachinePass::orderStackSums);
+    addPass(MachinePass::noteShortStack);
     addPass(MachinePass::shareConstants);
     addPass(MachinePass::chainOffsets);
   }

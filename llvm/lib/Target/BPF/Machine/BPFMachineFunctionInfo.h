@@ -26,6 +26,9 @@ struct BPFMachineFunctionInfo final : MachineFunctionInfo {
       const override {
     return DestMF.cloneInfo<BPFMachineFunctionInfo>(*this);
   }
+
+  /// Whether a few spills would take the frame over a limit of the kernel's.
+  bool IsStackShort = false;
 };
 
 } // namespace llvm

@@ -16,6 +16,8 @@
 
 #define GET_REGINFO_TARGET_DESC
 #include "BPFGenRegisterInfo.inc"
+#include "Machine/BPFMachineFunctionInfo.h"
+#include "llvm/CodeGen/LiveIntervals.h"
 
 using namespace llvm;
 
@@ -55,6 +57,24 @@ bool BPFRegisterInfo::eliminateFrameIndex(MachineBasicBlock::iterator MI, int,
       MI->getMF()->getFrameInfo().getObjectOffset(Base.getIndex()));
   Base.ChangeToRegister(BPF::R10, /*isDef=*/false);
   return false;
+}
+
+/// Joined with a value that lives through a call, one that does not would take
+/// one of the four saved registers too. A copy is cheaper than a spill.
+bool BPFRegisterInfo::shouldCoalesce(MachineInstr *Copy,
+                                     const TargetRegisterClass *, unsigned,
+                                     const TargetRegisterClass *, unsigned,
+                                     const TargetRegisterClass *,
+                                     LiveIntervals &LIS) const {
+  if (!Copy->isCopy() ||
+      !Copy->getMF()->getInfo<BPFMachineFunctionInfo>()->IsStackShort)
+    return true;
+  auto CrossesCall = [&](unsigned Operand) {
+    BitVector Usable;
+    return LIS.checkRegMaskInterference(
+        LIS.getInterval(Copy->getOperand(Operand).getReg()), Usable);
+  };
+  return CrossesCall(0) == CrossesCall(1);
 }
 
 MCRegister BPFRegisterInfo::getWholeRegister(MCRegister Reg) const {

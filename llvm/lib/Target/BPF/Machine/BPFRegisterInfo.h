@@ -31,6 +31,10 @@ public:
   bool eliminateFrameIndex(MachineBasicBlock::iterator MI, int SPAdj,
                            unsigned FIOperandNum,
                            RegScavenger *RS) const override;
+  bool shouldCoalesce(MachineInstr *Copy, const TargetRegisterClass *, unsigned,
+                      const TargetRegisterClass *, unsigned,
+                      const TargetRegisterClass *,
+                      LiveIntervals &LIS) const override;
 
   /// Returns rN for wN, and any other register unchanged.
   MCRegister getWholeRegister(MCRegister Reg) const;

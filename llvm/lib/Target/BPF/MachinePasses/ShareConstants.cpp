@@ -15,17 +15,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Symbols.h"
+#include "Machine/BPFMachineFunctionInfo.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/FreeRegisters.h"
 #include "MachinePasses/Passes.h"
-#include "MachinePasses/StackRoom.h"
 #include "MachinePasses/Utils.h"
 #include "Optimize/GroupGlobals.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineDominators.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/Target/TargetMachine.h"
@@ -66,8 +65,7 @@ public:
       : Dominators(MF), Loops(Dominators), Free(MF) {
     // With every saved register taken, the allocator does not always find a way
     // to do without a spill.
-    if (MF.getFrameInfo().hasStackObjects() &&
-        getSpareStack(MF, 0) < LikelySpills)
+    if (MF.getInfo<BPFMachineFunctionInfo>()->IsStackShort)
       Free.withholdSavedRegisters();
   }
   void plan(ArrayRef<Site> Sites);

@@ -12,6 +12,8 @@
 #include "MachinePasses/StackRoom.h"
 #include "Expand/FramePlan.h"
 #include "Kernel/Helpers.h"
+#include "Machine/BPFMachineFunctionInfo.h"
+#include "MachinePasses/Passes.h"
 #include "Support/Options.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -99,4 +101,11 @@ int64_t bpf::getSpareStack(MachineFunction &MF, int64_t Spills) {
     if (!Frame.isDeadObjectIndex(FI))
       Spare -= Frame.getObjectSize(FI);
   return Spare;
+}
+
+bool bpf::noteShortStack(MachineFunction &MF) {
+  MF.getInfo<BPFMachineFunctionInfo>()->IsStackShort =
+      MF.getFrameInfo().hasStackObjects() &&
+      getSpareStack(MF, 0) < LikelySpills;
+  return false;
 }
