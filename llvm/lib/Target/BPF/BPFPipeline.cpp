@@ -82,6 +82,19 @@ static void joinOptimizer(PassBuilder &PB) {
       });
 }
 
+static RaiseAlignmentPass createRaiseAlignment(const TargetMachine &TM) {
+  return RaiseAlignmentPass(
+      TM.getMCSubtargetInfo()->hasFeature(BPF::FeatureMisalignedAccess));
+}
+
+static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
+  const MCSubtargetInfo &CPU = *TM.getMCSubtargetInfo();
+  return {CPU.hasFeature(BPF::FeatureGotox)
+              ? getMinJumpTableEntries().value_or(UINT_MAX)
+              : UINT_MAX,
+          CPU.hasFeature(BPF::FeatureJmp32) ? 32u : 64u};
+}
+
 /// A parser for a pass whose one parameter is \p Flag.
 static auto parseFlag(StringRef Flag) {
   return [Flag](StringRef Parameters) {
@@ -166,13 +179,9 @@ private:
     Passes.addPass(LowerTrapsPass());
     FunctionPassManager FunctionPasses;
     if (optimizes()) {
-      FunctionPasses.addPass(
-          RaiseAlignmentPass(has(BPF::FeatureMisalignedAccess)));
+      FunctionPasses.addPass(createRaiseAlignment(*TM));
       FunctionPasses.addPass(CompareMemoryPass());
-      FunctionPasses.addPass(LowerSwitchesPass(
-          has(BPF::FeatureGotox) ? getMinJumpTableEntries().value_or(UINT_MAX)
-                                 : UINT_MAX,
-          has(BPF::FeatureJmp32) ? 32 : 64));
+      FunctionPasses.addPass(createLowerSwitches(*TM));
       FunctionPasses.addPass(OrderForPressurePass());
       FunctionPasses.addPass(SplitConditionsPass());
       FunctionPasses.addPass(ComputeComparisonsPass());

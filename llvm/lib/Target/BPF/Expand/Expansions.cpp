@@ -21,27 +21,6 @@ struct Expansion {
   StringLiteral Name;
   bool (*Run)(Module &, ExpansionContext &);
 };
-
-class ExpansionPass : public PassInfoMixin<ExpansionPass> {
-public:
-  ExpansionPass(const Expansion &Step, const TargetMachine &TM)
-      : Step(Step), TM(TM) {}
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
-    ExpansionContext Context(
-        TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
-    return Step.Run(M, Context) ? PreservedAnalyses::none()
-                                : PreservedAnalyses::all();
-  }
-  void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) {
-    OS << Step.Name;
-  }
-  static bool isRequired() { return true; }
-
-private:
-  const Expansion &Step;
-  const TargetMachine &TM;
-};
 } // namespace
 
 static constexpr Expansion Expansions[] = {
@@ -70,21 +49,50 @@ static constexpr Expansion Expansions[] = {
     {"bpf-reject-unsupported", rejectUnsupported},
 };
 
+namespace {
+/// LLVM tells passes apart by their classes, so each step has one.
+template <size_t Index>
+class ExpansionPass : public PassInfoMixin<ExpansionPass<Index>> {
+public:
+  explicit ExpansionPass(const TargetMachine &TM) : TM(TM) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    ExpansionContext Context(
+        TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+    return Expansions[Index].Run(M, Context) ? PreservedAnalyses::none()
+                                             : PreservedAnalyses::all();
+  }
+  static StringRef name() { return Expansions[Index].Name; }
+  static bool isRequired() { return true; }
+
+private:
+  const TargetMachine &TM;
+};
+} // namespace
+
+/// Adds the steps from \p Index on that \p Name names, if there are any.
+template <size_t Index = 0>
+static bool addSteps(ModulePassManager &Passes, const TargetMachine &TM,
+                     StringRef Name) {
+  bool Found = Name == Expansions[Index].Name || Name == "bpf-expand";
+  if (Found)
+    Passes.addPass(ExpansionPass<Index>(TM));
+  if constexpr (Index + 1 != std::size(Expansions))
+    Found |= addSteps<Index + 1>(Passes, TM, Name);
+  return Found;
+}
+
 void bpf::registerExpansions(PassBuilder &Builder, const TargetMachine &TM) {
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    for (const Expansion &Step : Expansions)
+      Callbacks->addClassToPassName(Step.Name, Step.Name);
   Builder.registerPipelineParsingCallback(
       [&TM](StringRef Name, ModulePassManager &Passes,
             ArrayRef<PassBuilder::PipelineElement>) {
-        bool Found = false;
-        for (const Expansion &Step : Expansions)
-          if (Name == Step.Name || Name == "bpf-expand") {
-            Passes.addPass(ExpansionPass(Step, TM));
-            Found = true;
-          }
-        return Found;
+        return addSteps(Passes, TM, Name);
       });
 }
 
 void bpf::addExpansions(ModulePassManager &Passes, const TargetMachine &TM) {
-  for (const Expansion &Step : Expansions)
-    Passes.addPass(ExpansionPass(Step, TM));
+  addSteps(Passes, TM, "bpf-expand");
 }

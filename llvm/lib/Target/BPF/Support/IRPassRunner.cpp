@@ -13,6 +13,7 @@
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 
 using namespace llvm;
 
@@ -27,11 +28,20 @@ public:
         TM(TM), Passes(std::move(Passes)) {}
 
   bool runOnModule(Module &M) override {
+    // Not all of StandardInstrumentations: that skips optnone functions.
+    PassInstrumentationCallbacks Callbacks;
+    OptPassGateInstrumentation Bisection(M.getContext());
+    PrintIRInstrumentation Printing;
+    TimePassesHandler Timing;
+    Bisection.registerCallbacks(Callbacks);
+    Printing.registerCallbacks(Callbacks);
+    Timing.registerCallbacks(Callbacks);
+
     LoopAnalysisManager LAM;
     FunctionAnalysisManager FAM;
     CGSCCAnalysisManager CGAM;
     ModuleAnalysisManager MAM;
-    PassBuilder PB(TM);
+    PassBuilder PB(TM, PipelineTuningOptions(), std::nullopt, &Callbacks);
     PB.registerModuleAnalyses(MAM);
     PB.registerCGSCCAnalyses(CGAM);
     PB.registerFunctionAnalyses(FAM);
