@@ -3,6 +3,13 @@
 //
 // RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 308
 // RUN: %bpf-cc -mcpu=v2 %s | kernel-run --returns 308
+//
+// Linux 6.9 links a spill with its register. v4 implies only 6.6.
+// DEFINE: %{remarks} = clang --target=bpf -O2 -c -o %t.o %s -Rpass=bpf-verifier
+// RUN: %{remarks} -mcpu=v4 2>&1 | FileCheck %s
+// RUN: %{remarks} -mllvm -bpf-min-kernel=6.8 2>&1 | FileCheck %s
+// RUN: %{remarks} -mllvm -bpf-min-kernel=6.9 2>&1 | not FileCheck %s --allow-empty
+// CHECK: stored a spilled value again after its check
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

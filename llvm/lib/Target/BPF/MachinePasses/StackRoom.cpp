@@ -24,7 +24,7 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-/// Kernels before 6.9 round each frame up to this.
+/// Kernels before 6.9 round each frame up to this, even an empty one.
 static constexpr int64_t Granule = 32;
 /// The frames below one that makes a tail call must take less than 256 bytes.
 static constexpr int64_t MostBelowTailCall = 256 - Granule;
@@ -60,7 +60,9 @@ int64_t RoomFinder::getFrame(Function &F) {
   auto [Entry, IsNew] = Frames.try_emplace(&F);
   if (IsNew)
     Entry->second = alignTo(
-        FramePlan(F, FramePlan::Lifetime::Scope).getSize() + Spills, Granule);
+        std::max<uint64_t>(
+            FramePlan(F, FramePlan::Lifetime::Scope).getSize() + Spills, 1),
+        Granule);
   return Entry->second;
 }
 

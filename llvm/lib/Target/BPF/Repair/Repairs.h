@@ -95,7 +95,7 @@ void repairBounds(Function &F, Repairer &R);
 void repeatNonZeroTests(Function &F, Repairer &R);
 /// Keeps instruction selection from rearranging an offset.
 void keepOffsets(Function &F, Repairer &R);
-/// Keeps an ordered comparison from becoming a test of equality.
+/// Keeps each ordered comparison in a form that the verifier follows.
 void keepOrderedTests(Function &F, Repairer &R);
 /// Keeps each comparison of pointers, and each choice of one, a jump.
 void keepPointerTests(Function &F, Repairer &R);

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CORE/Relocation.h"
+#include "Kernel/Capabilities.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/InstIterator.h"
@@ -76,10 +77,25 @@ void bpf::keepPointerTests(Function &F, Repairer &R) {
       keepAsChoice(cast<SelectInst>(I), R);
 }
 
+/// Linux 6.1 sees the outcome of a comparison only if the operand that it
+/// knows, such as a setting or a CO-RE value, is the second.
+static void putKnownSecond(ICmpInst &Compare, Repairer &R) {
+  if (!Compare.isRelational() ||
+      !Compare.getOperand(0)->getType()->isIntegerTy() ||
+      kernelHas(Capability::RangeComparisons) ||
+      R.Verifier.isConstantOnEachPath(Compare.getOperand(1)) ||
+      !R.Verifier.isConstantOnEachPath(Compare.getOperand(0)))
+    return;
+  Compare.swapOperands();
+  R.Changed = true;
+}
+
 void bpf::keepOrderedTests(Function &F, Repairer &R) {
   for (Instruction &I : instructions(F))
-    if (auto *Compare = dyn_cast<ICmpInst>(&I))
+    if (auto *Compare = dyn_cast<ICmpInst>(&I)) {
+      putKnownSecond(*Compare, R);
       keepOrdered(*Compare, R);
+    }
 }
 
 /// Whether \p Offset is a sum of which some variable part may be negative.
