@@ -89,7 +89,7 @@ class _Buffer:
         return w.pick(
             f"{start} + ({w.unknown()} & 7)", f"(u8 *)((u64){start} + 3)",
             f"{w.condition()} ? {start} : {start} + 5",
-            f"memchr({start}, {start}[3], 8)",
+            f"memchr({start}, {start}[3], 8) ?: {start}",
             f"memmove({start}, {start} + 1, 8)")
 
     def keep(self) -> None:

@@ -135,10 +135,13 @@ static u64 record[64];
 #define ringbuf_submit(record, flags)
 #define spin_lock(lock)
 #define spin_unlock(lock)
-#define loop(count, callback, context, flags)                                  \
-  for (u32 turn = 0; turn < count && !callback(turn, context);)                \
-  turn++
 #define missing_helper() (__builtin_trap(), 0)
+
+// Linux does nothing if the count is over its limit.
+#define loop(count, callback, context, flags)                                  \
+  for (u32 turn = 0, turns = count; turns <= 1 << 23 && turn < turns; turn++)  \
+    if (callback(turn, context))                                               \
+  break
 
 static long skb_load_bytes(struct __sk_buff *ctx, u32 offset, void *to,
                            u32 size) {
