@@ -45,4 +45,21 @@ PROGRAM(alone, 424, bpf_get_prandom_u32())
 PROGRAM(in_a_chain, 168, read_more(skb))
 PROGRAM(below_a_tail_call, 136, total = next_stage(skb))
 
+// Only the low halves of the two pointers are needed, but they stay whole.
+SEC("tc") int with_pointers(struct __sk_buff *skb) {
+  char buffer[400];
+  bpf_skb_load_bytes(skb, 0, buffer, sizeof(buffer));
+  long data = skb->data, end = skb->data_end;
+  asm volatile("" : "+r"(data), "+r"(end));
+  EACH(TAKE)
+  bpf_get_prandom_u32();
+  EACH(ADD)
+  asm volatile(""
+               :
+               :
+               : "r6", "r7", "r8", "r9", "r0", "r1", "r2", "r3", "r4", "r5");
+  next = end - data;
+  return total;
+}
+
 char LICENSE[] SEC("license") = "GPL";

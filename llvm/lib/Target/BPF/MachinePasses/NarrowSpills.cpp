@@ -29,7 +29,8 @@ namespace {
 /// register at each point.
 class WideSlots {
 public:
-  /// With \p KeepsBounds, so must those whose bounds may be asked for.
+  /// With \p KeepsBounds, so must those that may hold a pointer, or a number
+  /// whose bounds may be asked for.
   WideSlots(MachineFunction &MF, bool KeepsBounds);
 
   bool contains(int FI) const { return Slots[FI]; }
@@ -62,6 +63,17 @@ static bool carriesUpward(const MachineInstr &MI) {
                 [&](AluOp Op) { return Facts.is(Op); });
 }
 
+/// Whether \p Spill surely stores no pointer.
+static bool storesNumber(const MachineInstr &Spill) {
+  for (const MachineInstr *MI = Spill.getPrevNode(); MI; MI = MI->getPrevNode())
+    if (getWrites(*MI) & getReads(Spill)) {
+      InstrFacts Facts(*MI);
+      return Facts.accessesMemory() ? Facts.accessBytes() < SlotSize
+                                    : Facts.isAlu() && Facts.is32();
+    }
+  return false;
+}
+
 void WideSlots::stepBack(const MachineInstr &MI, Demand &D) {
   InstrFacts Facts(MI);
   RegSet Reads = getReads(MI), Writes = getWrites(MI);
@@ -76,6 +88,8 @@ void WideSlots::stepBack(const MachineInstr &MI, Demand &D) {
   }
   if (TII.isStoreToStackSlot(MI, FI) &&
       MI.getMF()->getFrameInfo().isSpillSlotObjectIndex(FI)) {
+    if (KeepsBounds && !Slots[FI] && !storesNumber(MI))
+      keepWide(FI);
     D.Upper |= Slots[FI] ? Reads : 0;
     D.Bounds |= Slots[FI] ? Reads : 0;
     return;
@@ -86,6 +100,10 @@ void WideSlots::stepBack(const MachineInstr &MI, Demand &D) {
   if (MI.isReturn() &&
       MI.getMF()->getFunction().getReturnType()->isIntegerTy(32))
     return;
+  // A length may be the difference of two pointers, and the verifier refuses to
+  // store half a pointer.
+  if (Facts.is(AluOp::Sub) && !Facts.hasImmediate())
+    D.Upper |= Reads;
   for (const MachineOperand &MO : MI.operands())
     if (MO.isFI() && MO.getIndex() >= 0)
       keepWide(MO.getIndex());
