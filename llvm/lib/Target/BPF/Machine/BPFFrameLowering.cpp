@@ -11,6 +11,7 @@
 
 #include "Machine/BPFFrameLowering.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
+#include "Machine/BPFMachineFunctionInfo.h"
 #include "Support/Options.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -38,10 +39,11 @@ static uint64_t addObject(const MachineFrameInfo &Frame, uint64_t Size,
 /// Takes next the object that needs the least padding, the most aligned first.
 /// Returns the size of the frame.
 static uint64_t pack(const MachineFrameInfo &Frame,
-                     MutableArrayRef<int> Objects) {
+                     MutableArrayRef<int> Objects, bool SpillsLast) {
   uint64_t Size = 0;
   auto GetCost = [&](int FI) {
-    return std::tuple(addObject(Frame, Size, FI) - Frame.getObjectSize(FI),
+    return std::tuple(SpillsLast && Frame.isSpillSlotObjectIndex(FI),
+                      addObject(Frame, Size, FI) - Frame.getObjectSize(FI),
                       -int64_t(Frame.getObjectAlign(FI).value()), FI);
   };
   for (; !Objects.empty(); Objects = Objects.drop_front()) {
@@ -64,7 +66,10 @@ void BPFFrameLowering::orderFrameObjects(const MachineFunction &MF,
   // Source order is what people expect in a verifier log. It is given up only
   // where its padding counts against the kernel's limits.
   SmallVector<int> Packed(Objects.begin(), Objects.end());
-  if (alignTo(pack(Frame, Packed), Granule) < alignTo(Size, Granule) ||
-      Size > bpf::getStackLimit())
+  const auto &Info = *MF.getInfo<BPFMachineFunctionInfo>();
+  bool IsOver = Size > bpf::getStackLimit();
+  uint64_t PackedSize = pack(
+      Frame, Packed, Info.WantsSpillsLast && !Info.IsStackShort && !IsOver);
+  if (alignTo(PackedSize, Granule) < alignTo(Size, Granule) || IsOver)
     Objects = Packed;
 }

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Per-function target state. There is none, but tools that copy a function,
-// such as llvm-reduce, need an object that can be cloned.
+// Per-function target state. Tools that copy a function, such as llvm-reduce,
+// need an object that can be cloned.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +29,8 @@ struct BPFMachineFunctionInfo final : MachineFunctionInfo {
 
   /// Whether a few spills would take the frame over a limit of the kernel's.
   bool IsStackShort = false;
+  /// Whether the verifier would take a spill above a variable for always live.
+  bool WantsSpillsLast = false;
 };
 
 } // namespace llvm

@@ -19,6 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Helpers.h"
+#include "Machine/BPFMachineFunctionInfo.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/ADT/SetVector.h"
@@ -109,6 +110,7 @@ bool bpf::markStaleSlots(MachineFunction &MF) {
     int Exposed = Loop->isInnermost() ? 0 : countExposed(*Loop, Frame);
     if (!Exposed)
       continue;
+    MF.getInfo<BPFMachineFunctionInfo>()->WantsSpillsLast = true;
     MachineBasicBlock &Header = *Loop->getHeader();
     for (int FI : seq(Frame.getObjectIndexEnd())) {
       bool IsAlive = Alive[Header.getNumber()][FI];
