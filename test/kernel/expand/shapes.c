@@ -76,6 +76,13 @@ TEST(table_or_variable) {
   return first_letter(data[1]) * 256 + first_letter(data[2]);
 }
 
+TEST(copy_of_variable_length) {
+  static const char *const words[] = {"one", "two", "three", "four"};
+  const char *first[4] = {"a", "b", "c", "d"};
+  __builtin_memcpy(first, words, (data[2] & 3) * sizeof *words);
+  return first[1][0] * 256 + first[2][0];
+}
+
 struct pair {
   int low, high;
 };

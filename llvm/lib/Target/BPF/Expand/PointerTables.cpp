@@ -18,8 +18,11 @@
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
+#include "Expand/Stops.h"
 #include "Expand/TableLookups.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -163,17 +166,39 @@ static bool forwardCopy(MemTransferInst &Copy) {
 
 /// Makes loads, for the next round, of a copy out of a table.
 bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
-  auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
   TableOrigins Origins{Tables, AllowsOtherMemory};
   auto Where = TablePlaces::trace(Copy.getRawSource(), DL, Origins);
-  if (!Length || Length->getZExtValue() > MaxCopySize || Copy.isVolatile() ||
-      Length->getZExtValue() % PointerSize ||
-      Copy.getSourceAlign().valueOrOne() < PointerSize ||
-      Copy.getDestAlign().valueOrOne() < PointerSize || !Where)
+  if (!Where || Copy.isVolatile() ||
+      Copy.getSourceAlign().valueOrOne() < PointerSize)
     return false;
+  KnownBits Length = computeKnownBits(Copy.getLength(), DL);
+  uint64_t Most = Length.getMaxValue().getLimitedValue();
+  if (!Length.isConstant() && !Where->mayBeInOtherMemory()) {
+    uint64_t Largest = 0;
+    for (const TablePlaces::Place &P : Where->getAllPlaces(PointerSize, 0))
+      Largest = std::max<uint64_t>(
+          Largest, DL.getTypeAllocSize(P.Table->getValueType()));
+    Most = std::min(Most, alignDown(Largest, PointerSize));
+  }
+  if (Most > MaxCopySize ||
+      Length.countMinTrailingZeros() < Log2_64(PointerSize) ||
+      Copy.getDestAlign().valueOrOne() < PointerSize)
+    return false;
+
   IRBuilder<> B(&Copy);
-  for (uint64_t Offset = 0; Offset != Length->getZExtValue();
-       Offset += PointerSize) {
+  Value *Bytes = B.CreateZExt(Copy.getLength(), B.getInt64Ty());
+  BasicBlock *Done = nullptr;
+  if (!Length.isConstant()) {
+    stopIf(B, B.CreateICmpUGT(Bytes, B.getInt64(Most)),
+           StopReason::IndexOutsideTable);
+    Done = splitBlockAt(B, "copied");
+  }
+  for (uint64_t Offset = 0; Offset != Most; Offset += PointerSize) {
+    if (Done) {
+      BasicBlock *More = splitBlockAt(B, "piece");
+      B.CreateCondBr(B.CreateICmpUGT(Bytes, B.getInt64(Offset)), More, Done);
+      B.SetInsertPoint(More);
+    }
     bool IsPointer =
         all_of(Where->getAllPlaces(PointerSize, Offset), holdsPointer);
     Value *Piece =
@@ -181,6 +206,8 @@ bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
                      createAddress(B, Copy.getRawSource(), Offset));
     B.CreateStore(Piece, createAddress(B, Copy.getRawDest(), Offset));
   }
+  if (Done)
+    B.CreateBr(Done);
   Copy.eraseFromParent();
   return true;
 }
