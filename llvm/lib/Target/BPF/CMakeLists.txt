@@ -88,14 +88,6 @@ add_llvm_target(BPFCodeGen
   ISel/PinAccesses.cpp
   ISel/Preferences.cpp
   ISel/Selects.cpp
-  Kernel/CallSites.cpp
-  Kernel/Capabilities.cpp
-  Kernel/Contexts.cpp
-  Kernel/HelperSignatures.cpp
-  Kernel/Helpers.cpp
-  Kernel/ProgramTypes.cpp
-  Kernel/Resources.cpp
-  Kernel/Symbols.cpp
   Machine/BPFFrameLowering.cpp
   Machine/BPFInstrInfo.cpp
   Machine/BPFRegisterInfo.cpp
@@ -188,6 +180,7 @@ add_llvm_target(BPFCodeGen
   AsmPrinter
   BPFDesc
   BPFInfo
+  BPFKernel
   CodeGen
   CodeGenTypes
   Core
@@ -208,5 +201,6 @@ add_llvm_target(BPFCodeGen
 
 add_subdirectory(AsmParser)
 add_subdirectory(Disassembler)
+add_subdirectory(Kernel)
 add_subdirectory(MCTargetDesc)
 add_subdirectory(TargetInfo)

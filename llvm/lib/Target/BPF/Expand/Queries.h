@@ -14,6 +14,7 @@
 
 #include "Analysis/Helpers.h"
 #include "Kernel/HelperSignatures.h"
+#include "Kernel/Limits.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -26,7 +27,6 @@ class LazyValueInfo;
 
 namespace bpf {
 
-constexpr unsigned NumArgumentRegisters = 5;
 /// How many registers a value of type \p Ty takes in a call.
 uint64_t countRegisters(Type *Ty, const DataLayout &DL);
 

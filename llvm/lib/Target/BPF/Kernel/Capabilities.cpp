@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The first Linux to have each ability.
+// The oldest Linux that must load the program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,8 +23,7 @@ struct VersionParser : cl::parser<std::string> {
 
   bool parse(cl::Option &Option, StringRef, StringRef Text,
              std::string &Value) {
-    VersionTuple Version;
-    if (Version.tryParse(Text) || !Version.getMinor())
+    if (!KernelVersion::parse(Text))
       return Option.error("'" + Text + "' is not a version such as 6.1");
     Value = Text;
     return false;
@@ -36,36 +35,31 @@ static cl::opt<std::string, false, VersionParser>
     MinKernel("bpf-min-kernel", cl::value_desc("X.Y"),
               cl::desc("BPF: the oldest Linux that must load the program"));
 
-static VersionTuple getFirstKernel(Capability Wanted) {
-  switch (Wanted) {
-  case Capability::LinkedCopies:
-  case Capability::BoundedXor:
-    return VersionTuple(5, 10);
-  case Capability::RangeComparisons:
-  case Capability::TrackedImmediateStores:
-    return VersionTuple(6, 8);
-  case Capability::LinkedSpills:
-    return VersionTuple(6, 9);
-  case Capability::BoundedVariableOperands:
-    return VersionTuple(6, 10);
-  case Capability::Trap:
-    return VersionTuple(6, 16);
-  case Capability::JumpTables:
-    return VersionTuple(6, 19);
-  }
-  llvm_unreachable("not a capability");
+std::optional<KernelVersion> KernelVersion::parse(StringRef Text) {
+  VersionTuple Version;
+  if (Version.tryParse(Text) || !Version.getMinor())
+    return std::nullopt;
+  return KernelVersion(std::min(Version.getMajor(), 255u),
+                       std::min(*Version.getMinor(), 255u));
 }
 
-static VersionTuple getFirstKernel(StringRef CPU) {
-  return StringSwitch<VersionTuple>(CPU)
-      .Case("v2", VersionTuple(4, 14))
-      .Case("v3", VersionTuple(5, 1))
-      .Case("v4", VersionTuple(6, 6))
+std::string KernelVersion::str() const {
+  return VersionTuple(getMajor(), getMinor()).getAsString();
+}
+
+static KernelVersion getFirstKernel(StringRef CPU) {
+  return StringSwitch<KernelVersion>(CPU)
+      .Case("v2", {4, 14})
+      .Case("v3", {5, 1})
+      .Case("v4", KernelVersion::firstWith(Capability::VersionFour))
       .Default({});
 }
 
+std::optional<KernelVersion> bpf::getPromisedKernel() {
+  return KernelVersion::parse(MinKernel);
+}
+
 bool bpf::kernelHas(Capability Wanted, StringRef CPU) {
-  VersionTuple Promised, Needed = getFirstKernel(Wanted);
-  return (!Promised.tryParse(MinKernel) && Promised >= Needed) ||
-         getFirstKernel(CPU) >= Needed;
+  return getPromisedKernel().value_or(KernelVersion()).has(Wanted) ||
+         getFirstKernel(CPU).has(Wanted);
 }

@@ -13,7 +13,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_KERNEL_CONTEXTS_H
 #define LLVM_LIB_TARGET_BPF_KERNEL_CONTEXTS_H
 
-#include "llvm/ADT/StringRef.h"
+#include "Kernel/ProgramTypes.h"
 #include <optional>
 
 namespace llvm::bpf {
@@ -33,6 +33,47 @@ struct NetworkContext {
 /// Each returns null if there is no such context.
 const NetworkContext *findContextByName(StringRef Name);
 const NetworkContext *findContextBySection(StringRef Section);
+
+/// The views of a socket that the kernel's API has.
+enum class SocketKind : uint8_t { Common, Full, Tcp, Xdp };
+
+/// What a load from a context or a socket gives.
+struct ContextField {
+  enum Kind : uint8_t {
+    Number,
+    Packet,
+    PacketMeta,
+    PacketEnd,
+    FlowKeys,
+    Socket,
+    /// To the kernel's structure \c TypeName.
+    KernelPointer,
+    /// The buffer of a writable raw tracepoint.
+    TracepointBuffer,
+  };
+  Kind Holds = Number;
+  SocketKind View = SocketKind::Full;
+  bool MayBeNull = false;
+  StringRef TypeName = {};
+};
+
+struct FieldAccess {
+  int64_t Offset;
+  unsigned Size;
+  bool IsWrite;
+};
+
+/// The structure that a global function's parameter must point to, to receive
+/// the context. Empty where the context is a function's arguments.
+StringRef getContextName(ProgramType Type);
+
+/// Each returns nothing if the verifier refuses the access. The contexts of
+/// tracing, LSM and struct_ops programs follow from the kernel's types instead.
+std::optional<ContextField> accessContext(const ProgramKind &Kind,
+                                          FieldAccess Access,
+                                          KernelVersion Kernel);
+std::optional<ContextField> accessSocket(SocketKind View, FieldAccess Access,
+                                         KernelVersion Kernel);
 
 } // namespace llvm::bpf
 

@@ -12,9 +12,89 @@
 #ifndef LLVM_LIB_TARGET_BPF_KERNEL_PROGRAMTYPES_H
 #define LLVM_LIB_TARGET_BPF_KERNEL_PROGRAMTYPES_H
 
-#include "llvm/ADT/StringRef.h"
+#include "Kernel/Capabilities.h"
 
 namespace llvm::bpf {
+
+/// The kernel's `enum bpf_prog_type`.
+enum class ProgramType : uint8_t {
+  SocketFilter = 1,
+  Kprobe,
+  SchedCls,
+  SchedAct,
+  Tracepoint,
+  Xdp,
+  PerfEvent,
+  CgroupSkb,
+  CgroupSock,
+  LwtIn,
+  LwtOut,
+  LwtXmit,
+  SockOps,
+  SkSkb,
+  CgroupDevice,
+  SkMsg,
+  RawTracepoint,
+  CgroupSockAddr,
+  LwtSeg6Local,
+  LircMode2,
+  SkReuseport,
+  FlowDissector,
+  CgroupSysctl,
+  RawTracepointWritable,
+  CgroupSockopt,
+  Tracing,
+  StructOps,
+  Extension,
+  Lsm,
+  SkLookup,
+  Syscall,
+  Netfilter,
+};
+
+/// The kernel's `enum bpf_attach_type`, as far as the verifier asks for it.
+enum class AttachType : uint8_t {
+  Other,
+  TraceRawTp,
+  TraceFentry,
+  TraceFexit,
+  ModifyReturn,
+  TraceIter,
+  LsmMac,
+  LsmCgroup,
+};
+
+/// What a section's name tells the kernel about a program.
+struct ProgramKind {
+  ProgramType Type = ProgramType::SocketFilter;
+  AttachType Attach = AttachType::Other;
+  bool IsSleepable = false;
+  /// The function, tracepoint, iterator or hook that follows the slash.
+  std::string Target = {};
+};
+
+/// Follows libbpf.
+std::optional<ProgramKind> getProgramKind(StringRef Section);
+/// For a section that libbpf does not know: goes by the start of its name, and
+/// by the structure that the program's parameter points to.
+std::optional<ProgramKind> guessProgramKind(StringRef Section,
+                                            StringRef ContextName);
+/// For messages: "XDP", "tc", "kprobe".
+StringRef getName(ProgramType Type);
+KernelVersion getFirstKernel(const ProgramKind &Kind);
+
+struct ReturnRange {
+  int64_t Min, Max;
+  /// Whether only the lower half of r0 counts, as a signed number.
+  bool Is32Bit = false;
+};
+
+/// Returns nothing if the program may return any number.
+std::optional<ReturnRange> getReturnRange(const ProgramKind &Kind,
+                                          KernelVersion Kernel);
+
+enum class PacketAccess : uint8_t { None, Read, ReadAndWrite };
+PacketAccess getPacketAccess(ProgramType Type);
 
 /// Whether a global function in \p Section is a program, not a subprogram.
 bool isProgramSection(StringRef Section);

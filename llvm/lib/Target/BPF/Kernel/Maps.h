@@ -1,0 +1,76 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The types of maps, and what each is good for.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_KERNEL_MAPS_H
+#define LLVM_LIB_TARGET_BPF_KERNEL_MAPS_H
+
+#include "Kernel/Capabilities.h"
+
+namespace llvm::bpf {
+
+/// The kernel's `enum bpf_map_type`.
+enum class MapType : uint8_t {
+  Unspecified,
+  Hash,
+  Array,
+  ProgArray,
+  PerfEventArray,
+  PerCpuHash,
+  PerCpuArray,
+  StackTrace,
+  CgroupArray,
+  LruHash,
+  LruPerCpuHash,
+  LpmTrie,
+  ArrayOfMaps,
+  HashOfMaps,
+  DevMap,
+  SockMap,
+  CpuMap,
+  XskMap,
+  SockHash,
+  CgroupStorageDeprecated,
+  ReuseportSockArray,
+  PerCpuCgroupStorage,
+  Queue,
+  Stack,
+  SkStorage,
+  DevMapHash,
+  StructOps,
+  Ringbuf,
+  InodeStorage,
+  TaskStorage,
+  BloomFilter,
+  UserRingbuf,
+  CgroupStorage,
+  Arena,
+  InsnArray,
+};
+
+/// The flags of a map that the verifier heeds.
+enum MapFlag : uint32_t {
+  ReadOnlyForPrograms = 1 << 7,
+  WriteOnlyForPrograms = 1 << 8,
+  /// The maps in a map of maps may differ in their number of entries.
+  InnerMap = 1 << 12,
+};
+
+/// For messages, as in the kernel's API: "BPF_MAP_TYPE_HASH". Empty for a type
+/// that the tables lack.
+StringRef getName(MapType Type);
+KernelVersion getFirstKernel(MapType Type);
+
+/// Whether a program may give a map of this type to \p Helper.
+bool mayPassMap(MapType Type, unsigned Helper);
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_KERNEL_MAPS_H
