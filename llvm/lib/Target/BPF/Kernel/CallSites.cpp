@@ -11,6 +11,7 @@
 
 #include "Kernel/CallSites.h"
 #include "Kernel/Helpers.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace llvm::bpf;

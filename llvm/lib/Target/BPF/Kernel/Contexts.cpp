@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Contexts.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
