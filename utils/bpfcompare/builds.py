@@ -103,7 +103,7 @@ def build_both(entries: Sequence[Entry], stock: Toolchain, ours: Toolchain,
         entry.name, stock.build(entry), ours.build(entry)), entries, jobs)
 
 
-def _objects_in(folder: Path) -> dict[str, Built]:
+def objects_in(folder: Path) -> dict[str, Built]:
     found = {str(path.relative_to(folder)): Built(path)
              for path in folder.rglob("*.o")
              if path.is_file() and is_bpf_object(path)}
@@ -123,7 +123,7 @@ def find_both(stock: Path, ours: Path) -> list[BuiltPair]:
             if not is_bpf_object(path):
                 raise Error(f"{path} is not a BPF object")
         return [BuiltPair(stock.name, Built(stock), Built(ours))]
-    stocks, our = _objects_in(stock), _objects_in(ours)
+    stocks, our = objects_in(stock), objects_in(ours)
     return [BuiltPair(name, stocks.get(name, Built(None, f"not in {stock}")),
                       our.get(name, Built(None, f"not in {ours}")))
             for name in sorted(stocks | our)]

@@ -52,6 +52,19 @@ def _rule(text: str) -> str:
     return text
 
 
+def add_loading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--load-as", type=_rule, action="append", default=[],
+        metavar="PATTERN=SECTION",
+        help="load the programs whose names or sections match as if they were "
+             "in this section, as in '2/*=tc'; may be repeated")
+    add("--libbpf", choices=LIBBPFS, default="current",
+        help="Debian 12's, or that of Debian unstable (default: %(default)s)")
+    add("--time-limit", type=positive, default=5 * Request.seconds,
+        metavar="SECONDS",
+        help="for verifying one program (default: %(default)s)")
+
+
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="bpf-compare", description=__doc__,
@@ -67,15 +80,7 @@ def _parse_arguments() -> argparse.Namespace:
         help="leave out the kernels before this version")
     add("--files", type=regex, default=re.compile(""), metavar="REGEX",
         help="only the objects whose names match")
-    add("--load-as", type=_rule, action="append", default=[],
-        metavar="PATTERN=SECTION",
-        help="load the programs whose names or sections match as if they were "
-             "in this section, as in '2/*=tc'; may be repeated")
-    add("--libbpf", choices=LIBBPFS, default="current",
-        help="Debian 12's, or that of Debian unstable (default: %(default)s)")
-    add("--time-limit", type=positive, default=5 * Request.seconds,
-        metavar="SECONDS",
-        help="for verifying one program (default: %(default)s)")
+    add_loading_options(parser)
     add("--min-slots", type=int, default=FEWEST_SLOTS, metavar="N",
         help="leave smaller programs out of the ratios (default: %(default)s)")
     add("--top", type=positive, default=3, metavar="N",

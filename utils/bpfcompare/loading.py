@@ -7,17 +7,14 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from bpfkernel import Error, Request, Verdict, debian_system, kernel_number
-from bpfkernel.host import cache_directory
+from bpfkernel import Error, Request, Verdict, kernel_number
 from bpfkernel.progress import Progress
 
 from .builds import Built, BuiltPair
 from .objects import Prepared, prepare
 from .programs import ProgramPair, pair_programs
-from .verifier import Answer, Verified, Verifier
+from .verifier import MOST_GUESTS, Answer, Verified, Verifier, debian_verifier
 
-# Each may take 3 GiB.
-_MOST_GUESTS = 4
 # libbpf replaces what it cannot relocate by a call of a helper that there is
 # not, and the verifier names that.
 _POISONS = {r"unknown#195896080": "a CO-RE relocation fails on this kernel",
@@ -70,15 +67,12 @@ class Loader:
                 for name, program in answer.items()}
 
     def load(self, kernel: str) -> list[ProgramPair]:
-        system = debian_system(kernel, self.libbpf)
-        # The folder's name says which kernel, libbpf and agent these are.
-        folder = cache_directory() / "verdicts" / system.initramfs.parent.name
         progress = Progress(
             f"Loading programs into Linux {kernel_number(kernel)}",
             sum(prepared.programs for prepared in self._prepared.values()))
-        guests = min(self.jobs, _MOST_GUESTS)
+        guests = min(self.jobs, MOST_GUESTS)
         ended = threading.Event()
-        with Verifier(system, folder, guests) as verifier, \
+        with debian_verifier(kernel, self.libbpf, guests) as verifier, \
                 ThreadPoolExecutor(guests) as pool:
             try:
                 answers = dict(zip(self._prepared, pool.map(

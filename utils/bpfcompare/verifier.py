@@ -8,8 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bpfkernel import Guest, Request, System, Verdict
-from bpfkernel.host import digest, write_whole
+from bpfkernel import Guest, Request, System, Verdict, debian_system
+from bpfkernel.host import cache_directory, digest, write_whole
+
+# Each may take 3 GiB.
+MOST_GUESTS = 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Verifier:
 
     def __init__(self, system: System, folder: Path, jobs: int) -> None:
         folder.mkdir(parents=True, exist_ok=True)
+        self.system = system
         self._folder = folder
         self._cleanup = contextlib.ExitStack()
         # The last one to be used is taken first, so that few boot.
@@ -52,9 +56,15 @@ class Verifier:
     def __exit__(self, *exception: object) -> None:
         self._cleanup.close()
 
+    def _file(self, request: Request) -> Path:
+        return self._folder / f"{digest([request.encode()])}.json"
+
+    def has_answered(self, request: Request) -> bool:
+        return self._file(request).exists()
+
     def ask(self, request: Request,
             on_program: Callable[[], None] = lambda: None) -> Answer:
-        kept = self._folder / f"{digest([request.encode()])}.json"
+        kept = self._file(request)
         if not kept.exists():
             guest = self._idle.get()
             try:
@@ -67,3 +77,11 @@ class Verifier:
                 for program in programs}))
         return {name: Verified(**fields)
                 for name, fields in json.loads(kept.read_text()).items()}
+
+
+def debian_verifier(kernel: str, libbpf: str, jobs: int) -> Verifier:
+    system = debian_system(kernel, libbpf)
+    # The folder's name says which kernel, libbpf and agent these are.
+    return Verifier(
+        system, cache_directory() / "verdicts" / system.initramfs.parent.name,
+        min(jobs, MOST_GUESTS))

@@ -8,14 +8,17 @@ use, so only the first call waits for a boot.
 
 import argparse
 import dataclasses
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from . import stops
-from .debian import KERNELS, choose_kernels, kernel_number, version
+from .debian import (KERNELS, choose_kernels, debian_kernel, kernel_number,
+                     version)
 from .guest import Guest, stop_guests
 from .host import Error, note, regex, tail
+from .image import kernel_btf
 from .libbpf import LIBBPFS
 from .protocol import PACKET, Program, Request, Verdict
 from .system import debian_system
@@ -54,6 +57,8 @@ def _parse_arguments() -> argparse.Namespace:
         help="print the data sections after the run, in hexadecimal")
     add("-v", "--verbose", action="store_true",
         help="print every step of the verifier")
+    add("--save-btf", type=Path, metavar="FILE",
+        help="only write the BTF of one kernel there, for bpf-verify --btf")
     add("--stop", action="store_true", help="only power off the guests")
     expect = parser.add_mutually_exclusive_group().add_argument
     expect("--returns", type=number, metavar="N",
@@ -65,7 +70,8 @@ def _parse_arguments() -> argparse.Namespace:
         parser.error("the time limit must be at least 1")
     if options.loader and (options.returns is not None or options.rejected):
         parser.error("with --loader, the expectation is the status 0")
-    if "-" in options.objects and not options.stop and sys.stdin.isatty():
+    if ("-" in options.objects and not (options.stop or options.save_btf)
+            and sys.stdin.isatty()):
         parser.error("name an object, or pipe one in")
     return options
 
@@ -131,6 +137,12 @@ def main() -> int:
     if options.stop:
         for kernel in kernels:
             stop_guests(kernel_number(kernel))
+        return 0
+    if options.save_btf:
+        if len(kernels) > 1:
+            raise Error("--save-btf needs one kernel, as in --kernel 6.12")
+        shutil.copyfile(kernel_btf(debian_kernel(kernels[0]).image),
+                        options.save_btf)
         return 0
 
     target_btf = options.target_btf and options.target_btf.read_bytes()

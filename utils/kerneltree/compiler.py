@@ -83,8 +83,12 @@ class Compiler:
             *(self._script(part, path) for path, part in parts.items()),
             line([self._linker, "gen", "object", output, *parts])])
 
+    def output(self, source: Source) -> Path:
+        """Where the object is, once it has been compiled."""
+        return self.directory / f"{source.name}.bpf.o"
+
     def compile(self, source: Source) -> Compiled:
-        output = self.directory / f"{source.name}.bpf.o"
+        output = self.output(source)
         log = self.directory / f"{source.name}.log"
         checked = self.directory / f"{source.name}.checked"
         if self._checks and not checked.exists():

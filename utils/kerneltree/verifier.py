@@ -17,15 +17,19 @@ _ENDLESS = {"loop3", "verifier_loops1", "verifier_search_pruning",
 _SECONDS_IF_ENDLESS = 5
 
 
-def _request(path: Path) -> Request:
+def request_for(path: Path) -> Request:
     endless = path.name.removesuffix(".bpf.o") in _ENDLESS
     return Request(path.read_bytes(), None, survey=(),
                    seconds=_SECONDS_IF_ENDLESS if endless else _SECONDS)
 
 
+def tree_verifier(tree: Tree, kernel: str, jobs: int) -> Verifier:
+    return Verifier(tree.system_of(kernel), tree.home / "verdicts" / kernel,
+                    jobs)
+
+
 def verify(title: str, tree: Tree, kernel: str, objects: Sequence[Path],
            jobs: int) -> list[Answer]:
-    with Verifier(tree.system_of(kernel), tree.home / "verdicts" / kernel,
-                  jobs) as verifier:
-        return each(title, lambda path: verifier.ask(_request(path)), objects,
-                    jobs)
+    with tree_verifier(tree, kernel, jobs) as verifier:
+        return each(title, lambda path: verifier.ask(request_for(path)),
+                    objects, jobs)

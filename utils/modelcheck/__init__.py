@@ -1,0 +1,1 @@
+"""Measures how well bpf-verify agrees with real kernels."""
