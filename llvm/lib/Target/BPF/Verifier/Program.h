@@ -45,7 +45,8 @@ struct Reference {
   enum Kind : uint8_t {
     /// A 64-bit load of map \c Index.
     Map,
-    /// A 64-bit load of the address \c Offset in the data section \c Index.
+    /// A 64-bit load of the address \c Offset in map \c Index, which is a
+    /// section of data or the arena.
     MapValue,
     /// A call of function \c Index, or a 64-bit load of its address.
     Function,
@@ -57,7 +58,8 @@ struct Reference {
     JumpTable,
     /// The immediate is a constant that only the loader knows.
     LoaderConstant,
-    /// The immediate is the id of a type: \c Type, or \c KernelType.
+    /// The immediate is the id of a type: \c Type, or \c KernelType. If the
+    /// kernel's is wanted and not known, \c Type stands in, with MayBeAbsent.
     TypeId,
     /// The loader cannot resolve it, and the verifier must not reach it.
     /// \c Name says what is missing, as in "the field 'task_struct.state'".
@@ -105,6 +107,8 @@ struct Program {
   bool IsGPL = false;
   endianness Order = endianness::little;
 
+  /// As the kernel gets it: calls have their distances, 64-bit loads their
+  /// kinds, and each poisoned slot is a call of a helper that does not exist.
   std::vector<Slot> Code;
   /// By slot. A CO-RE value that is known is in the instruction instead.
   DenseMap<unsigned, Reference> References;
