@@ -15,7 +15,7 @@ from bpfkernel import KERNELS, choose_kernels
 from .campaign import Campaign
 from .comparison import INTERPRETER, Tools
 from .configuration import BYTE_ORDERS, CPUS, LEVELS, Matrix
-from .generators import GENERATORS
+from .generators import GENERATORS, UNSAFE_GENERATORS
 from .process import find_program
 from .program import Generator
 from .single import compare_file
@@ -23,6 +23,7 @@ from .stock import STOCK
 from .stress import Stress
 
 _BY_NAME = {generator.name: generator for generator in GENERATORS}
+_SHOWN = _BY_NAME | {unsafe.name: unsafe for unsafe in UNSAFE_GENERATORS}
 
 
 def natural(text: str) -> int:
@@ -118,7 +119,7 @@ def _parse_arguments() -> argparse.Namespace:
 
     show = add_command("show", help="print one generated program")
     show.set_defaults(command=_show)
-    show.add_argument("--generator", choices=_BY_NAME, required=True)
+    show.add_argument("--generator", choices=_SHOWN, required=True)
     show.add_argument("--seed", type=natural, required=True)
 
     stress = add_command("stress", help="look for crashes on random IR")
@@ -174,7 +175,7 @@ def _compare(options: argparse.Namespace) -> bool:
 
 
 def _show(options: argparse.Namespace) -> bool:
-    generator = _BY_NAME[options.generator]
+    generator = _SHOWN[options.generator]
     print(generator.file([generator.program(options.seed)]), end="")
     return True
 

@@ -6,6 +6,7 @@ error.
 """
 
 import argparse
+import itertools
 import os
 import re
 import sys
@@ -14,11 +15,13 @@ from pathlib import Path
 from bpfcompare.cli import add_loading_options, add_shared_options
 from bpfkernel import KERNELS, Error, choose_kernels
 from bpfkernel.host import positive, regex
+from differential.cli import natural
 from kerneltree.comparison import CPUS
 from kerneltree.tree import TREES
 
 from . import report
 from .corpus import given_corpus, tree_corpus
+from .generated import generated_corpus
 from .measurement import measure
 
 
@@ -28,6 +31,9 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
         add(f"--{share.option}", dest=share.option, type=float,
             default=share.percent, metavar="PERCENT",
             help=f"{share.title} (default: %(default)s)")
+    add("--min-agreed", type=float, default=report.AGREEMENT.percent,
+        metavar="PERCENT", help="of generated programs, the verdicts agree; "
+        "the limits above are not for them (default: %(default)s)")
     add("--min-speed", type=float, default=2e6, metavar="N",
         help="instructions a CPU second, if the model walks "
              f"{report.FEWEST_TIMED} or more (default: %(default)d)")
@@ -41,6 +47,10 @@ def _parse_arguments() -> argparse.Namespace:
     add("inputs", nargs="*", type=Path, metavar="OBJECT_OR_DIRECTORY")
     add("--tree", nargs="?", const=TREES[0], choices=TREES,
         help="stock's and our objects of a kernel's tree (default: %(const)s)")
+    add("--generated", type=positive, metavar="N",
+        help="so many generated programs, half of which lack a check")
+    add("--seed", type=natural, default=0,
+        help="of the first of them; the others follow (default: 0)")
     add("--kernel", action="append",
         help=f"{', '.join(KERNELS)} or all; may be repeated (default: the "
              "tree's own, $BPF_KERNELS, or else 6.12,6.1)")
@@ -48,7 +58,8 @@ def _parse_arguments() -> argparse.Namespace:
         help="only the objects whose paths match, and the tree's sources "
              "whose selftests/NAME or applications/NAME does")
     add("--cpu", action="append", choices=CPUS,
-        help="for the tree; may be repeated (default: v3)")
+        help="may be repeated (default: v3 for the tree, and v1 to v3 for "
+             "generated programs)")
     add("--bin", type=Path, metavar="DIRECTORY",
         default=Path(__file__).resolve().parents[2] / "build/bin",
         help="our tools (default: build/bin)")
@@ -65,12 +76,11 @@ def _parse_arguments() -> argparse.Namespace:
     add_shared_options(parser)
     _add_limits(parser)
     options = parser.parse_intermixed_args()
-    if not (options.inputs or options.tree):
-        parser.error("name objects, or give --tree")
+    if not (options.inputs or options.tree or options.generated):
+        parser.error("name objects, or give --tree or --generated")
     if options.csv and (options.csv.is_dir()
                         or not os.access(options.csv.parent, os.W_OK)):
         parser.error(f"cannot write {options.csv}")
-    options.cpu = options.cpu or ["v3"]
     options.model = (options.model or options.bin / "bpf-verify").absolute()
     return options
 
@@ -88,12 +98,19 @@ def main() -> int:
 
     corpora = [make(options) for make, wanted in (
         (given_corpus, options.inputs), (tree_corpus, options.tree)) if wanted]
-    limits = {share: getattr(options, share.option) for share in report.SHARES}
+    groups = []
+    if corpora:
+        groups.append(("objects", corpora, {
+            share: getattr(options, share.option) for share in report.SHARES}))
+    if options.generated:
+        groups.append(("generated", [generated_corpus(options)],
+                       {report.AGREEMENT: options.min_agreed}))
+
     passed, results = True, []
-    for kernel in kernels:
-        result = measure(corpora, kernel, options)
+    for kernel, (title, group, limits) in itertools.product(kernels, groups):
+        result = measure(group, kernel, options)
         results.append(result)
-        passed &= report.print_figures("objects", result, limits,
+        passed &= report.print_figures(title, result, limits,
                                        options.min_speed)
         if options.list:
             report.print_disagreements(result, options.list)

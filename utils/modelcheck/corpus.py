@@ -100,7 +100,7 @@ def given_corpus(options: argparse.Namespace) -> Corpus:
 
 def tree_corpus(options: argparse.Namespace) -> Corpus:
     tree, subjects = Tree(options.tree), []
-    for cpu in options.cpu:
+    for cpu in options.cpu or ["v3"]:
         comparison = Comparison(tree, options, cpu, check_machine_code=False)
         for side, compiler in zip(_SIDES, (comparison.stock, comparison.ours)):
             if not options.cached_only:

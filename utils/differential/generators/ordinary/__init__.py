@@ -1,10 +1,10 @@
 """Programs of many types, in the style that stock mostly gets past the
 verifier. They are for finding what loads from stock and not from us."""
 
-import random
 import sysconfig
 
 from ...program import Generator, Program, Runner, headers
+from ..checks import unsafe_generator
 from . import accesses, bounds, calls, settings
 from .writer import Writer
 
@@ -76,9 +76,8 @@ def _body(w: Writer) -> None:
         w.add(value)
 
 
-def _generate(name: str, rng: random.Random) -> Program:
-    w = Writer(name, rng)
-    with w.define(w.kind.head(name)):
+def _write(w: Writer) -> Program:
+    with w.define_program():
         w.emit("u32 sum = 0;")
         _body(w)
         result = "sum" if not w.kind.returns_flag else w.pick(
@@ -89,7 +88,9 @@ def _generate(name: str, rng: random.Random) -> Program:
 
 
 GENERATOR = Generator(
-    "ordinary", _generate, headers("maps.h", "ordinary/prelude.h"),
-    Runner.KERNEL, against_stock=True,
+    "ordinary", lambda name, rng: _write(Writer(name, rng)),
+    headers("maps.h", "ordinary/prelude.h"), Runner.KERNEL, against_stock=True,
     # <linux/bpf.h> needs <asm/types.h>, which is not on BPF's path.
     flags=(f"-I/usr/include/{sysconfig.get_config_var('MULTIARCH')}",))
+UNSAFE_GENERATOR = unsafe_generator("unsafe-ordinary", GENERATOR, Writer,
+                                    _write)

@@ -3,6 +3,7 @@ used where the verifier needs the bound."""
 
 from dataclasses import dataclass
 
+from ..checks import Check
 from .writer import Writer
 
 # No object is larger than this.
@@ -28,7 +29,8 @@ def _start(w: Writer) -> Bounded:
     if form < 2:
         mask = w.rng.choice((_ones(largest), _ones(largest), largest))
         shifted = w.pick(source, source, f"{source} >> 2")
-        return Bounded(w.local(c_type, f"{shifted} & {mask}"), c_type, mask)
+        masked = f"{shifted} {w.check(Check.MASK, f'& {mask}')}"
+        return Bounded(w.local(c_type, masked), c_type, mask)
     if form == 2:
         return Bounded(w.local(c_type, w.pick(
             f"(u8){source}", f"(u32){source} >> 24")), c_type, 255)
@@ -36,8 +38,9 @@ def _start(w: Writer) -> Bounded:
     outside = w.pick(f"{name} > {largest}", f"{name} >= {largest + 1}")
     if c_type.startswith("s"):
         outside = f"{name} < 0 || {outside}"
-    w.emit(f"if ({outside}) " + (f"{name} = {largest};" if form == 3
-                                 else w.fail))
+    with w.checking(Check.BOUNDS, name):
+        w.emit(f"if ({outside}) " + (f"{name} = {largest};" if form == 3
+                                     else w.fail))
     return Bounded(name, c_type, largest)
 
 
@@ -104,7 +107,8 @@ def bounded(w: Writer, most: int = _MOST) -> Bounded:
                 c_type = "u32"
             value = Bounded(w.local(c_type, expression), c_type, largest)
     if value.largest > most:
-        w.emit(f"if ({value.name} > {most}) {w.fail}")
+        with w.checking(Check.BOUNDS, value.name):
+            w.emit(f"if ({value.name} > {most}) {w.fail}")
         value = Bounded(value.name, value.c_type, most)
     w.maybe_call(15)
     return value
@@ -117,8 +121,9 @@ def table(w: Writer, count: int) -> str:
     if w.chance(75):
         value = w.look_up()
         start = w.local(f"{element} *",
-                        f"({element} *)({value} + 1) - {count}", "p")
-        w.emit(f"probe_read_kernel({start}, {min(count, 20)}, pattern);")
+                        w.access(f"({element} *)({value} + 1) - {count}"), "p")
+        w.emit(w.access(
+            f"probe_read_kernel({start}, {min(count, 20)}, pattern);"))
         return start
     name = w.fresh_global("table")
     contents = ", ".join(str(w.rng.randrange(200))
@@ -129,7 +134,7 @@ def table(w: Writer, count: int) -> str:
 
 def _index(w: Writer) -> None:
     index = bounded(w)
-    element = f"{table(w, index.largest + 1)}[{index.name}]"
+    element = w.access(f"{table(w, index.largest + 1)}[{index.name}]")
     if w.chance(25):
         w.emit(f"{element} += 3;")
         w.maybe_call()
@@ -140,7 +145,7 @@ def _index_stack(w: Writer) -> None:
     index, name = bounded(w, 63), w.fresh("own")
     w.emit(f"u8 {name}[{index.largest + 1}];",
            f"probe_read_kernel({name}, sizeof {name}, pattern);")
-    w.add(f"{name}[{index.name}]")
+    w.add(w.access(f"{name}[{index.name}]"))
 
 
 def _length(w: Writer) -> None:
@@ -153,9 +158,10 @@ def _length(w: Writer) -> None:
     if w.kind.section in ("tc", "socket", "lwt_in") and w.chance(60):
         size = w.pick(length.name, f"{length.name} + 1")
         w.emit(f"if ({w.pick(f'!({size})', f'{size} < 1')}) {w.fail}",
-               f"if (skb_load_bytes(ctx, 2, {name}, {size})) {w.fail}")
+               w.access(f"if (skb_load_bytes(ctx, 2, {name}, {size})) "
+                        + w.fail))
     else:
-        w.emit(f"probe_read_kernel({name}, {length.name}, pattern);")
+        w.emit(w.access(f"probe_read_kernel({name}, {length.name}, pattern);"))
     w.add(f"{name}[0] + {name}[{length.largest // 2}]")
 
 
@@ -177,14 +183,14 @@ def _loop(w: Writer) -> None:
 
 def _switch(w: Writer) -> None:
     value = bounded(w)
-    array = table(w, value.largest + 1)
+    element = w.access(f"{table(w, value.largest + 1)}[{value.name}]")
     with w.block(f"switch ({value.name})"):
         for case in w.rng.sample(range(12), w.rng.randint(2, 6)):
             w.emit(f"case {case}:", w.pick(
                 "", f"sum += {case * 7}; break;", w.fail,
-                f"sum ^= {array}[{value.name}]; break;"))
+                f"sum ^= {element}; break;"))
         w.emit("default:")
-        w.add(f"{array}[{value.name}]")
+        w.add(element)
 
 
 def _complete_switch(w: Writer) -> None:

@@ -2,6 +2,7 @@
 CO-RE values, and maps that it does not create. The verifier must see that the
 code for another choice is dead."""
 
+from ..checks import Check
 from .bounds import bounded, table
 from .writer import Writer
 
@@ -82,8 +83,8 @@ def _either_map(w: Writer) -> None:
     never, key = _never(w), w.local("u32", "1")
     value = w.local("struct value *", f"{never} ? LOOKUP(optional_values, "
                     f"&{key}) : LOOKUP(values, &{key})", "p")
-    w.emit(f"if (!{value}) {w.fail}")
-    w.add(f"++{value}->total")
+    w.check_null(value)
+    w.add(w.access(f"++{value}->total"))
 
 
 def _limit(w: Writer) -> None:
@@ -91,9 +92,10 @@ def _limit(w: Writer) -> None:
     index = w.local(w.pick("u64", "u64", "u32"), w.unknown("u32", value + 1))
     form = w.rng.randrange(4)
     if form == 0:
-        w.emit(f"if ({index} > {known}) {w.fail}")
+        w.emit(w.check(Check.BOUNDS, f"if ({index} > {known}) {w.fail}",
+                       index))
     elif form == 1:
-        w.emit(f"{index} &= {known};")
+        w.emit(w.check(Check.MASK, f"{index} &= {known};", index))
     elif form == 2:
         w.emit(f"{index} = {known};")
     else:
@@ -101,7 +103,7 @@ def _limit(w: Writer) -> None:
         with w.block(f"for ({index} = 0; {index} < {known}; {index}++)"):
             w.add(f"{array}[{index}]")
         return
-    w.add(f"{table(w, value + 1)}[{index}]")
+    w.add(w.access(f"{table(w, value + 1)}[{index}]"))
 
 
 def _operand(w: Writer) -> None:
@@ -114,8 +116,8 @@ def _operand(w: Writer) -> None:
         operands = [other.name, known]
     with w.block(f"if ({f' {operator} '.join(operands)})"):
         w.maybe_call(60)
-        w.add(w.pick(known, f"{table(w, other.largest + value + 1)}"
-                     f"[{other.name} + {known}]"))
+        w.add(w.pick(known, w.access(f"{table(w, other.largest + value + 1)}"
+                                     f"[{other.name} + {known}]")))
     if w.chance(30):
         w.emit(f"{w.look_up()}->words[1] = {known};")
 

@@ -4,15 +4,16 @@ import contextlib
 import random
 from collections.abc import Iterator
 
-from ..source import Source
+from ..checks import Check, CheckedSource
 from .kinds import KINDS
 
 
-class Writer(Source):
+class Writer(CheckedSource):
     """Each function has `ctx` and the running result `sum`."""
 
-    def __init__(self, name: str, rng: random.Random) -> None:
-        super().__init__(name, rng)
+    def __init__(self, name: str, rng: random.Random,
+                 omitted: int | None = None) -> None:
+        super().__init__(name, rng, omitted)
         self.kind, = rng.choices(KINDS, [kind.weight for kind in KINDS])
         # A statement that ends the task in hand.
         self.fail = ""
@@ -41,16 +42,24 @@ class Writer(Source):
         if self.chance(percent):
             self.emit("get_prandom_u32();")
 
+    def check_null(self, *pointers: str) -> None:
+        absent = " || ".join(f"!{pointer}" for pointer in pointers)
+        with self.checking(Check.NULL, *pointers):
+            self.emit(f"if ({absent}) {self.fail}")
+
     def look_up(self, map_name: str = "values") -> str:
         key = self.local("u32", self.pick("0", "1", self.unknown("u32", 1)))
         value = self.local("struct value *", f"LOOKUP({map_name}, &{key})")
-        self.emit(f"if (!{value}) {self.fail}")
+        self.check_null(value)
         return value
 
     def packet(self) -> tuple[str, str]:
         field = f"(u8 *)(long)ctx->{self.kind.packet}"
         return (self.local("u8 *", field, "data"),
                 self.local("u8 *", f"{field}_end", "end"))
+
+    def define_program(self) -> contextlib.AbstractContextManager[None]:
+        return self.define(self.kind.head(self._name))
 
     @contextlib.contextmanager
     def task(self) -> Iterator[None]:

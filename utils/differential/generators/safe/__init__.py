@@ -6,17 +6,16 @@ spelt in many ways, and none is written with the verifier in mind beyond what
 it demands of any compiler: loops have a constant or a checked limit.
 """
 
-import random
-
 from ...program import Generator, Program, Runner, headers
+from ..checks import unsafe_generator
 from . import indexing, loops, packets, pointers
 from .writer import Writer
 
 _TASKS = (*indexing.TASKS, *loops.TASKS, *packets.TASKS, *pointers.TASKS)
 
 
-def _generate(name: str, rng: random.Random) -> Program:
-    writer = Writer(name, rng)
+def _write(writer: Writer) -> Program:
+    rng = writer.rng
     writer.hold_values(rng.choice((0, 0, 0, 2, 4, 7)))
     for _ in range(rng.randint(1, 4)):
         with writer.task():
@@ -25,5 +24,6 @@ def _generate(name: str, rng: random.Random) -> Program:
 
 
 GENERATOR = Generator(
-    name="safe", generate=_generate, runner=Runner.KERNEL,
-    prelude=headers("maps.h", "safe/prelude.h"))
+    name="safe", generate=lambda name, rng: _write(Writer(name, rng)),
+    runner=Runner.KERNEL, prelude=headers("maps.h", "safe/prelude.h"))
+UNSAFE_GENERATOR = unsafe_generator("unsafe", GENERATOR, Writer, _write)

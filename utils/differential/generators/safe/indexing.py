@@ -1,9 +1,11 @@
 """Tasks that index a table or give a helper a length."""
 
+from ..checks import Check
 from .writer import INTEGER_TYPES, Writer
 
 
 def _access(w: Writer, element: str) -> None:
+    element = w.access(element)
     if w.chance(30):
         w.emit(f"{element} += 3;")
         w.maybe_call()
@@ -57,7 +59,8 @@ def _provable_check(w: Writer) -> None:
         return
     index_type = w.pick("u32", "u64", "s32")
     index = w.local(index_type, source)
-    w.require(index, index_type, 0, size - 1)
+    # The program is as safe without it.
+    w.give_up_outside(index, index_type, 0, size - 1)
     _access(w, f"{w.table(size)}[{index}]")
 
 
@@ -65,8 +68,9 @@ def _grid(w: Writer) -> None:
     rows, columns = (w.rng.choice((4, 6, 8, 8)) for _ in range(2))
     c_type = w.pick(*INTEGER_TYPES)
     row, column = w.unknown(rows, c_type), w.unknown(columns, c_type)
-    w.emit(f"if ({w.outside(row, c_type, 0, rows - 1)} || "
-           f"{w.outside(column, c_type, 0, columns - 1)}) {w.fail}")
+    with w.checking(Check.BOUNDS, row, column):
+        w.emit(f"if ({w.outside(row, c_type, 0, rows - 1)} || "
+               f"{w.outside(column, c_type, 0, columns - 1)}) {w.fail}")
     w.maybe_call()
     _access(w, f"{w.table(rows * columns)}[{row} * {columns} + {column}]")
 
@@ -83,7 +87,8 @@ def _conditional_access(w: Writer) -> None:
                       f"if ({wrong}) return 0; return &{table}[{index}];")
     found = w.local("u32 *", f"{find}({index})")
     w.maybe_call()
-    w.emit(f"if ({found}) {w.add('*' + found)}")
+    test = w.check(Check.NULL, f"if ({found})", found)
+    w.emit(f"{test} {w.add(w.access('*' + found))}")
 
 
 def _many_indices(w: Writer) -> None:
@@ -123,18 +128,18 @@ def _length(w: Writer) -> None:
         length = f"{w.checked(low + 1, low + size)} - {low}"
     else:
         length = w.checked(w.rng.choice((1, 1, 2, 4)), size)
-    w.emit(f"if (load_bytes(ctx, 0, {buffer}, {length})) {w.fail}",
+    w.emit(w.access(f"if (load_bytes(ctx, 0, {buffer}, {length})) {w.fail}"),
            w.add(f"{buffer}[{w.rng.randrange(size)}]"))
     if w.chance(40):
-        w.emit(w.add(f"{buffer}[{length} - 1]"))
+        w.emit(w.add(w.access(f"{buffer}[{length} - 1]")))
 
 
 def _append(w: Writer) -> None:
     first, second = w.rng.randint(4, 20), w.rng.randint(4, 20)
     buffer = _buffer(w, first + second)
     offset, length = w.checked(0, first), w.checked(1, second)
-    w.emit(f"load_bytes(ctx, 3, {buffer} + {offset}, {length});",
-           w.add(f"{buffer}[{offset}]"))
+    w.emit(w.access(f"load_bytes(ctx, 3, {buffer} + {offset}, {length});"),
+           w.add(w.access(f"{buffer}[{offset}]")))
 
 
 TASKS = (_index, _index, _computed_index, _provable_check, _grid,

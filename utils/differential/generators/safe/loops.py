@@ -1,11 +1,13 @@
 """Tasks that loop over a table."""
 
+from ..checks import Check
 from .writer import Writer
 
 _COUNTER_TYPES = ("s32", "s32", "u32", "u32", "u64", "s64", "u8", "u16")
 
 
-def _body(w: Writer, element: str) -> str:
+def _body(w: Writer, element: str, limit: str = "") -> str:
+    element = w.access(element, limit)
     body = w.add(element)
     if w.chance(25):
         body = f"if ({element} == {w.rng.randrange(200)}) break; {body}"
@@ -48,7 +50,7 @@ def _down(w: Writer) -> None:
         (f"for (s32 i = {length} - 1; i >= 0; i--)", "i"),
         (f"for ({unsigned} i = {length}; i > 0; i--)", "i - 1"),
         (f"for ({unsigned} i = {length}; i; i--)", "i - 1")))
-    w.emit(f"{head} {_body(w, f'{table}[{index}]')}")
+    w.emit(f"{head} {_body(w, f'{table}[{index}]', length)}")
 
 
 def _by_pointer(w: Writer) -> None:
@@ -57,7 +59,7 @@ def _by_pointer(w: Writer) -> None:
     table = w.table(size, element)
     length = w.checked(0, size) if w.chance(60) else str(size)
     w.emit(f"for ({element} *p = {table}; p {w.pick('<', '!=')} {table} + "
-           f"{length}; p++) {_body(w, '*p')}")
+           f"{length}; p++) {_body(w, '*p', length)}")
 
 
 def _ring(w: Writer) -> None:
@@ -85,10 +87,11 @@ def _chunks(w: Writer) -> None:
     size = w.rng.choice((8, 12, 16))
     c_type = w.pick("u32", "u64", "s32")
     chunk, left = w.table(size, "u8"), w.unknown(60, c_type)
+    part = w.check(Check.BOUNDS, f"MIN({left}, {size})", left, without=left)
     w.emit(f"for (u32 i = 0, at = 0; i < 4 && {left} > 0; i++) {{",
-           f"{c_type} n = MIN({left}, {size});",
-           f"load_bytes(ctx, at, {chunk}, n);", w.add(f"{chunk}[0]"),
-           f"at += n; {left} -= n;", "}")
+           f"{c_type} n = {part};",
+           w.access(f"load_bytes(ctx, at, {chunk}, n);", left),
+           w.add(f"{chunk}[0]"), f"at += n; {left} -= n;", "}")
 
 
 def _tally(w: Writer) -> None:
@@ -101,7 +104,8 @@ def _tally(w: Writer) -> None:
                   f"if ({test}) {total} |= 1u << i;",
                   f"{total} = {total} * 2 + ({test});")
     w.emit(f"for (s32 i = 0; i < {size}; i++) {step}",
-           w.add(f"{w.table(16)}[({total} ^ {total} >> 9) & 15]"))
+           w.add(w.access(f"{w.table(16)}[({total} ^ {total} >> 9) "
+                          f"{w.check(Check.MASK, '& 15')}]")))
 
 
 TASKS = (_up_to_length, _up_to_length, _from_start, _down, _by_pointer, _ring,

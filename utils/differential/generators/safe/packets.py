@@ -1,5 +1,6 @@
 """Tasks that parse the packet, whose byte number i is i."""
 
+from ..checks import Check
 from .writer import CHECKED_BYTES, Writer
 
 
@@ -10,6 +11,13 @@ def _short(w: Writer, pointer: str, size: int | str) -> str:
     if size == 1:
         forms.append(f"{pointer} >= end")
     return w.pick(*forms)
+
+
+def _check(w: Writer, variable: str, pointer: str, size: int,
+           fail: str) -> str:
+    """The statement that guards `pointer`, which moves with `variable`."""
+    return w.check(Check.PACKET, f"if ({_short(w, pointer, size)}) {fail}",
+                   variable)
 
 
 def _header_length(w: Writer, byte: str) -> str:
@@ -28,16 +36,19 @@ def _headers(w: Writer) -> None:
     cursor = (w.local(w.pick("u32", "s32", "u64"), str(start), "offset")
               if by_offset else w.local("u8 *", f"data + {start}", "next"))
     here = f"(data + {cursor})" if by_offset else cursor
-    for _ in range(w.rng.randint(1, 3)):
+    for number in range(w.rng.randint(1, 3)):
         size = w.rng.choice((1, 2, 4, 8))
-        w.emit(f"if ({_short(w, here, size)}) {w.fail}")
+        # The program's own check covers most of the first header.
+        w.emit(_check(w, cursor, here, size, w.fail) if number
+               else f"if ({_short(w, here, size)}) {w.fail}")
         w.maybe_call(15)
-        w.emit(w.add(f"{here}[{w.rng.randrange(size)}]"))
+        w.emit(w.add(w.access(f"{here}[{w.rng.randrange(size)}]")))
+        byte = w.access(f"{here}[0]")
         if w.chance(30):
-            w.emit(f"if ({here}[0] & 1) {cursor} += 4;")
+            w.emit(f"if ({byte} & 1) {cursor} += 4;")
         else:
-            w.emit(f"{cursor} += {_header_length(w, f'{here}[0]')};")
-    w.emit(f"if ({_short(w, here, 2)}) {w.fail}", w.add(f"{here}[1]"))
+            w.emit(f"{cursor} += {_header_length(w, byte)};")
+    w.emit(_check(w, cursor, here, 2, w.fail), w.add(w.access(f"{here}[1]")))
 
 
 def _either_header(w: Writer) -> None:
@@ -47,10 +58,10 @@ def _either_header(w: Writer) -> None:
         byte = f"data[{w.rng.randrange(CHECKED_BYTES)}]"
         w.emit(f"{header} = data + {w.rng.choice((0, 14))} + "
                f"{_header_length(w, byte)};",
-               f"if ({_short(w, header, w.rng.choice((4, 8)))}) {w.fail}",
+               _check(w, header, header, w.rng.choice((4, 8)), w.fail),
                closing)
     w.maybe_call()
-    w.emit(w.add(f"{header}[{w.rng.randrange(4)}]"))
+    w.emit(w.add(w.access(f"{header}[{w.rng.randrange(4)}]")))
 
 
 def _options(w: Writer) -> None:
@@ -60,10 +71,11 @@ def _options(w: Writer) -> None:
               if by_offset else w.local("u8 *", "data + 2", "next"))
     here = f"(data + {cursor})" if by_offset else cursor
     w.emit(f"for (s32 i = 0; i < {w.rng.randint(3, 8)}; i++) {{",
-           f"if ({_short(w, here, 2)}) break;",
-           f"if ({here}[0] == 0) break;", w.add(f"{here}[0]"),
-           f"if ({here}[0] == 1) {{ {cursor}++; continue; }}" * w.chance(40),
-           f"u8 length = {here}[1];",
+           _check(w, cursor, here, 2, "break;"))
+    kind = w.access(f"{here}[0]")
+    w.emit(f"if ({kind} == 0) break;", w.add(kind),
+           f"if ({kind} == 1) {{ {cursor}++; continue; }}" * w.chance(40),
+           w.access(f"u8 length = {here}[1];"),
            f"if ({w.outside('length', 'u8', 2, 40)}) break;" * w.chance(60),
            f"{cursor} += length;", "}")
 
@@ -75,12 +87,13 @@ def _scan(w: Writer) -> None:
     width = w.rng.choice((1, 1, 2))
     w.emit(f"for ({w.pick('s32', 'u32', 'u64')} i = 0; i < {rounds}; i++) {{")
     here = f"({first} + i)" if w.chance(60) else first
-    w.emit(f"if ({_short(w, here, width)}) break;")
+    w.emit(_check(w, first, here, width, "break;"))
+    last = w.access(f"{here}[{width - 1}]")
     if w.chance(50):
         w.emit(f"if (*{here} == {w.rng.randrange(64)}) "
-               f"{{ {w.add(f'{here}[{width - 1}]')} break; }}")
+               f"{{ {w.add(last)} break; }}")
     else:
-        w.emit(w.add(f"{here}[{width - 1}]"))
+        w.emit(w.add(last))
     w.emit(f"{first} += {width};" * (here == first), "}")
 
 
@@ -88,11 +101,11 @@ def _at_offset(w: Writer) -> None:
     offset = w.checked(w.rng.choice((0, 0, 14)), w.rng.choice((40, 100)))
     size = w.rng.choice((1, 2, 4))
     here = f"(data + {offset})"
-    w.emit(f"if ({_short(w, here, size)}) {w.fail}")
+    w.emit(_check(w, offset, here, size, w.fail))
     w.maybe_call()
     if w.chance(50):
-        w.emit(f"if ({here}[0] & 1)")
-    w.emit(w.add(f"data[{offset} + {size - 1}]"))
+        w.emit(w.access(f"if ({here}[0] & 1)"))
+    w.emit(w.add(w.access(f"data[{offset} + {size - 1}]")))
 
 
 def _payload(w: Writer) -> None:

@@ -1,5 +1,6 @@
 """Tasks with pointers that may be null, and with fields of the context."""
 
+from ..checks import Check
 from .writer import Writer
 
 
@@ -14,15 +15,22 @@ def _lookup(w: Writer, size: int, record: str = "") -> tuple[str, str]:
     return w.local(f"{record} *", f"LOOKUP({name}, &{key})", "found"), record
 
 
+def _check(w: Writer, *pointers: str) -> str:
+    absent = " || ".join(f"!{pointer}" for pointer in pointers)
+    return w.check(Check.NULL, f"if ({absent}) {w.fail}", *pointers)
+
+
 def _histogram(w: Writer) -> None:
     size = w.size()
     found, _ = _lookup(w, size)
-    if w.chance(50):
-        w.emit(f"if (!{found}) {w.fail}")
+    early = f"if (!{found}) {w.fail}" * w.chance(50)
+    w.emit(early)
     index = w.checked(0, size - 1)
-    w.emit(f"if (!{found}) {w.fail}", f"{found}->bins[{index}] += 5;",
-           f"{found}->total++;", w.add(f"{found}->bins[{size // 2}]"),
-           w.add(f"{found}->bins[{index}]"))
+    w.emit(early or _check(w, found),
+           w.access(f"{found}->bins[{index}] += 5;"),
+           w.access(f"{found}->total++;"),
+           w.add(w.access(f"{found}->bins[{size // 2}]")),
+           w.add(w.access(f"{found}->bins[{index}]")))
 
 
 def _optional_in_loop(w: Writer) -> None:
@@ -30,7 +38,8 @@ def _optional_in_loop(w: Writer) -> None:
     field = w.pick("bins[byte & 3]", "last", "bins[i & 3]")
     w.emit(f"for (s32 i = 0; i < {w.rng.choice((3, 20, 40))}; i++) {{",
            "u8 byte = 0;", "if (load_bytes(ctx, i, &byte, 1)) break;",
-           f"if ({found}) {found}->{field} += byte;", "}",
+           w.check(Check.NULL, f"if ({found})", found)
+           + w.access(f" {found}->{field} += byte;"), "}",
            w.add(f"({found} ? {found}->bins[1] + {found}->last : 1)"))
 
 
@@ -43,15 +52,15 @@ def _two_lookups(w: Writer) -> None:
                             f"({first} || {second} ? 3 : 8)",
                             f"(!!{first} + !!{second})")))
     elif form == 1:
-        w.emit(f"if (!{first} || !{second}) {w.fail}",
-               w.add(f"++{first}->last + {second}->total"))
+        w.emit(_check(w, first, second),
+               w.add(w.access(f"++{first}->last + {second}->total")))
     elif form == 2:
         w.emit(f"if (!{first} && !{second}) {w.fail}", "call_helper();",
                f"if ({first}) {w.add(f'++{first}->last')}",
                f"if ({second}) {w.add(f'++{second}->bins[2]')}")
     else:
         either = w.local(f"{record} *", f"{first} ? {first} : {second}")
-        w.emit(f"if (!{either}) {w.fail}", w.add(f"++{either}->last"))
+        w.emit(_check(w, either), w.add(w.access(f"++{either}->last")))
 
 
 def _optional_field(w: Writer) -> None:

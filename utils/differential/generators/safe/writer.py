@@ -4,7 +4,7 @@ import contextlib
 import random
 from collections.abc import Iterator
 
-from ..source import Source
+from ..checks import Check, CheckedSource
 
 INTEGER_TYPES = ("u8", "u16", "u32", "u32", "u64", "u64", "s32", "s32", "s64")
 ELEMENT_TYPES = ("u8", "u8", "u16", "u32", "u32", "u64")
@@ -16,11 +16,12 @@ def bits(integer_type: str) -> int:
     return int(integer_type[1:])
 
 
-class Writer(Source):
+class Writer(CheckedSource):
     """The program has `ctx`, `data`, `end` and the running result `sum`."""
 
-    def __init__(self, name: str, rng: random.Random) -> None:
-        super().__init__(name, rng)
+    def __init__(self, name: str, rng: random.Random,
+                 omitted: int | None = None) -> None:
+        super().__init__(name, rng, omitted)
         self.fail = ""
         self._held: list[str] = []
 
@@ -90,7 +91,12 @@ class Writer(Source):
         return self.pick(f"{below} || {above}", f"{above} || {below}")
 
     def require(self, value: str, c_type: str, low: int, high: int) -> None:
-        """Gives up unless `value` is from `low` to `high`."""
+        """A check that gives up unless `value` is from `low` to `high`."""
+        with self.checking(Check.BOUNDS, value):
+            self.give_up_outside(value, c_type, low, high)
+
+    def give_up_outside(self, value: str, c_type: str, low: int,
+                        high: int) -> None:
         wrong = self.outside(value, c_type, low, high)
         form = self.rng.randrange(7)
         if form == 0:
@@ -111,14 +117,15 @@ class Writer(Source):
 
     def confine(self, value: str, c_type: str, low: int, high: int) -> None:
         """Makes `value` be from `low` to `high` in any way."""
-        if self.chance(75):
-            self.require(value, c_type, low, high)
-        elif self.chance(50):
-            wrong = self.outside(value, c_type, low, high)
-            self.emit(f"if ({wrong}) {value} = {self.rng.randint(low, high)};")
-        else:
-            self.emit(f"if ({value} < {low}) {value} = {low};",
-                      f"{value} = MIN({value}, {high});")
+        with self.checking(Check.BOUNDS, value):
+            if self.chance(75):
+                self.give_up_outside(value, c_type, low, high)
+            elif self.chance(50):
+                self.emit(f"if ({self.outside(value, c_type, low, high)}) "
+                          f"{value} = {self.rng.randint(low, high)};")
+            else:
+                self.emit(f"if ({value} < {low}) {value} = {low};",
+                          f"{value} = MIN({value}, {high});")
 
     def checked(self, low: int, high: int) -> str:
         c_type = self.pick(*INTEGER_TYPES)
