@@ -1,0 +1,275 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Says what a kernel's verifier would answer to the programs of an object,
+// without a kernel.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Listing.h"
+#include "Loader/Object.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using model::Verdict;
+
+enum ExitStatus { NothingRejected, SomethingRejected, Trouble };
+
+static cl::OptionCategory Category("bpf-verify options");
+static cl::list<std::string> Paths(cl::Positional, cl::desc("<object>..."),
+                                   cl::cat(Category));
+static cl::opt<std::string>
+    KernelText("kernel", cl::value_desc("X.Y"),
+               cl::desc("The Linux to answer for (the newest that is known)"),
+               cl::cat(Category));
+static cl::opt<std::string>
+    BTFPath("btf", cl::value_desc("file"),
+            cl::desc("The kernel's types: raw BTF, or an ELF file with .BTF"),
+            cl::cat(Category));
+static cl::list<std::string> Chosen("program", cl::value_desc("name"),
+                                    cl::desc("Verify only this program"),
+                                    cl::cat(Category));
+static cl::list<std::string>
+    Settings("set", cl::value_desc("name=value"),
+             cl::desc("Give a value to a read-only or .kconfig variable"),
+             cl::cat(Category));
+static cl::list<std::string>
+    Rules("load-as", cl::value_desc("pattern=section"),
+          cl::desc("Load the programs whose names or sections match as if they "
+                   "were in this section"),
+          cl::cat(Category));
+static cl::opt<bool> AsCSV("csv", cl::desc("Print file,program,verdict,insns"),
+                           cl::cat(Category));
+static cl::opt<bool>
+    ShowsPath("path", cl::desc("Print the steps that lead to a rejection"),
+              cl::cat(Category));
+static cl::opt<bool> ShowsTrace("trace", cl::desc("Print every step"),
+                                cl::cat(Category));
+static cl::opt<bool>
+    ShowsProfile("profile",
+                 cl::desc("Print the source lines that cost the most"),
+                 cl::cat(Category));
+
+static const ExitOnError Check("bpf-verify: error: ", Trouble);
+
+namespace {
+struct Input {
+  std::unique_ptr<MemoryBuffer> Buffer;
+  loader::Object Contents;
+};
+} // namespace
+
+static Error inFile(StringRef Path, Error Failure) {
+  return createStringError(Path + ": " + toString(std::move(Failure)));
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
+  return errorOrToExpected(MemoryBuffer::getFileOrSTDIN(Path));
+}
+
+static Expected<StringRef> findBTF(MemoryBufferRef Buffer) {
+  if (!Buffer.getBuffer().starts_with(ELF::ElfMagic))
+    return Buffer.getBuffer();
+  auto File = object::ObjectFile::createELFObjectFile(Buffer);
+  if (!File)
+    return File.takeError();
+  for (object::SectionRef Section : (*File)->sections())
+    if (expectedToOptional(Section.getName()) == ".BTF")
+      return Section.getContents();
+  return createStringError("the file has no section '.BTF'");
+}
+
+static Expected<model::Types>
+readKernelTypes(std::unique_ptr<MemoryBuffer> &Buffer) {
+  if (Error Failure = readFile(BTFPath).moveInto(Buffer))
+    return Failure;
+  Expected<StringRef> Bytes = findBTF(*Buffer);
+  return Bytes ? model::Types::read(*Bytes) : Bytes.takeError();
+}
+
+static Expected<KernelVersion> parseKernel() {
+  if (!KernelText.getNumOccurrences())
+    return NewestKernel;
+  std::optional<KernelVersion> Kernel = KernelVersion::parse(KernelText);
+  if (!Kernel)
+    return createStringError("--kernel needs a version such as 6.12, not '" +
+                             KernelText + "'");
+  if (*Kernel < OldestKernel)
+    return createStringError("the oldest kernel that is known is " +
+                             OldestKernel.str());
+  return *Kernel;
+}
+
+static Error parseRule(StringRef Rule, loader::Options &Given) {
+  auto [Text, Section] = Rule.split('=');
+  if (Text.empty() || Section.empty())
+    return createStringError("--load-as needs PATTERN=SECTION, not '" + Rule +
+                             "'");
+  std::optional<GlobPattern> Pattern =
+      expectedToOptional(GlobPattern::create(Text));
+  if (!Pattern)
+    return createStringError("--load-as: '" + Text + "' is a bad pattern");
+  if (!getProgramKind(Section))
+    return createStringError("--load-as: libbpf knows no section '" + Section +
+                             "'");
+  Given.SectionRules.emplace_back(std::move(*Pattern), Section);
+  return Error::success();
+}
+
+static Error parseOptions(loader::Options &Given) {
+  if (Paths.empty())
+    return createStringError("no object is named; try --help");
+  if (AsCSV && (ShowsPath || ShowsTrace || ShowsProfile))
+    return createStringError("--csv excludes --path, --trace and --profile");
+  for (StringRef Setting : Settings) {
+    auto [Name, Value] = Setting.split('=');
+    if (Name.empty() || Name == Setting)
+      return createStringError("--set needs NAME=VALUE, not '" + Setting + "'");
+    Given.Settings[Name] = Value;
+  }
+  for (StringRef Rule : Rules)
+    if (Error Failure = parseRule(Rule, Given))
+      return Failure;
+  return parseKernel().moveInto(Given.Kernel);
+}
+
+static Expected<Input> readInput(StringRef Path, const loader::Options &Given) {
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readFile(Path);
+  if (!Buffer)
+    return Buffer.takeError();
+  Expected<loader::Object> Contents = loader::Object::read(**Buffer, Given);
+  if (!Contents)
+    return Contents.takeError();
+  return Input{std::move(*Buffer), std::move(*Contents)};
+}
+
+/// A name that nothing has is likely to be misspelt.
+static Error checkNames(ArrayRef<Input> Inputs, const loader::Options &Given) {
+  for (StringRef Name : Given.Settings.keys())
+    if (none_of(Inputs,
+                [&](const Input &I) { return I.Contents.usesSetting(Name); }))
+      return createStringError("no object has a read-only variable '" + Name +
+                               "'");
+  for (StringRef Name : Chosen)
+    if (none_of(Inputs, [&](const Input &I) {
+          return any_of(seq(I.Contents.getNumPrograms()), [&](unsigned N) {
+            return I.Contents.getProgramName(N) == Name;
+          });
+        }))
+      return createStringError("no object has a program '" + Name + "'");
+  return Error::success();
+}
+
+static std::string quote(StringRef Field) {
+  if (Field.find_first_of(",\"\r\n") == StringRef::npos)
+    return Field.str();
+  return '"' + join(split(Field, '"'), "\"\"") + '"';
+}
+
+static StringRef getName(Verdict::Answer Is) {
+  return Is == Verdict::Accepted   ? "accepted"
+         : Is == Verdict::Rejected ? "rejected"
+                                   : "unknown";
+}
+
+static void printVerdict(raw_ostream &OS, StringRef Path,
+                         const model::Program &Code, const Verdict &Result) {
+  OS << Path << ": " << Code.Name << ": " << getName(Result.Is) << ": ";
+  if (Result.Is == Verdict::Accepted)
+    OS << Result.Processed << " instructions processed";
+  else
+    OS << Result.Reason;
+  if (Result.Is != Verdict::Accepted && Result.At)
+    OS << " [" << describePlace(Code, *Result.At) << "]";
+  OS << '\n';
+}
+
+static Verdict::Answer verifyProgram(StringRef Path, const model::Program &Code,
+                                     KernelVersion Kernel) {
+  model::VerifierOptions Options;
+  Options.Kernel = Kernel;
+  Options.CountsVisits = ShowsProfile;
+  Verdict Result = model::verify(Code, Options);
+  if (AsCSV) {
+    outs() << quote(Path) << ',' << quote(Code.Name) << ','
+           << getName(Result.Is) << ',' << Result.Processed << '\n';
+    outs().flush();
+    if (Result.Is != Verdict::Accepted)
+      printVerdict(errs(), Path, Code, Result);
+    return Result.Is;
+  }
+  printVerdict(outs(), Path, Code, Result);
+  if (ShowsTrace)
+    printSteps(outs(), Code, Options, Verdict());
+  else if (ShowsPath && !Result.Path.empty())
+    printSteps(outs(), Code, Options, Result);
+  if (ShowsProfile)
+    printProfile(outs(), Code, Result);
+  return Result.Is;
+}
+
+static ExitStatus verifyObject(const Input &I, KernelVersion Kernel) {
+  StringRef Path = I.Buffer->getBufferIdentifier();
+  if (!I.Contents.getNumPrograms() && !AsCSV)
+    outs() << Path << ": no programs\n";
+  ExitStatus Status = NothingRejected;
+  for (unsigned N : seq(I.Contents.getNumPrograms()))
+    if (Chosen.empty() || is_contained(Chosen, I.Contents.getProgramName(N)))
+      if (verifyProgram(Path, I.Contents.link(N), Kernel) == Verdict::Rejected)
+        Status = SomethingRejected;
+  return Status;
+}
+
+int main(int argc, char **argv) {
+  InitLLVM Init(argc, argv);
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "bpf-verify of llvm-bpf " BPF_VERSION ", for Linux "
+       << OldestKernel.str() << " to " << NewestKernel.str() << '\n';
+  });
+  if (!cl::ParseCommandLineOptions(argc, argv, "A model of the BPF verifier\n",
+                                   &errs()))
+    return Trouble;
+  loader::Options Given;
+  Check(parseOptions(Given));
+
+  std::unique_ptr<MemoryBuffer> KernelBuffer;
+  model::Types KernelTypes;
+  if (BTFPath.getNumOccurrences()) {
+    if (Error Failure = readKernelTypes(KernelBuffer).moveInto(KernelTypes))
+      Check(inFile(BTFPath, std::move(Failure)));
+    Given.KernelTypes = &KernelTypes;
+  }
+
+  // A damaged object does not keep the others from their verdicts.
+  ExitStatus Status = NothingRejected;
+  std::vector<Input> Inputs;
+  for (StringRef Path : Paths) {
+    if (Expected<Input> Next = readInput(Path, Given)) {
+      Inputs.push_back(std::move(*Next));
+    } else {
+      WithColor::error(errs(), "bpf-verify")
+          << Path << ": " << toString(Next.takeError()) << '\n';
+      Status = Trouble;
+    }
+  }
+  if (Status != Trouble)
+    Check(checkNames(Inputs, Given));
+  if (AsCSV && !Inputs.empty())
+    outs() << "file,program,verdict,insns\n";
+  for (const Input &I : Inputs)
+    Status = std::max(Status, verifyObject(I, Given.Kernel));
+  return Status;
+}
