@@ -11,6 +11,7 @@
 
 #include "Wire.h"
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
@@ -37,7 +38,9 @@ void openWire(unsigned IdleSeconds) {
   sigemptyset(&PortEvent);
   sigaddset(&PortEvent, SIGIO);
   sigprocmask(SIG_BLOCK, &PortEvent, NULL);
-  Port = open(Ports.gl_pathv[0], O_RDWR);
+  // The device's file appears before the port is ready.
+  while ((Port = open(Ports.gl_pathv[0], O_RDWR)) < 0 && errno == ENXIO)
+    usleep(10000);
   if (Port < 0 || fcntl(Port, F_SETFL, O_ASYNC))
     err(1, "%s", Ports.gl_pathv[0]);
   globfree(&Ports);
