@@ -35,6 +35,9 @@ struct KfuncTraits {
     MovesPacket = 1024,
     /// The kernel supplies the last parameters of its type.
     ImplicitArguments = 2048,
+    MayRunUnderSpinLock = 4096,
+    /// The kernel inlines it, and drops the spills around the call.
+    Fastcall = 8192,
   };
   uint16_t Flags = 0;
 
@@ -42,9 +45,12 @@ struct KfuncTraits {
 };
 
 /// Returns nothing for a function that the table lacks, such as a module's.
+/// For one that only other kernels have, it answers for the nearest.
 std::optional<KfuncTraits> getKfuncTraits(StringRef Name, KernelVersion Kernel);
 
-/// For a function that the table lacks, the answer is Perhaps.
+/// For a function that the table lacks, the answer is Perhaps. Takes the kernel
+/// to be built with the function's subsystem: its types tell if it is. Leaves
+/// it to the caller to check that a function that MaySleep can sleep.
 Availability getAvailability(StringRef Kfunc, const ProgramKind &Kind,
                              KernelVersion Kernel);
 

@@ -12,7 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_KERNEL_MAPS_H
 #define LLVM_LIB_TARGET_BPF_KERNEL_MAPS_H
 
-#include "Kernel/Capabilities.h"
+#include "Kernel/ProgramTypes.h"
 
 namespace llvm::bpf {
 
@@ -53,6 +53,7 @@ enum class MapType : uint8_t {
   CgroupStorage,
   Arena,
   InsnArray,
+  ResizableHash,
 };
 
 /// The flags of a map that the verifier heeds.
@@ -68,8 +69,11 @@ enum MapFlag : uint32_t {
 StringRef getName(MapType Type);
 KernelVersion getFirstKernel(MapType Type);
 
-/// Whether a program may give a map of this type to \p Helper.
+/// Whether any program may give a map of this type to \p Helper.
 bool mayPassMap(MapType Type, unsigned Helper);
+/// Whether this kind of program may. Few can change a map of sockets.
+bool mayPassMap(MapType Type, unsigned Helper, const ProgramKind &Kind,
+                KernelVersion Kernel);
 
 } // namespace llvm::bpf
 

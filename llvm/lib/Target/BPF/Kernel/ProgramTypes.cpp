@@ -5,14 +5,126 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The names of sections are libbpf's. The values are those of uapi/linux/bpf.h.
+// What each type of program is given, and what it may return.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/ProgramTypes.h"
+#include "Kernel/Contexts.h"
+#include "Kernel/ProgramSets.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+namespace {
+struct TypeFacts {
+  StringLiteral Name, Context;
+  KernelVersion Since;
+  PacketAccess Packet = PacketAccess::None;
+};
+constexpr PacketAccess Reads = PacketAccess::Read,
+                       Writes = PacketAccess::ReadAndWrite;
+} // namespace
+
+/// In the order of ProgramType.
+static constexpr TypeFacts Types[] = {
+    {"socket filter", "__sk_buff", {3, 19}},
+    {"kprobe", "pt_regs", {4, 1}},
+    {"tc", "__sk_buff", {4, 1}, Writes},
+    {"tc action", "__sk_buff", {4, 1}, Writes},
+    {"tracepoint", "", {4, 7}},
+    {"XDP", "xdp_md", {4, 8}, Writes},
+    {"perf event", "bpf_perf_event_data", {4, 9}},
+    {"cgroup_skb", "__sk_buff", {4, 10}, Reads},
+    {"cgroup socket", "bpf_sock", {4, 10}},
+    {"lwt_in", "__sk_buff", {4, 10}, Reads},
+    {"lwt_out", "__sk_buff", {4, 10}, Reads},
+    {"lwt_xmit", "__sk_buff", {4, 10}, Writes},
+    {"sockops", "bpf_sock_ops", {4, 13}},
+    {"sk_skb", "__sk_buff", {4, 14}, Writes},
+    {"cgroup device", "bpf_cgroup_dev_ctx", {4, 15}},
+    {"sk_msg", "sk_msg_md", {4, 17}, Writes},
+    {"raw tracepoint", "bpf_raw_tracepoint_args", {4, 17}},
+    {"cgroup socket address", "bpf_sock_addr", {4, 17}},
+    {"lwt_seg6local", "__sk_buff", {4, 18}, Reads},
+    {"infrared", "", {4, 18}},
+    {"sk_reuseport", "sk_reuseport_md", {4, 19}, Reads},
+    {"flow dissector", "__sk_buff", {4, 20}, Reads},
+    {"cgroup sysctl", "bpf_sysctl", {5, 2}},
+    {"writable raw tracepoint", "bpf_raw_tracepoint_args", {5, 2}},
+    {"cgroup socket option", "bpf_sockopt", {5, 3}, Writes},
+    {"tracing", "", {5, 5}},
+    {"struct_ops", "", {5, 6}},
+    {"extension", "", {5, 6}},
+    {"LSM", "", {5, 7}},
+    {"sk_lookup", "bpf_sk_lookup", {5, 9}},
+    {"syscall", "", {5, 14}},
+    {"netfilter", "bpf_nf_ctx", {6, 4}},
+};
+static_assert(std::size(Types) == unsigned(ProgramType::Netfilter));
+
+static const TypeFacts &getFacts(ProgramType Type) {
+  return Types[static_cast<unsigned>(Type) - 1];
+}
+
+StringRef bpf::getName(ProgramType Type) { return getFacts(Type).Name; }
+
+StringRef bpf::getContextName(ProgramType Type) {
+  return getFacts(Type).Context;
+}
+
+PacketAccess bpf::getPacketAccess(ProgramType Type) {
+  return getFacts(Type).Packet;
+}
+
+KernelVersion bpf::getFirstKernel(const ProgramKind &Kind) {
+  return std::max(getFacts(Kind.Type).Since, Kind.Since);
+}
+
+/// The security hooks that answer yes or no. All others return an error.
+static bool isPredicateHook(StringRef Hook) {
+  return is_contained(
+      {"audit_rule_known", "inode_xattr_skipcap", "xfrm_state_pol_flow_match"},
+      Hook);
+}
+
+namespace {
+struct ReturnRule {
+  ProgramSet Programs;
+  ReturnRange Range;
+  KernelVersion Since = {};
+};
+
+using namespace programs;
+
+/// The first match counts. A cgroup's second bit asks for a side effect.
+constexpr ReturnRule ReturnRules[] = {
+    {ReportAddress, {1, 1}},
+    {Bind4 | Bind6, {0, 3}, {5, 12}},
+    {CgroupEgress, {0, 3}},
+    {CgroupSkb | CgroupSock | CgroupSockAddr | CgroupSockopt | CgroupSysctl |
+         CgroupDevice | SockOps | LsmCgroup,
+     {0, 1}},
+    {TraceIter | SkLookup | Netfilter, {0, 1}},
+    {TraceFentry | TraceFexit | TraceSession, {0, 0}},
+    {KprobeSession, {0, 1}, {6, 10}},
+    {UprobeSession, {0, 1}, {6, 13}},
+    {LsmMac, {-4095, 0, /*Is32Bit=*/true}, {6, 12}},
+};
+} // namespace
+
+std::optional<ReturnRange> bpf::getReturnRange(const ProgramKind &Kind,
+                                               KernelVersion Kernel) {
+  for (const ReturnRule &Rule : ReturnRules) {
+    if (!Rule.Programs.contains(Kind) || Kernel < Rule.Since)
+      continue;
+    if (Kind.Attach == AttachType::LsmMac && isPredicateHook(Kind.Target))
+      return ReturnRange{0, 1, /*Is32Bit=*/true};
+    return Rule.Range;
+  }
+  return std::nullopt;
+}
 
 namespace {
 struct SectionRefusal {
@@ -42,10 +154,6 @@ static constexpr SectionRefusal Refusals[] = {
     {"syscall", {BadAddress}},
     {"tc", {Drop}},
 };
-
-bool bpf::isProgramSection(StringRef Section) {
-  return !Section.empty() && !Section.starts_with(".text");
-}
 
 Refusal bpf::getRefusal(StringRef Section) {
   // A question mark says that the program is not loaded by default.

@@ -62,6 +62,29 @@ enum class AttachType : uint8_t {
   TraceIter,
   LsmMac,
   LsmCgroup,
+  TraceSession,
+  KprobeSession,
+  UprobeSession,
+  XdpDevMap,
+  CgroupEgress,
+  SockCreate,
+  SockRelease,
+  PostBind4,
+  PostBind6,
+  Bind4,
+  Bind6,
+  Connect4,
+  Connect6,
+  ConnectUnix,
+  SendMsg4,
+  SendMsg6,
+  SendMsgUnix,
+  /// Receiving a message, or asking for the name of a socket or its peer.
+  ReportAddress4,
+  ReportAddress6,
+  ReportAddressUnix,
+  GetSockopt,
+  SetSockopt,
 };
 
 /// What a section's name tells the kernel about a program.
@@ -71,6 +94,8 @@ struct ProgramKind {
   bool IsSleepable = false;
   /// The function, tracepoint, iterator or hook that follows the slash.
   std::string Target = {};
+  /// The first kernel that has the attach type, if the program type is older.
+  KernelVersion Since = {};
 };
 
 /// Follows libbpf.
@@ -89,7 +114,8 @@ struct ReturnRange {
   bool Is32Bit = false;
 };
 
-/// Returns nothing if the program may return any number.
+/// Returns nothing if the program may return any number. Takes a security hook
+/// to have a result: only the kernel's types tell which have none.
 std::optional<ReturnRange> getReturnRange(const ProgramKind &Kind,
                                           KernelVersion Kernel);
 

@@ -113,6 +113,8 @@ struct HelperPrototype {
     ResultBoundedBySize = 64,
     /// Kernel functions accept the result as trusted.
     TrustedResult = 128,
+    /// The kernel inlines it, and drops the spills around the call.
+    Fastcall = 256,
   };
   /// With its "bpf_".
   StringLiteral Name;
@@ -139,6 +141,7 @@ enum class Availability : uint8_t {
   Perhaps,
 };
 
+/// Leaves it to the caller to check that a helper that MaySleep can sleep.
 Availability getAvailability(unsigned Helper, const ProgramKind &Kind,
                              KernelVersion Kernel);
 
