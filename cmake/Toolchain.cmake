@@ -83,5 +83,5 @@ function(bpf_add_script name)
   bpf_publish(${name})
 endfunction()
 
-bpf_add_script(kernel-run bpfkernel)
+bpf_add_script(kernel-run bpfkernel btf)
 bpf_add_script(bpf-compare bpfcompare)

@@ -3,7 +3,8 @@
 import struct
 from collections.abc import Set
 
-from .elf import Elf
+from bpfkernel.elf import Elf
+
 from .raw_btf import DATASEC, FUNC, Btf, Type, erase, kind_of
 
 _EXTERN_LINKAGE = 2

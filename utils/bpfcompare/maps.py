@@ -2,8 +2,9 @@
 
 import struct
 
-from . import elf
-from .elf import Elf, Section, Symbol
+from bpfkernel import elf
+from bpfkernel.elf import Elf, Section, Symbol
+
 from .raw_btf import ARRAY, DATASEC, STRUCT, VAR, Btf, erase, kind_of
 
 # Every loader's legacy definition starts with these, in this order.

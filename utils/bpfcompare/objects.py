@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from bpfkernel import Error
+from bpfkernel import Error, elf
+from bpfkernel.elf import Elf
 
-from . import elf
-from .elf import Elf
 from .externs import replace_calls, undefined_functions
 from .maps import clear_foreign_pinning, convert_legacy_maps
 

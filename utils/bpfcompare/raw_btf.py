@@ -2,7 +2,7 @@
 
 import struct
 
-from .elf import Elf, Strings
+from bpfkernel.elf import Elf, Strings
 
 INT, PTR, ARRAY, STRUCT, UNION, ENUM = range(1, 7)
 FUNC, FUNC_PROTO, VAR, DATASEC = range(12, 16)

@@ -13,7 +13,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import stops
+from . import rejection, stops
 from .debian import (KERNELS, choose_kernels, debian_kernel, kernel_number,
                      version)
 from .guest import Guest, stop_guests
@@ -98,12 +98,11 @@ def _unmet(program: Program, options: argparse.Namespace) -> str | None:
     return None
 
 
-def _explain(guest: Guest, request: Request, program: Program) -> str:
-    """The end of the path that the verifier rejected, or libbpf's words."""
-    if program.verdict != Verdict.REJECTED:
-        return tail(program.warnings, 40)
+def _log_with_path(guest: Guest, request: Request, program: Program) -> str:
+    if request.log_level:
+        return program.log
     again = dataclasses.replace(request, program=program.name, log_level=1)
-    return tail(guest.load(again)[0].log, 80)
+    return guest.load(again)[0].log
 
 
 def _report(title: str, guest: Guest, request: Request, program: Program,
@@ -111,6 +110,12 @@ def _report(title: str, guest: Guest, request: Request, program: Program,
     if request.loader:
         print(f"{program.log}{title}: the loader's status is {program.retval}")
         return program.retval == 0
+    unmet, why = _unmet(program, options), tail(program.warnings, 40)
+    if unmet and program.verdict == Verdict.REJECTED:
+        log = _log_with_path(guest, request, program)
+        sys.stdout.flush()
+        note(rejection.headline(request.object, program, log))
+        why = rejection.end_of_path(log)
     if options.verbose:
         print(program.warnings + program.log, end="")
     print(f"{title}: {program.name or 'object'} {_describe(program)}",
@@ -120,10 +125,9 @@ def _report(title: str, guest: Guest, request: Request, program: Program,
     if options.globals:
         for section, contents in program.sections.items():
             print(f"  {section}: {contents.hex(' ')}")
-    unmet = _unmet(program, options)
     if unmet:
         note(f"{title}: expected {program.name or 'the object'} to {unmet}")
-        if not options.verbose and (why := _explain(guest, request, program)):
+        if why and not options.verbose:
             note(why)
     return not unmet
 

@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 PACKET = bytes(range(64))
+# The newest kernels follow a rejection with a long text that starts so.
+EXPLANATION = "\nVerification failed: "
 
 _HEADER = struct.Struct("<16sI")
-_STATISTICS = re.compile(
-    r"processed |verification time |stack depth |subprog .* insns_self ")
+# The lines that may follow the verifier's message.
+_AFTER_MESSAGE = re.compile(r"processed |verification time |stack depth "
+                            r"|subprog .* insns_self |(cur|old) state:")
 
 
 @dataclass(frozen=True)
@@ -107,10 +110,9 @@ class Program:
     def reason(self) -> str:
         """Why the program was not accepted, in one line."""
         if self.verdict == Verdict.REJECTED:
-            # The newest kernels follow the message with a long explanation.
-            messages = self.log.partition("\nVerification failed: ")[0]
+            messages = self.log.partition(EXPLANATION)[0]
             for line in reversed(messages.splitlines()):
-                if line and not _STATISTICS.match(line):
+                if line and not _AFTER_MESSAGE.match(line):
                     return line
         if self.verdict == Verdict.TIMEOUT:
             return "the verifier did not finish in time"

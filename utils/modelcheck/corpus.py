@@ -12,7 +12,7 @@ from bpfcompare import objects
 from bpfcompare.builds import objects_in
 from bpfcompare.parallel import each
 from bpfcompare.verifier import Verifier, debian_verifier
-from bpfkernel import Error, Request
+from bpfkernel import Error, Request, elf
 from bpfkernel.host import cache_directory, cached, digest
 from kerneltree.comparison import Comparison
 from kerneltree.tree import Tree
@@ -43,7 +43,7 @@ class Corpus:
 @functools.cache
 def _preparer_version() -> str:
     sources = sorted(Path(objects.__file__).parent.glob("*.py"))
-    return digest(map(Path.read_bytes, sources))
+    return digest(map(Path.read_bytes, [*sources, Path(elf.__file__)]))
 
 
 def _prepare(builds: Mapping[str, Path]) -> list[Subject]:

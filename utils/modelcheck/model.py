@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bpfcompare import elf
-from bpfcompare.elf import Elf
 from bpfcompare.parallel import each
 from bpfcompare.verifier import Answer
+from bpfkernel import elf
+from bpfkernel.elf import Elf
 
 # The verdict where bpf-verify gave none.
 FAILED = "failed"
