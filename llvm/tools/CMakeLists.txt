@@ -1,4 +1,5 @@
 add_subdirectory(bpf-fuzz)
 add_subdirectory(bpf-reduce)
 add_subdirectory(bpf-run)
+add_subdirectory(bpf-verify)
 add_subdirectory(llvm-bpf)

@@ -190,7 +190,7 @@ static void printVerdict(raw_ostream &OS, StringRef Path,
   if (Result.Is == Verdict::Accepted)
     OS << Result.Processed << " instructions processed";
   else
-    OS << Result.Reason;
+    OS << Result.getSentence();
   if (Result.Is != Verdict::Accepted && Result.At)
     OS << " [" << describePlace(Code, *Result.At) << "]";
   OS << '\n';

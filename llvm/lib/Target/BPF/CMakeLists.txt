@@ -202,6 +202,7 @@ add_llvm_target(BPFCodeGen
 add_subdirectory(AsmParser)
 add_subdirectory(Disassembler)
 add_subdirectory(Kernel)
+add_subdirectory(Loader)
 add_subdirectory(MCTargetDesc)
 add_subdirectory(TargetInfo)
 add_subdirectory(Verifier)

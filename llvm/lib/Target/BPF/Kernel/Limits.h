@@ -23,6 +23,7 @@ constexpr int MaxStackBeforeTailCall = 256;
 constexpr unsigned MaxCallFrames = 8;
 constexpr unsigned MaxFunctions = 256;
 constexpr unsigned MaxUsedMaps = 64;
+constexpr unsigned MaxCpus = 8192;
 constexpr unsigned NumArgumentRegisters = 5;
 /// Instructions in a program, and instructions that the verifier processes.
 constexpr unsigned MaxInstructions = 1000000;

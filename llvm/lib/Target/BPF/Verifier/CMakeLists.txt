@@ -1,7 +1,28 @@
 add_llvm_component_library(LLVMBPFVerifier
+  Arguments.cpp
+  Arithmetic.cpp
+  Branches.cpp
+  Calls.cpp
+  Checkpoints.cpp
+  Comparisons.cpp
+  Describe.cpp
+  Encodings.cpp
+  Fields.cpp
+  Flow.cpp
+  HelperCalls.cpp
+  KfuncCalls.cpp
+  Memory.cpp
+  Number.cpp
+  Objects.cpp
+  Operations.cpp
   Program.cpp
+  Resources.cpp
+  Stack.cpp
+  Subsumption.cpp
   TypeReader.cpp
   Types.cpp
+  Verifier.cpp
+  Walker.cpp
 
   LINK_COMPONENTS
   BPFKernel

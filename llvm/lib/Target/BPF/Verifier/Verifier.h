@@ -13,15 +13,26 @@
 #ifndef LLVM_LIB_TARGET_BPF_VERIFIER_VERIFIER_H
 #define LLVM_LIB_TARGET_BPF_VERIFIER_VERIFIER_H
 
+#include "Kernel/Limits.h"
+#include "Verifier/Fault.h"
 #include "Verifier/Program.h"
+#include "Verifier/Value.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm::bpf::model {
+
+/// Values for some of the constants that only the loader knows, by key.
+using Assignment = SmallVector<std::pair<uint64_t, uint64_t>, 0>;
 
 struct VerifierOptions {
   KernelVersion Kernel = NewestKernel;
   /// Whether to fill in Verdict::Visits.
   bool CountsVisits = false;
+  /// Whether it is enough that a loader could make the program load. The
+  /// settings then start with the values in the object, which is much cheaper.
+  bool AnySettingsWillDo = false;
+  /// A walk that takes more instructions than this has no answer.
+  unsigned Budget = MaxInstructions + 1;
 };
 
 struct Verdict {
@@ -29,17 +40,33 @@ struct Verdict {
   Answer Is = Unknown;
   /// The kernel's "processed" count.
   unsigned Processed = 0;
-  /// Why it is rejected, or what the model lacks, in one line.
+  /// Why it is rejected, or what the model lacks, in one line. If there is a
+  /// Subject, this is the rest of a sentence about that.
   std::string Reason;
   /// The slot that the reason is about.
   std::optional<unsigned> At;
+  Fault Kind = Fault::Malformed;
+  /// The register at fault, and what it holds.
+  std::optional<unsigned> Subject;
+  Value Culprit;
+  /// The register with the size of the access at fault, if that varies.
+  std::optional<unsigned> SizeRegister;
+  /// The slot that took the reference or lock at fault.
+  std::optional<unsigned> Cause;
+  /// The slots of the calls that lead there, outermost first.
+  SmallVector<unsigned, 2> Callers;
   /// The steps that lead there, each from first to before second. The first
   /// instruction that is processed is step 0.
   std::vector<std::pair<unsigned, unsigned>> Path;
+  /// What the walk took the loader to set.
+  Assignment Settings;
   /// How often each slot was processed.
   std::vector<unsigned> Visits;
   /// Bytes of stack, for each function.
   std::vector<unsigned> StackDepths;
+
+  /// The whole sentence, in which the subject is a register.
+  std::string getSentence() const;
 };
 
 Verdict verify(const Program &Code, const VerifierOptions &Options);

@@ -1,0 +1,353 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Moves, arithmetic on numbers and pointers, and loads of constants.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Verifier/Walker.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::bpf::model;
+
+/// Gives a number an id, for a copy of it to share.
+void Walker::link(Value &Original) {
+  if (!Original.isScalar())
+    return;
+  if (Original.hasLinkOffset())
+    Original.unlink();
+  if (!Original.Id && !Original.Range.isConstant())
+    Original.Id = makeId();
+}
+
+Value Walker::readSetting(uint64_t Key, uint64_t Default, const Number &Range) {
+  for (auto [Chosen, Constant] : Fixed)
+    if (Chosen == Key)
+      return Value::constant(Constant);
+  for (const Setting &S : Now.Settings)
+    if (S.Key == Key)
+      return S.Known;
+  Value Known = Value::scalar(
+      Options.AnySettingsWillDo ? Number::exactly(Default) : Range,
+      Value::FromLoader);
+  link(Known);
+  HasReadSettings = true;
+  Now.Settings.push_back({Key, Default, Range.Wide.UMax, Known});
+  return Known;
+}
+
+Value Walker::readImmediate(Slot I) {
+  const Reference *Target = Facts.Slots[At].Refers;
+  if (!Target || Target->Is != Reference::LoaderConstant)
+    return Value::constant(getClass(I) == OpClass::Alu32 ? uint32_t(I.Imm)
+                                                         : int64_t(I.Imm));
+  return readSetting(xxh3_64bits(Target->Name), uint32_t(I.Imm),
+                     Number::ofSize(isWideLoad(I) ? 8 : 4));
+}
+
+bool Walker::move(Slot I) {
+  if (!hasSourceRegister(I)) {
+    define(I.Dst, readImmediate(I));
+    return true;
+  }
+  if (!read(I.Src))
+    return false;
+  Value &From = reg(I.Src);
+  bool Is32Bit = getClass(I) == OpClass::Alu32;
+  if (I.Off == 1) {
+    define(I.Dst,
+           I.Imm == 1 ? Value::pointer(ValueKind::Arena) : Value::scalar());
+    return true;
+  }
+  if (!From.isScalar() && (Is32Bit || I.Off)) {
+    define(I.Dst, Value::scalar(Number::ofSize(Is32Bit ? 4 : 8)));
+    return true;
+  }
+
+  bool IsSame = I.Off ? !(From.Range.Wide.UMax >> (I.Off - 1))
+                      : !Is32Bit || (From.Range.fitsIn(4) &&
+                                     has(Capability::LinkedNarrowCopies));
+  if (IsSame)
+    link(From);
+  copy(I.Dst, From);
+  if (IsSame)
+    return true;
+  Value &To = reg(I.Dst);
+  To.unlink();
+  To.Flags &= ~Value::MaybePointer;
+  if (I.Off)
+    To.Range.signExtend(I.Off / 8);
+  if (Is32Bit)
+    To.Range.truncate(4);
+  return true;
+}
+
+void Walker::calculateNumber(Slot I, const Value &Operand) {
+  Value &Target = reg(I.Dst);
+  AluOp Op = getAluOp(I);
+  bool Is32Bit = getClass(I) == OpClass::Alu32;
+  bool IsSum = Op == AluOp::Add || Op == AluOp::Sub;
+  int64_t Addend = Is32Bit ? int32_t(Operand.Range.getConstant())
+                           : Operand.Range.getConstant();
+  bool StaysLinked = IsSum && Target.Id && !Target.hasLinkOffset() &&
+                     Operand.isConstant() && isInt<32>(Addend) &&
+                     Addend != INT32_MIN &&
+                     (has(Capability::LinkedAnyOffsets)
+                          ? !Is32Bit || Target.Range.fitsIn(4)
+                          : has(Capability::LinkedOffsets) &&
+                                Op == AluOp::Add && !Is32Bit && Addend >= 0);
+
+  Target.Range = compute(I, Target.Range, Operand.Range, Kernel);
+  Target.Precise = Points->Precision.join(Target.Precise, Operand.Precise);
+  Target.Read = 0;
+  Target.Flags |= Operand.Flags & (Value::FromLoader | Value::MaybePointer);
+  if (!IsSum || Is32Bit)
+    Target.Flags &= Value::FromLoader;
+  if (Target.Range.isConstant() && !Operand.isConstant())
+    Target.Source = Operand.Source;
+  if (!StaysLinked)
+    return Target.unlink();
+  Target.Flags |= Is32Bit ? Value::LinkedWithOffset32 : Value::LinkedWithOffset;
+  Target.Offset = Op == AluOp::Add ? Addend : -Addend;
+}
+
+bool Walker::checkSaneOffset(const Value &V, unsigned Register) {
+  int64_t Least = V.Range.Wide.SMin;
+  auto IsSane = [](int64_t Offset) {
+    return Offset < MaxPointerOffset && Offset > -MaxPointerOffset;
+  };
+  if (IsSane(Least) && IsSane(V.Offset))
+    return true;
+  if (V.has(Value::MaybePointer))
+    return giveUp("the kernel's types are needed");
+  if (!V.isScalar())
+    return fail(Fault::PointerArithmetic, Register,
+                "is moved far outside its object");
+  return fail(Fault::UnboundedOffset, Register,
+              "is added to a pointer, and can be " + describeRange(V.Range));
+}
+
+bool Walker::offsetPointer(Slot I, Value Pointer, Value Amount) {
+  bool IsReversed = reg(I.Dst).isScalar();
+  unsigned Base = IsReversed ? I.Src : I.Dst;
+  AluOp Op = getAluOp(I);
+  auto Refuse = [&](const Twine &What) {
+    return fail(Fault::PointerArithmetic, Base,
+                "is " + describeKind(Code, Pointer) + ", " + What);
+  };
+  needPrecision(Amount);
+  if (getClass(I) == OpClass::Alu32) {
+    if (Op != AluOp::Sub)
+      return Refuse("which cannot be used in 32-bit arithmetic");
+    define(I.Dst, Value::scalar());
+    return true;
+  }
+  if (Pointer.has(Value::MaybeNull))
+    return failKind(Base, "");
+  bool IsKnown = Amount.isConstant();
+  if (Pointer.is(ValueKind::PacketEnd) || Pointer.is(ValueKind::Socket) ||
+      Pointer.is(ValueKind::Function) ||
+      (Pointer.is(ValueKind::Map) && !(Amount.isZero() && Op == AluOp::Add)) ||
+      (Pointer.is(ValueKind::FlowKeys) && !IsKnown))
+    return Refuse("to which nothing may be added");
+  if (Op != AluOp::Add && Op != AluOp::Sub)
+    return Refuse("which allows no arithmetic but adding and subtracting");
+  if (Op == AluOp::Sub && IsReversed)
+    return Refuse("which cannot be subtracted from a number");
+  if (Op == AluOp::Sub && Pointer.is(ValueKind::Stack))
+    return Refuse("from which nothing may be subtracted");
+  if (Pointer.is(ValueKind::Memory) && Pointer.has(Value::Untrusted)) {
+    copy(I.Dst, Pointer);
+    return true;
+  }
+  Amount.Offset = 0;
+  if (!checkSaneOffset(Amount, IsReversed ? I.Dst : I.Src))
+    return false;
+
+  if (IsKnown) {
+    int32_t Constant = Amount.Range.getConstant();
+    Pointer.Offset += Op == AluOp::Add ? Constant : -Constant;
+  } else {
+    Pointer.Range = (Op == AluOp::Add ? add : subtract)(Pointer.Range,
+                                                        Amount.Range, Kernel);
+    Pointer.IndexSource = Amount.Source + 1;
+    if (Pointer.isInPacket()) {
+      Pointer.Id = makeId();
+      if (Op == AluOp::Add || Amount.Range.Wide.SMin < 0)
+        Pointer.Extent = 0;
+    }
+  }
+  copy(I.Dst, Pointer);
+  return checkSaneOffset(Pointer, I.Dst);
+}
+
+/// Whether the newest kernels walk an AND or OR twice, for 0 and for -1.
+static bool isMask(Slot I, const Number &N) {
+  return getClass(I) == OpClass::Alu32 ? N.Low.SMin == -1 && N.Low.SMax == 0
+                                       : N.Wide.SMin == -1 && N.Wide.SMax == 0;
+}
+
+bool Walker::calculate(Slot I) {
+  AluOp Op = getAluOp(I);
+  bool HasRegister = hasSourceRegister(I) && Op != AluOp::End;
+  if (!read(I.Dst) || (HasRegister && !read(I.Src)))
+    return false;
+  bool Is32Bit = getClass(I) == OpClass::Alu32;
+  if (!HasRegister && (Op == AluOp::Div || Op == AluOp::Mod) && !I.Imm)
+    return fail(Fault::Malformed, "this divides by zero");
+  if (!HasRegister && is_contained({AluOp::Lsh, AluOp::Rsh, AluOp::Arsh}, Op) &&
+      uint32_t(I.Imm) >= (Is32Bit ? 32 : 64))
+    return fail(Fault::Malformed, "this shifts by more than the width");
+
+  Value Operand = HasRegister ? reg(I.Src) : readImmediate(I);
+  Value &Target = reg(I.Dst);
+  if (Target.isScalar() && Operand.isScalar()) {
+    if ((Op == AluOp::And || Op == AluOp::Or) && Operand.isConstant() &&
+        has(Capability::ForkedMasks) && isMask(I, Target.Range)) {
+      State *Other = fork(At);
+      if (!Other)
+        return false;
+      Other->top().Registers[I.Dst].Range = Number::exactly(0);
+      Other->top().Registers[I.Dst].unlink();
+      Target.Range = Number::exactly(-1);
+    }
+    calculateNumber(I, Operand);
+    return true;
+  }
+  if (Op == AluOp::Neg || Op == AluOp::End) {
+    define(I.Dst, Value::scalar());
+    return true;
+  }
+  if (Target.is(ValueKind::Arena) || Operand.is(ValueKind::Arena)) {
+    define(I.Dst, Value::pointer(ValueKind::Arena));
+    return true;
+  }
+  if (Target.isScalar())
+    return offsetPointer(I, Operand, Target);
+  if (Operand.isScalar())
+    return offsetPointer(I, Target, Operand);
+  if (Op != AluOp::Sub)
+    return fail(Fault::PointerArithmetic, I.Dst,
+                "is a pointer, and so is what it is combined with");
+  define(I.Dst, Value::scalar());
+  return true;
+}
+
+bool Walker::loadKernelSymbol(Slot I, const Reference &Symbol) {
+  if (Symbol.MayBeAbsent) {
+    // The two cases are different kinds of value, so each needs its own path.
+    Value Exists =
+        readSetting(xxh3_64bits(Symbol.Name), 1, Number::between(0, 1));
+    needPrecision(Exists);
+    if (!Exists.isConstant()) {
+      auto Settle = [&](State &S, uint64_t Constant) {
+        Exists.Range = Number::exactly(Constant);
+        spreadBounds(S, Exists);
+      };
+      State *Other = fork(At);
+      if (!Other)
+        return false;
+      Settle(*Other, 0);
+      Settle(Now, 1);
+    }
+    if (Exists.isZero()) {
+      define(I.Dst, Exists);
+      return true;
+    }
+  }
+
+  Value Address = Value::memory(0, Value::ReadOnly);
+  const Types *Table = Symbol.KernelType ? Code.KernelTypes : Code.OwnTypes;
+  if (Symbol.Is == Reference::KernelVariable) {
+    uint32_t Variable = Symbol.KernelType ? Symbol.KernelType : Symbol.Type;
+    uint32_t Type = Table->strip((*Table)[Variable].Referent);
+    bool IsPerCpu = any_of(
+        (*Table)[Table->find(".data..percpu", BTF::BTF_KIND_DATASEC)].Members,
+        [&](const Types::Member &M) { return M.Type == Variable; });
+    if (!Symbol.KernelType) {
+      needKernelTypes();
+      Address = Value::pointer(ValueKind::Object);
+    } else if (IsPerCpu || (*Table)[Type].isRecord()) {
+      Address = Value::pointer(ValueKind::Object, Type,
+                               IsPerCpu ? uint32_t(Value::PerCpu) : 0);
+    } else {
+      Address.Extent = Table->getSize(Type).value_or(0);
+    }
+  }
+  define(I.Dst, Address);
+  return true;
+}
+
+bool Walker::loadWide(Slot I) {
+  const Reference *Target = Facts.Slots[At].Refers;
+  Value Loaded =
+      Value::constant(Make_64(Code.Code[At + 1].Imm, uint32_t(I.Imm)));
+  if (!Target && I.Src)
+    return giveUp("the instruction names a map by its descriptor");
+  switch (Target ? Target->Is : Reference::TypeId) {
+  case Reference::Map:
+    Loaded = Value::pointer(ValueKind::Map, Target->Index);
+    break;
+  case Reference::MapValue:
+    if (Code.Maps[Target->Index].Type == MapType::Arena) {
+      Loaded = Value::scalar();
+      break;
+    }
+    if (uint64_t(Target->Offset) >= Code.Maps[Target->Index].ValueSize)
+      return fail(Fault::MemoryBounds, "this address lies outside its section");
+    Loaded = Value::pointer(ValueKind::MapValue, Target->Index);
+    Loaded.Offset = Target->Offset;
+    break;
+  case Reference::Function:
+    if (Code.Functions[Target->Index].IsGlobal)
+      return fail(Fault::BadArgument, "the callback '" +
+                                          Code.Functions[Target->Index].Name +
+                                          "' is not static");
+    Loaded = Value::pointer(ValueKind::Function, Target->Index);
+    break;
+  case Reference::Kfunc:
+  case Reference::KernelVariable:
+    return loadKernelSymbol(I, *Target);
+  case Reference::JumpTable:
+    Loaded = Value::pointer(ValueKind::JumpTable, At);
+    break;
+  case Reference::LoaderConstant:
+    Loaded = readImmediate(I);
+    break;
+  case Reference::Undefined:
+    Now.RestsOnLoader = false;
+    return fail(Fault::UndefinedSymbol,
+                "nothing defines '" + Target->Name + "'");
+  case Reference::TypeId:
+  case Reference::Poison:
+    break;
+  }
+  define(I.Dst, Loaded);
+  return true;
+}
+
+bool Walker::loadLegacy(Slot I) {
+  if (!is_contained({ProgramType::SocketFilter, ProgramType::SchedCls,
+                     ProgramType::SchedAct},
+                    Kind.Type))
+    return fail(Fault::Unavailable, getName(Kind.Type) +
+                                        " programs cannot use the legacy "
+                                        "instructions that read a packet");
+  constexpr unsigned Context = 6;
+  if (!read(Context) || (getMode(I) == AccessMode::Ind && !read(I.Src)) ||
+      !checkNothingHeld("a load that may end the program"))
+    return false;
+  if (!reg(Context).is(ValueKind::Context))
+    return failKind(Context, "the context");
+  if (!checkUnmoved(Context))
+    return false;
+  clobberArguments(Now.top());
+  define(0, Value::scalar());
+  return true;
+}
