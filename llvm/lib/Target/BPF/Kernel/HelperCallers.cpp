@@ -53,8 +53,8 @@ constexpr ProgramSet CgroupControls =
     CgroupDevice | CgroupSockopt | CgroupSysctl;
 constexpr ProgramSet SocketUsers = SocketFilter | Tc | Xdp | Lwt | CgroupSkb |
                                    CgroupSockAddr | SockOps | SkSkb | SkMsg |
-                                   SkLookup | FlowDissector;
-constexpr ProgramSet SocketCasters = SocketUsers | TypedTracers;
+                                   SkLookup;
+constexpr ProgramSet SocketCasters = SocketUsers | FlowDissector | TypedTracers;
 } // namespace
 
 // clang-format off
@@ -84,10 +84,10 @@ static constexpr Grant Grants[] = {
     {Linux5_10, Tracers | SocketUsers | CgroupSock | CgroupControls,
      {PerfEventOutput}},
     {Linux5_10, SocketUsers | CgroupSock | CgroupControls | SkReuseport |
-                StructOps,
+                FlowDissector | StructOps,
      {TakeSpinLock, SpinUnlock}},
     {Linux6_1, SocketUsers | CgroupSock | CgroupSysctl | SkReuseport |
-               StructOps,
+               FlowDissector | StructOps,
      {KtimeGetCoarseNs}},
 
     // Tracing.
@@ -175,7 +175,7 @@ static constexpr Grant Grants[] = {
     {Linux5_10, CgroupSock, {SkStorageGet}},
     {Linux5_10, SockOps | Connect, {Setsockopt, Getsockopt}},
     {Linux6_1, Bind4 | Bind6 | SendMsg4 | SendMsg6 | SendMsgUnix |
-               ReportAddress | SetSockopt,
+               ReportAddress4 | ReportAddress6 | RecvMsgUnix | SetSockopt,
      {Setsockopt, Getsockopt}},
     {Linux7_3, SockCreate, {Setsockopt, Getsockopt}},
     {Linux5_10, Connect4 | Connect6, {BindSocket}},
@@ -212,11 +212,12 @@ static constexpr Grant Grants[] = {
     {Linux5_10, LircMode2, {RcRepeat, RcKeydown, RcPointerRel}},
 };
 
-/// These depend on what the program is attached to, or on how the kernel was
-/// built.
+/// These depend on what the program is attached to, or on the kernel's build.
 static constexpr Grant Conditional[] = {
     {Linux5_10, Kprobe, {OverrideReturn}},
     {Linux5_10, Wrappers | Lsm, {DPath}},
+    // A stable update dropped it.
+    {Linux6_12, Tracers, {PerfEventReadValue}},
     {Linux6_1, TraceIter | LsmCgroup, {Setsockopt, Getsockopt}},
 };
 // clang-format on

@@ -106,6 +106,10 @@ std::optional<KfuncTraits> bpf::getKfuncTraits(StringRef Name,
 
 static bool mayCall(const Kfunc &Row, const ProgramKind &Kind,
                     KernelVersion Kernel) {
+  // It takes a lock that other programs may have interrupted.
+  if (Row.Name == "bpf_iter_css_task_new")
+    return Kind.IsSleepable ||
+           (programs::Lsm | programs::TraceIter).contains(Kind);
   return Row.Callers.contains(Kind) ||
          any_of(words::Families, [&](const words::Family &Family) {
            return Kernel >= Family.Since && Family.Members.contains(Kind) &&

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Maps.h"
+#include "Kernel/Availability.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/ProgramSets.h"
 #include "llvm/ADT/STLExtras.h"
@@ -106,6 +107,42 @@ StringRef bpf::getName(MapType Type) { return getFacts(Type).Name; }
 
 KernelVersion bpf::getFirstKernel(MapType Type) { return getFacts(Type).Since; }
 
+bool bpf::mayUseMap(MapType Type, const ProgramKind &Kind,
+                    KernelVersion Kernel) {
+  if (!Kind.IsSleepable)
+    return true;
+  switch (Type) {
+  case MapType::Hash:
+  case MapType::LruHash:
+  case MapType::Array:
+    return true;
+  case MapType::PerCpuHash:
+  case MapType::PerCpuArray:
+  case MapType::LruPerCpuHash:
+  case MapType::ArrayOfMaps:
+  case MapType::HashOfMaps:
+  case MapType::Ringbuf:
+  case MapType::UserRingbuf:
+  case MapType::InodeStorage:
+  case MapType::SkStorage:
+  case MapType::TaskStorage:
+    return Linux5_10 < Kernel;
+  case MapType::CgroupStorage:
+  case MapType::Queue:
+  case MapType::Stack:
+  case MapType::Arena:
+    return Linux6_1 < Kernel;
+  case MapType::ResizableHash:
+  case MapType::LpmTrie:
+  case MapType::InsnArray:
+  case MapType::ProgArray:
+  case MapType::BloomFilter:
+    return Linux6_12 < Kernel;
+  default:
+    return false;
+  }
+}
+
 bool bpf::mayPassMap(MapType Type, unsigned Helper) {
   const MapFacts &Facts = getFacts(Type);
   // The helper for a kptr sees the map only through a value in it.
@@ -119,7 +156,7 @@ static ProgramSet getSocketMapWriters(unsigned Helper, KernelVersion Kernel) {
   ProgramSet Writers = TraceIter | SkReuseport | SkLookup;
   if (Helper == MapDelete)
     Writers = Writers | SockOps;
-  if (Kernel < KernelVersion(7, 2))
+  if (Kernel < Linux7_3)
     Writers = Writers | SocketFilter | Tc | Xdp | FlowDissector;
   return Writers;
 }

@@ -69,6 +69,10 @@ enum MapFlag : uint32_t {
 StringRef getName(MapType Type);
 KernelVersion getFirstKernel(MapType Type);
 
+/// Whether a program may refer to such a map at all. Some are safe only for
+/// programs that do not sleep.
+bool mayUseMap(MapType Type, const ProgramKind &Kind, KernelVersion Kernel);
+
 /// Whether any program may give a map of this type to \p Helper.
 bool mayPassMap(MapType Type, unsigned Helper);
 /// Whether this kind of program may. Few can change a map of sockets.

@@ -66,8 +66,8 @@ ATTACH(CgroupEgress)
 ATTACH(SockCreate) ATTACH(SockRelease) ATTACH(PostBind4) ATTACH(PostBind6)
 ATTACH(Bind4) ATTACH(Bind6) ATTACH(Connect4) ATTACH(Connect6)
 ATTACH(ConnectUnix) ATTACH(SendMsg4) ATTACH(SendMsg6) ATTACH(SendMsgUnix)
-ATTACH(ReportAddress4) ATTACH(ReportAddress6) ATTACH(ReportAddressUnix)
-ATTACH(GetSockopt) ATTACH(SetSockopt)
+ATTACH(ReportAddress4) ATTACH(ReportAddress6) ATTACH(RecvMsgUnix)
+ATTACH(GetNameUnix) ATTACH(GetSockopt) ATTACH(SetSockopt)
 // clang-format on
 #undef TYPE
 #undef ATTACH
@@ -77,7 +77,7 @@ ATTACH(GetSockopt) ATTACH(SetSockopt)
     Lwt = LwtIn | LwtOut | LwtXmit | LwtSeg6Local,
     RawTracepoints = RawTracepoint | RawTracepointWritable,
     Connect = Connect4 | Connect6 | ConnectUnix,
-    ReportAddress = ReportAddress4 | ReportAddress6 | ReportAddressUnix;
+    ReportAddress = ReportAddress4 | ReportAddress6 | RecvMsgUnix | GetNameUnix;
 
 } // namespace programs
 } // namespace llvm::bpf

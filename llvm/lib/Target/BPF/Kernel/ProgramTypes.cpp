@@ -41,7 +41,7 @@ static constexpr TypeFacts Types[] = {
     {"lwt_in", "__sk_buff", {4, 10}, Reads},
     {"lwt_out", "__sk_buff", {4, 10}, Reads},
     {"lwt_xmit", "__sk_buff", {4, 10}, Writes},
-    {"sockops", "bpf_sock_ops", {4, 13}},
+    {"sockops", "bpf_sock_ops", {4, 13}, Reads},
     {"sk_skb", "__sk_buff", {4, 14}, Writes},
     {"cgroup device", "bpf_cgroup_dev_ctx", {4, 15}},
     {"sk_msg", "sk_msg_md", {4, 17}, Writes},

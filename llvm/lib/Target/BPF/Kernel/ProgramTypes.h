@@ -82,7 +82,8 @@ enum class AttachType : uint8_t {
   /// Receiving a message, or asking for the name of a socket or its peer.
   ReportAddress4,
   ReportAddress6,
-  ReportAddressUnix,
+  RecvMsgUnix,
+  GetNameUnix,
   GetSockopt,
   SetSockopt,
 };

@@ -103,11 +103,11 @@ constexpr Variant taking(unsigned Helper, unsigned Index, Arg Argument,
   return {Helper, Programs, Before, Changed};
 }
 
-constexpr Variant lacking(unsigned Helper, uint16_t Flag,
-                          KernelVersion Before) {
+constexpr Variant lacking(unsigned Helper, uint16_t Flag, ProgramSet Programs,
+                          KernelVersion Before = Always) {
   Proto Changed = Prototypes[Helper - 1];
   Changed.Flags &= ~Flag;
-  return {Helper, Everyone, Before, Changed};
+  return {Helper, Programs, Before, Changed};
 }
 
 constexpr ProgramSet SeeKernelSockets = Tracing | Lsm | Syscall | StructOps;
@@ -115,8 +115,8 @@ constexpr ProgramSet SeeKernelSockets = Tracing | Lsm | Syscall | StructOps;
 /// The first match counts.
 constexpr Variant Variants[] = {
     // A program whose context is no socket names one.
-    taking(GetSocketCookie, 0, Sock, SeeKernelSockets, Linux6_12),
-    taking(GetSocketCookie, 0, orNull(Sock), SeeKernelSockets),
+    taking(GetSocketCookie, 0, Sock, SeeKernelSockets | SkReuseport, Linux6_12),
+    taking(GetSocketCookie, 0, orNull(Sock), SeeKernelSockets | SkReuseport),
     taking(Setsockopt, 0, Sock, SeeKernelSockets | CgroupSockopt),
     taking(Getsockopt, 0, Sock, SeeKernelSockets | CgroupSockopt),
     taking(SkStorageGet, 1, Ctx, CgroupSock),
@@ -125,6 +125,11 @@ constexpr Variant Variants[] = {
     taking(SkStorageDelete, 1, to("sock_common"), Tracing, {6, 4}),
     taking(SkStorageDelete, 1, orNull(to("sock_common")), Tracing),
     taking(SkAssign, 1, orNull(FullSock), SkLookup),
+    taking(XdpGetBuffLen, 0, to("xdp_buff"), SeeKernelSockets),
+    // All others ask about the current task.
+    taking(GetCgroupClassid, 0, Ctx, Tc | Lwt),
+    taking(GetCgroupClassid, 0, Arg(), Everyone),
+    lacking(GetStackid, GPL, PerfEvent),
 
     // Older kernels are stricter.
     taking(InodeStorageGet, 1, to("inode"), Everyone, {6, 4}),
@@ -139,15 +144,23 @@ constexpr Variant Variants[] = {
     taking(Strtol, 3, word(InOut, 8), Everyone, Linux6_1),
     taking(Strtoul, 3, word(InOut, 8), Everyone, Linux6_1),
     taking(GetStack, 1, InOut, RawTracepoints | Tracing | Lsm, Linux6_12),
-    lacking(GetSmpProcessorId, Fastcall, Linux6_12),
-    lacking(CurrentTask, Trusted, {6, 2}),
+    lacking(GetSmpProcessorId, Fastcall, Everyone, Linux6_12),
+    lacking(CurrentTask, Trusted, Everyone, {6, 2}),
 
     // Or more lenient.
     taking(CheckMtu, 2, word(Out, 4), Everyone, Linux6_12),
-    lacking(TailCall, MovesPacket, Linux6_12),
+    lacking(TailCall, MovesPacket, Everyone, Linux6_12),
 };
 } // namespace words
 } // namespace
+
+bool bpf::takesPacket(const HelperPrototype &Helper, ProgramType Type) {
+  // A socket option's value passes for a packet, but is plain memory.
+  if (Type == ProgramType::CgroupSockopt)
+    return true;
+  return Helper.has(HelperPrototype::TakesPacket) &&
+         Type != ProgramType::SockOps;
+}
 
 const HelperPrototype *bpf::getPrototype(unsigned Helper,
                                          const ProgramKind &Kind,

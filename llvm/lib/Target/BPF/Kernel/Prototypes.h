@@ -100,7 +100,8 @@ struct HelperPrototype {
     GPLOnly = 1,
     /// Its Memory, MapKey and MapValue arguments may point into the packet.
     TakesPacket = 2,
-    /// Pointers into the packet are void afterwards.
+    /// Pointers into the packet are void afterwards. The newest kernels let
+    /// them outlive a tail call that fails.
     MovesPacket = 4,
     MaySleep = 8,
     /// The result is a reference that must be released.
@@ -129,6 +130,9 @@ struct HelperPrototype {
 /// of program and between kernels.
 const HelperPrototype *getPrototype(unsigned Helper, const ProgramKind &Kind,
                                     KernelVersion Kernel);
+
+/// Whether a program of \p Type may pass its packet. For most, the flag says.
+bool takesPacket(const HelperPrototype &Helper, ProgramType Type);
 
 enum class Availability : uint8_t {
   Yes,
