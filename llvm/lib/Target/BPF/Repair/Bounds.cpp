@@ -42,7 +42,7 @@ private:
   void visitLimit(Use &U, const Loop &L, CmpInst::Predicate Continues);
 
   /// The pointers that have been made to stand for a GEP, and their offsets.
-  DenseMap<Value *, SmallVector<std::pair<Value *, Interval>, 1>> Bounded;
+  DenseMap<Value *, SmallVector<std::pair<Value *, SignedRange>, 1>> Bounded;
 };
 } // namespace
 
@@ -72,21 +72,21 @@ bool BoundsRepair::addBias(Quantity &Q, int64_t &Constant) {
   erase_if(Varying.Terms, [&](const Term &T) {
     return R.Verifier.isConstantOnEachPath(T.Index);
   });
-  if (Interval(getRange(R.Verifier, Varying)).Min >= 0)
+  if (SignedRange(getRange(R.Verifier, Varying)).Min >= 0)
     return false;
-  int64_t Least = Interval(getRange(R.Truth, Varying)).Min;
+  int64_t Least = SignedRange(getRange(R.Truth, Varying)).Min;
   if (Least >= 0 || Least < -LargestOffset)
     return false;
   Least = std::min(
-      Least, std::max(Interval(getRange(R.Truth, Q)).Min, -LargestOffset));
+      Least, std::max(SignedRange(getRange(R.Truth, Q)).Min, -LargestOffset));
   Q.Terms.push_back(
       {ConstantInt::get(Type::getInt64Ty(F.getContext()), -Least), 1, nullptr});
   Constant += Least;
   return true;
 }
 
-static bool isUsable(Interval Known) {
-  return Interval(-LargestOffset, LargestOffset).contains(Known);
+static bool isUsable(SignedRange Known) {
+  return SignedRange(-LargestOffset, LargestOffset).contains(Known);
 }
 
 void BoundsRepair::visitOperands(Value *V, unsigned Depth) {
@@ -139,7 +139,7 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
     return std::nullopt;
 
   std::optional<ObjectExtent> Extent = getObjectExtent(Base, F.getDataLayout());
-  auto GetRoom = [&](Interval Offsets) -> std::optional<int64_t> {
+  auto GetRoom = [&](SignedRange Offsets) -> std::optional<int64_t> {
     if (Extent && isInt<32>(Offsets.Max))
       return Extent->After - Constant - Offsets.Max;
     return std::nullopt;
@@ -152,12 +152,12 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
     return GetRoom(getRange(R.Verifier, Q));
 
   bool IsBiased = Kinds.getKind() != PointerKind::Stack && addBias(Q, Constant);
-  Interval Known = getRange(R.Verifier, Q);
+  SignedRange Known = getRange(R.Verifier, Q);
   std::optional<Gap> G;
   bool IsEnough = false;
   if (Extent) {
-    Interval Needed(-Extent->Before - Constant,
-                    Extent->After - Constant - Size.value_or(1));
+    SignedRange Needed(-Extent->Before - Constant,
+                       Extent->After - Constant - Size.value_or(1));
     if (IsBiased)
       Needed.Min = std::max<int64_t>(Needed.Min, 0);
     IsEnough = Needed.contains(Known);
@@ -201,10 +201,10 @@ void BoundsRepair::visitBuffer(CallBase &Call, SizeArgument Size) {
   if (Length->getType()->getIntegerBitWidth() > 64)
     return;
   Quantity Q{{{Length, 1, nullptr, /*IsSigned=*/false}}, {Call.getParent()}};
-  Interval Lengths = getRange(R.Truth, Q);
+  SignedRange Lengths = getRange(R.Truth, Q);
   std::optional<int64_t> Room = visitAddress(
       Call.getArgOperandUse(Size.Index - 1),
-      Interval(0, LargestOffset).contains(Lengths) ? Lengths.Max : 1);
+      SignedRange(0, LargestOffset).contains(Lengths) ? Lengths.Max : 1);
   if (isa<Constant>(Length))
     return;
 
@@ -256,7 +256,7 @@ void BoundsRepair::visitPacketOffset(GetElementPtrInst &GEP) {
   int64_t Constant = 0;
   if (GEP.use_empty() || !collectTerms(GEP, Q.Terms, Constant))
     return;
-  Interval Needed(0, LargestPacketOffset);
+  SignedRange Needed(0, LargestPacketOffset);
   bool IsConstant = all_of(Q.Terms, [&](const Term &T) {
     return R.Verifier.isConstantOnEachPath(T.Index);
   });
@@ -272,7 +272,7 @@ void BoundsRepair::visitPacketOffset(GetElementPtrInst &GEP) {
   Instruction *Before = findLatestPlace(GEP, R.Truth.getDominators(F));
   Q.At = {Before->getParent()};
   std::optional<Gap> G = findGap(Q, Needed);
-  if (Interval Known = getRange(R.Verifier, Q);
+  if (SignedRange Known = getRange(R.Verifier, Q);
       Shortfall && Needed.contains(Known))
     G = Gap{Known, Needed, Known};
   if (!G)

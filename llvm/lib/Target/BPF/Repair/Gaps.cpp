@@ -52,8 +52,8 @@ ConstantRange GapCloser::getRange(Ranges &View, const Quantity &Q) {
 }
 
 /// Tries harder than the ranges do to bring each end within \p Wanted.
-Interval GapCloser::getTrueBounds(const Quantity &Q, Interval Wanted) {
-  Interval True = getRange(R.Truth, Q);
+SignedRange GapCloser::getTrueBounds(const Quantity &Q, SignedRange Wanted) {
+  SignedRange True = getRange(R.Truth, Q);
   if (Wanted.contains(True))
     return True;
   LinearProver Prover(R.Truth, Q.At);
@@ -76,11 +76,11 @@ Interval GapCloser::getTrueBounds(const Quantity &Q, Interval Wanted) {
   return {std::max(Min, True.Min), std::min(Max, True.Max)};
 }
 
-std::optional<Gap> GapCloser::findGap(const Quantity &Q, Interval Needed) {
-  Interval Known = getRange(R.Verifier, Q);
+std::optional<Gap> GapCloser::findGap(const Quantity &Q, SignedRange Needed) {
+  SignedRange Known = getRange(R.Verifier, Q);
   if (Needed.contains(Known) || Needed.Min > Needed.Max)
     return std::nullopt;
-  Interval True = getTrueBounds(Q, Needed);
+  SignedRange True = getTrueBounds(Q, Needed);
   if (True.Min > True.Max)
     return std::nullopt;
   if (Needed.contains(True))
@@ -95,11 +95,11 @@ std::optional<Gap> GapCloser::findGap(const Quantity &Q, Interval Needed) {
 /// to be meant.
 std::optional<Gap> GapCloser::findAnyGap(const Quantity &Q, int64_t Largest,
                                          bool NeedsMin) {
-  Interval Useful(-Largest, Largest);
-  Interval Known = getRange(R.Verifier, Q);
-  Interval True = getTrueBounds(Q, Useful);
-  Interval Needed(NeedsMin ? True.Min : std::min<int64_t>(True.Min, 0),
-                  True.Max);
+  SignedRange Useful(-Largest, Largest);
+  SignedRange Known = getRange(R.Verifier, Q);
+  SignedRange True = getTrueBounds(Q, Useful);
+  SignedRange Needed(NeedsMin ? True.Min : std::min<int64_t>(True.Min, 0),
+                     True.Max);
   if (True.Min > True.Max || !Useful.contains(True) || Needed.contains(Known))
     return std::nullopt;
   return Gap{Known, Needed, True};

@@ -24,14 +24,14 @@ inline constexpr int64_t LargestOffset = (1 << 29) - 1;
 inline constexpr int64_t MostRounds = 1 << 16;
 
 /// Signed bounds, both included.
-struct Interval {
+struct SignedRange {
   int64_t Min, Max;
 
-  Interval(int64_t Min, int64_t Max) : Min(Min), Max(Max) {}
-  Interval(const ConstantRange &R)
+  SignedRange(int64_t Min, int64_t Max) : Min(Min), Max(Max) {}
+  SignedRange(const ConstantRange &R)
       : Min(R.getSignedMin().getSExtValue()),
         Max(R.getSignedMax().getSExtValue()) {}
-  bool contains(Interval Other) const {
+  bool contains(SignedRange Other) const {
     return Min <= Other.Min && Other.Max <= Max;
   }
 };
@@ -52,7 +52,7 @@ struct Quantity {
 
 /// What the verifier will know of a quantity, needs to, and could be shown.
 struct Gap {
-  Interval Known, Needed, True;
+  SignedRange Known, Needed, True;
 };
 
 class GapCloser {
@@ -60,7 +60,7 @@ protected:
   GapCloser(Function &F, Repairer &R) : F(F), R(R) {}
 
   ConstantRange getRange(Ranges &View, const Quantity &Q);
-  std::optional<Gap> findGap(const Quantity &Q, Interval Needed);
+  std::optional<Gap> findGap(const Quantity &Q, SignedRange Needed);
   std::optional<Gap> findAnyGap(const Quantity &Q, int64_t Largest,
                                 bool NeedsMin = false);
   Value *close(const Quantity &Q, Gap &G, Instruction *Before, StringRef What);
@@ -73,7 +73,7 @@ protected:
   SmallVector<Value *> Lacking;
 
 private:
-  Interval getTrueBounds(const Quantity &Q, Interval Wanted);
+  SignedRange getTrueBounds(const Quantity &Q, SignedRange Wanted);
   ConstantRange getRecomputedRange(Value *V, BasicBlock *BB, unsigned Depth);
   Value *recompute(Value *V, IRBuilderBase &Builder, unsigned Depth);
 };
