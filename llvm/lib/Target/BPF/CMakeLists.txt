@@ -126,6 +126,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/NarrowSpills.cpp
   MachinePasses/OrderStackSums.cpp
   MachinePasses/Passes.cpp
+  MachinePasses/Promises.cpp
   MachinePasses/PropagateVariables.cpp
   MachinePasses/RemoveExtensions.cpp
   MachinePasses/ReuseValues.cpp
@@ -164,6 +165,7 @@ add_llvm_target(BPFCodeGen
   Support/Diagnostics.cpp
   Support/IRPassRunner.cpp
   Support/Options.cpp
+  Support/Rewrites.cpp
   Transforms/Arenas.cpp
   Transforms/StackSaves.cpp
   Transforms/StaticOffsets.cpp

@@ -31,6 +31,8 @@ struct BPFMachineFunctionInfo final : MachineFunctionInfo {
   bool IsStackShort = false;
   /// Whether the verifier would take a spill above a variable for always live.
   bool WantsSpillsLast = false;
+  /// A bit for each promise that a machine pass has made so far.
+  unsigned PromisesMade = 0;
 };
 
 } // namespace llvm

@@ -14,8 +14,12 @@
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
+
+#define DEBUG_TYPE "bpf-avoid-less-than"
+ALWAYS_ENABLED_STATISTIC(NumInverted, "Less-than jumps inverted");
 
 bool bpf::avoidLessThan(MachineFunction &MF) {
   if (getSubtarget(MF).hasJmpExt())
@@ -24,6 +28,7 @@ bool bpf::avoidLessThan(MachineFunction &MF) {
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB);
         End && End->Taken &&
         isLessThan(InstrFacts(*MBB.getFirstTerminator()).condition())) {
+      bpf::noteRewrite(NumInverted, *MBB.getFirstTerminator());
       End->invert(MF);
       End->write(MBB, MBB.getNextNode());
     }

@@ -22,6 +22,7 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/StackReaders.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineCycleAnalysis.h"
 #include "llvm/CodeGen/MachineDominators.h"
@@ -30,6 +31,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-bit-tests"
+ALWAYS_ENABLED_STATISTIC(NumTests, "Masks made bit tests");
 
 /// Bounds the time that is spent on one jump.
 static constexpr unsigned MostUsesVisited = 256;
@@ -227,6 +231,7 @@ static MachineInstr *findMasking(MachineBasicBlock &MBB) {
 }
 
 static void jumpOnBits(MachineInstr &And, BlockEnd End) {
+  noteRewrite(NumTests, And);
   MachineBasicBlock &MBB = *And.getParent();
   InstrFacts Test(*MBB.getFirstTerminator()), Masking(And);
   End.Cond = {MachineOperand::CreateImm(getJumpOpcode(

@@ -48,18 +48,23 @@ void BlockEnd::write(MachineBasicBlock &MBB,
     TII.insertUnconditionalBranch(MBB, Otherwise, DL);
 }
 
-void bpf::writeOutJumps(MachineFunction &MF) {
+bool bpf::writeOutJumps(MachineFunction &MF) {
+  bool Changed = false;
   for (MachineBasicBlock &MBB : MF)
     if (auto Last = MBB.getLastNonDebugInstr();
         Last == MBB.end() || !Last->isBarrier())
-      if (std::optional<BlockEnd> End = BlockEnd::of(MBB))
+      if (std::optional<BlockEnd> End = BlockEnd::of(MBB)) {
         getSubtarget(MF).getInstrInfo()->insertUnconditionalBranch(
             MBB, End->Otherwise, MBB.findBranchDebugLoc());
+        Changed = true;
+      }
+  return Changed;
 }
 
 void bpf::routeThrough(MachineBasicBlock &Shared,
                        ArrayRef<MachineBasicBlock *> Group,
                        MachineBasicBlock &Join) {
+  assert(Shared.succ_empty() && Shared.pred_empty() && "the block is not new");
   Shared.addSuccessor(&Join);
   BlockEnd{{}, nullptr, &Join}.write(Shared);
   for (MachineBasicBlock *Pred : Group)
@@ -71,6 +76,7 @@ Register bpf::getInput(const MachineInstr &PHI, const MachineBasicBlock &From) {
       find_if(PHI.operands(), [&](const MachineOperand &MO) {
         return MO.isMBB() && MO.getMBB() == &From;
       });
+  assert(Block != PHI.operands_end() && "the PHI has no input from the block");
   return std::prev(Block)->getReg();
 }
 
@@ -90,6 +96,7 @@ void bpf::replaceInputs(MachineInstr &PHI, ArrayRef<MachineBasicBlock *> Group,
 }
 
 static void eraseBlock(MachineBasicBlock &MBB) {
+  assert(MBB.pred_empty() && "a jump still leads to the block");
   while (!MBB.succ_empty())
     MBB.removeSuccessor(MBB.succ_begin());
   MBB.eraseFromParent();

@@ -35,7 +35,8 @@ struct BlockEnd {
              const MachineBasicBlock *Next = nullptr) const;
 };
 
-void writeOutJumps(MachineFunction &MF);
+/// Returns whether any were missing.
+bool writeOutJumps(MachineFunction &MF);
 
 /// Whether something other than a jump refers to \p MBB.
 inline bool isPinned(const MachineBasicBlock &MBB) {

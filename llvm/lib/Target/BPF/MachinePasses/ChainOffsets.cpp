@@ -19,9 +19,13 @@
 #include "MachinePasses/FreeRegisters.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-chain-offsets"
+ALWAYS_ENABLED_STATISTIC(NumChained, "Steps taken from the last");
 
 static bool takesStep(const MachineInstr &MI) {
   InstrFacts Facts(MI);
@@ -111,6 +115,8 @@ bool bpf::chainOffsets(MachineFunction &MF) {
             {&MI, Earlier->getOperand(0).getReg(), getDistance(*Earlier, MI)});
     }
   for (const Link &L : Links) {
+    noteRewrite(NumChained, *L.Next);
+    assert(isInt<32>(L.Distance) && "the distance is no immediate");
     MRI.clearKillFlags(L.Earlier);
     L.Next->getOperand(1).setReg(L.Earlier);
     L.Next->getOperand(1).setIsKill(false);

@@ -15,11 +15,15 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-clear-results"
+ALWAYS_ENABLED_STATISTIC(NumCleared, "Unused results cleared");
 
 static bool mayMakePointer(const MachineInstr &MI) {
   InstrFacts Facts(MI);
@@ -57,6 +61,7 @@ bool bpf::clearResults(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
     if (MBB.isReturnBlock() && !getReads(MBB.back()) &&
         mayEndWithPointer(MBB)) {
+      noteRewrite(NumCleared, MBB);
       buildBefore(MBB.back(), BPF::MOV_ri, BPF::R0).addImm(0);
       Changed = true;
     }

@@ -22,6 +22,7 @@
 #include "Machine/BPFMachineFunctionInfo.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineDominators.h"
@@ -33,6 +34,12 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-mark-stale-slots"
+ALWAYS_ENABLED_STATISTIC(NumLoops, "Loops that expose dead variables");
+#undef DEBUG_TYPE
+#define DEBUG_TYPE "bpf-clear-stale-slots"
+ALWAYS_ENABLED_STATISTIC(NumCleared, "Slots cleared at the head of a loop");
 
 /// The variable that holds the key, if \p I gives one to a map that is not
 /// known by its name.
@@ -112,6 +119,7 @@ bool bpf::markStaleSlots(MachineFunction &MF) {
       continue;
     MF.getInfo<BPFMachineFunctionInfo>()->WantsSpillsLast = true;
     MachineBasicBlock &Header = *Loop->getHeader();
+    noteRewrite(NumLoops, Header);
     for (int FI : seq(Frame.getObjectIndexEnd())) {
       bool IsAlive = Alive[Header.getNumber()][FI];
       if (!Frame.isDeadObjectIndex(FI) && (IsAlive || FI < Exposed))
@@ -125,6 +133,7 @@ bool bpf::markStaleSlots(MachineFunction &MF) {
 }
 
 static void clearSlot(MachineBasicBlock &MBB, int FI) {
+  noteRewrite(NumCleared, MBB);
   MachineFunction &MF = *MBB.getParent();
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   uint64_t Size = Frame.getObjectSize(FI);

@@ -14,8 +14,12 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Options.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
+
+#define DEBUG_TYPE "bpf-close-dead-ends"
+ALWAYS_ENABLED_STATISTIC(NumDeadEnds, "Paths without an end");
 
 /// The last instruction of \p MBB that will be emitted.
 static const MachineInstr *getLastEmitted(const MachineBasicBlock &MBB) {
@@ -37,6 +41,7 @@ bool bpf::closeDeadEnds(MachineFunction &MF) {
     if (!MBB.succ_empty() ||
         (Last && (Last->isBarrier() || Last->isInlineAsm())))
       continue;
+    bpf::noteRewrite(NumDeadEnds, MBB);
     DebugLoc DL = MBB.findPrevDebugLoc(MBB.instr_end());
     if (Last && Last->isCall()) {
       BuildMI(&MBB, DL, TII.get(BPF::EXIT));

@@ -14,9 +14,13 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-close-loops"
+ALWAYS_ENABLED_STATISTIC(NumClosed, "Loops closed with a jump");
 
 /// The successors of \p MBB, with the one that the kernel follows first last.
 static SmallVector<MachineBasicBlock *, 2> getWaysOn(MachineBasicBlock &MBB) {
@@ -56,6 +60,7 @@ bool bpf::closeLoops(MachineFunction &MF) {
       Enter(*Next);
     } else if (IsOnPath[Next->getNumber()] && MBB->isLayoutSuccessor(Next) &&
                MBB->terminators().empty()) {
+      noteRewrite(NumClosed, *MBB);
       getSubtarget(MF).getInstrInfo()->insertUnconditionalBranch(
           *MBB, Next, MBB->findPrevDebugLoc(MBB->end()));
       Changed = true;

@@ -15,8 +15,12 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
+
+#define DEBUG_TYPE "bpf-define-undefined"
+ALWAYS_ENABLED_STATISTIC(NumDefined, "Undefined values made zero");
 
 bool bpf::defineUndefined(MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
@@ -31,6 +35,7 @@ bool bpf::defineUndefined(MachineFunction &MF) {
       Register Reg = MI.getOperand(0).getReg();
       if (!Reg.isVirtual() || all_of(MRI.use_nodbg_instructions(Reg), PassesOn))
         continue;
+      bpf::noteRewrite(NumDefined, MI);
       setOpcode(MI, BPF::MOV_ri);
       MI.addOperand(MachineOperand::CreateImm(0));
       Changed = true;

@@ -19,9 +19,13 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-delay-results"
+ALWAYS_ENABLED_STATISTIC(NumDelayed, "Results set after their test");
 
 /// Finds the uses in \p Next of the value that \p Copy takes from r0. Fails
 /// unless r0 can serve for all, and keep that value until it is next written.
@@ -46,10 +50,10 @@ static bool findUses(const MachineInstr &Copy, MachineBasicBlock &Next,
   return !findLiveOut(Next, Open);
 }
 
-static void delayResult(MachineBasicBlock &Head, MachineBasicBlock &Exit,
+static bool delayResult(MachineBasicBlock &Head, MachineBasicBlock &Exit,
                         MachineBasicBlock &Next) {
   if (!onlyExits(Exit) || !hasNItemsOrMore(getBody(Head), 2))
-    return;
+    return false;
   MachineInstr &Jump = *Head.getFirstTerminator();
   auto Last = std::prev(getBody(Head).end());
   MachineInstr &Result = *Last, &Copy = *std::prev(Last);
@@ -59,7 +63,8 @@ static void delayResult(MachineBasicBlock &Head, MachineBasicBlock &Exit,
       !Copy.isMoveReg() || getReads(Copy) != R0 ||
       !InstrFacts(Jump).hasImmediate() || getReads(Jump) != getWrites(Copy) ||
       !findUses(Copy, Next, Uses))
-    return;
+    return false;
+  noteRewrite(NumDelayed, Result);
   for (MachineOperand *Use : Uses)
     Use->setReg(BPF::R0);
   MachineFunction &MF = *Head.getParent();
@@ -69,17 +74,17 @@ static void delayResult(MachineBasicBlock &Head, MachineBasicBlock &Exit,
   eraseDefinition(Result);
   eraseDefinition(Copy);
   routeThrough(*Arm, &Head, Exit);
+  return true;
 }
 
 bool bpf::delayResults(MachineFunction &MF) {
-  writeOutJumps(MF);
+  bool Changed = writeOutJumps(MF);
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB);
         End && End->Taken && !MBB.mayHaveInlineAsmBr()) {
       if (!onlyExits(*End->Taken))
         std::swap(End->Taken, End->Otherwise);
-      delayResult(MBB, *End->Taken, *End->Otherwise);
+      Changed |= delayResult(MBB, *End->Taken, *End->Otherwise);
     }
-  dropLivenessRecords(MF);
-  return true;
+  return Changed;
 }

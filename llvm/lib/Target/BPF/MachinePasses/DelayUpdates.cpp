@@ -16,9 +16,14 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-delay-updates"
+ALWAYS_ENABLED_STATISTIC(NumDelayed, "Updates moved behind the last user");
+ALWAYS_ENABLED_STATISTIC(NumCommuted, "Operands exchanged");
 
 using Positions = DenseMap<const MachineInstr *, unsigned>;
 
@@ -53,6 +58,7 @@ static void commuteIfBetter(MachineInstr &MI) {
   const MachineInstr *Def = getDefinition(MI.getOperand(2));
   if (Def && Def->getParent() == MI.getParent() &&
       !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second)) {
+    noteRewrite(NumCommuted, MI);
     MI.getOperand(1).setReg(Second);
     MI.getOperand(2).setReg(First);
   }
@@ -73,6 +79,8 @@ bool bpf::delayUpdates(MachineFunction &MF) {
     }
     for (MachineInstr *MI : reverse(Updates))
       if (MachineInstr *Place = findPlace(*MI, Order)) {
+        noteRewrite(NumDelayed, *MI);
+        assert(Place->getParent() == &MBB && "an update would leave its block");
         SmallVector<MachineInstr *, 2> DebugValues;
         MI->collectDebugValues(DebugValues);
         auto Next = std::next(Place->getIterator());

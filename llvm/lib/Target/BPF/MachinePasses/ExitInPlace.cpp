@@ -13,17 +13,24 @@
 
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
+#include "Support/Rewrites.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+#define DEBUG_TYPE "bpf-exit-in-place"
+ALWAYS_ENABLED_STATISTIC(NumExits, "Jumps made exits");
+
 bool bpf::exitInPlace(MachineFunction &MF) {
+  bool Changed = false;
   for (MachineBasicBlock &MBB : MF) {
     std::optional<BlockEnd> End = BlockEnd::of(MBB);
     if (!End || End->Otherwise == MBB.getNextNode() ||
         !onlyExits(*End->Otherwise) || isPinned(*End->Otherwise))
       continue;
+    noteRewrite(NumExits, MBB);
+    Changed = true;
     MachineBasicBlock *Exit = End->Otherwise,
                       *Copy = MF.CreateMachineBasicBlock();
     MF.insert(std::next(MBB.getIterator()), Copy);
@@ -34,5 +41,5 @@ bool bpf::exitInPlace(MachineFunction &MF) {
     if (Exit->pred_empty())
       Exit->eraseFromParent();
   }
-  return true;
+  return Changed;
 }

@@ -18,10 +18,14 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-fastcall-spills"
+ALWAYS_ENABLED_STATISTIC(NumSpills, "Registers saved around a fast call");
 
 static constexpr MCPhysReg ScratchRegs[] = {BPF::R0, BPF::R1, BPF::R2,
                                             BPF::R3, BPF::R4, BPF::R5};
@@ -42,6 +46,7 @@ static int64_t spillAround(MachineInstr &Call, RegSet LiveAfter,
   for (MCPhysReg Reg : ScratchRegs) {
     if (!(LiveAfter & ~getWrites(Call) & toRegSet(Reg)))
       continue;
+    noteRewrite(NumSpills, Call);
     Offset -= SlotSize;
     buildBefore(Call, BPF::STX64).addReg(Reg).addReg(BPF::R10).addImm(Offset);
     BuildMI(MBB, std::next(Call.getIterator()), Call.getDebugLoc(),

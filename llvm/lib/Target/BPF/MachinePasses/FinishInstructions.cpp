@@ -13,11 +13,16 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+#define DEBUG_TYPE "bpf-mi-pemit-peephole"
+ALWAYS_ENABLED_STATISTIC(NumFinished, "Instructions expanded or dropped");
+
 static void expandFrameAddress(MachineInstr &MI) {
+  assert(getBase(MI).isReg() && "the frame is not laid out");
   Register Dst = MI.getOperand(0).getReg();
   buildBefore(MI, BPF::MOV_rr, Dst).add(getBase(MI));
   if (int64_t Offset = getDisplacement(MI).getImm())
@@ -57,6 +62,7 @@ bool bpf::finishInstructions(MachineFunction &MF) {
         expandFrameAddress(MI);
       else if (!isEmptyMayGoto(MI))
         continue;
+      noteRewrite(NumFinished, MI);
       MI.eraseFromParent();
       Changed = true;
     }

@@ -14,9 +14,13 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-fold-addresses"
+ALWAYS_ENABLED_STATISTIC(NumFolded, "Stack addresses folded");
 
 bool bpf::foldAddresses(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
@@ -30,6 +34,7 @@ bool bpf::foldAddresses(MachineFunction &MF) {
           getDisplacement(MI).getImm() + getDisplacement(*Address).getImm();
       if (!isUInt<15>(Offset))
         continue;
+      noteRewrite(NumFolded, MI);
       getBase(MI).ChangeToFrameIndex(getBase(*Address).getIndex());
       getDisplacement(MI).setImm(Offset);
     }

@@ -16,9 +16,13 @@
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-fold-joins"
+ALWAYS_ENABLED_STATISTIC(NumFolded, "Empty joins folded");
 
 /// Whether a PHI of \p Join takes \p Use on the edge from \p From.
 static bool isInputOf(const MachineOperand &Use, const MachineBasicBlock &Join,
@@ -49,6 +53,7 @@ static bool canFold(MachineBasicBlock &MBB, const MachineBasicBlock &Next) {
 }
 
 static void fold(MachineBasicBlock &MBB, MachineBasicBlock &Next) {
+  noteRewrite(NumFolded, MBB);
   MachineFunction &MF = *MBB.getParent();
   for (MachineInstr &PHI : Next.phis()) {
     Register Value = getInput(PHI, MBB);

@@ -17,10 +17,14 @@
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include <map>
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-group-constant-edges"
+ALWAYS_ENABLED_STATISTIC(NumGroups, "Groups of edges given one block");
 
 namespace {
 /// For each PHI a constant, or else a register.
@@ -56,6 +60,7 @@ static SmallVector<Blocks> findGroups(MachineBasicBlock &Join) {
 
 static void addSharedEdge(MachineBasicBlock &Join, const Blocks &Group) {
   MachineFunction &MF = *Join.getParent();
+  noteRewrite(NumGroups, Join);
   MachineRegisterInfo &MRI = MF.getRegInfo();
   MachineBasicBlock *Shared = MF.CreateMachineBasicBlock();
   MF.insert(Join.getIterator(), Shared);

@@ -18,12 +18,17 @@
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-guard-poison"
+ALWAYS_ENABLED_STATISTIC(NumToEdges, "Values moved to their edge");
+ALWAYS_ENABLED_STATISTIC(NumToUsers, "CO-RE values moved to their users");
 
 /// Appends, operands first, the instructions that lead from one that may be
 /// poisoned to \p Use, and can move to it. Returns whether there are any.
@@ -64,6 +69,7 @@ static void moveToEdge(MachineInstr &PHI, unsigned Index) {
   if (!BlockEnd::of(From) || From.mayHaveInlineAsmBr() ||
       !findPoisoned(PHI.getOperand(Index), Chain))
     return;
+  noteRewrite(NumToEdges, PHI);
   MachineRegisterInfo &MRI = PHI.getMF()->getRegInfo();
   MachineBasicBlock &Edge = getEdgeBlock(From, *PHI.getParent());
   for (MachineOperand *Use : Chain) {
@@ -110,6 +116,7 @@ static void moveToUsers(MachineInstr &Def,
   if (Blocks.contains(Def.getParent()) ||
       Blocks.contains(Def.getParent()->getSingleSuccessor()))
     return;
+  noteRewrite(NumToUsers, Def);
   for (MachineBasicBlock *MBB : Blocks) {
     if (any_of(Blocks, [&](const MachineBasicBlock *Other) {
           return Dominators.properlyDominates(Other, MBB);
@@ -121,6 +128,7 @@ static void moveToUsers(MachineInstr &Def,
       if (Dominators.dominates(MBB, getBlockOfUse(*Use)))
         Use->setReg(New);
   }
+  assert(MRI.use_nodbg_empty(Old) && "a use was left without a copy");
   eraseIfUnused(Old, MRI);
 }
 

@@ -18,11 +18,17 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/StackReaders.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+#define DEBUG_TYPE "bpf-immediate-stores"
+ALWAYS_ENABLED_STATISTIC(NumStores, "Stores given an immediate");
+
 static void storeImmediate(MachineInstr &Store, unsigned Bytes, int64_t Value) {
+  noteRewrite(NumStores, Store);
+  assert((Bytes < SlotSize || isInt<32>(Value)) && "the value is too wide");
   setOpcode(Store, getStoreOpcode(Bytes, true));
   Store.getOperand(0).ChangeToImmediate(SignExtend64<32>(Value));
 }

@@ -15,9 +15,13 @@
 
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-jump-islands"
+ALWAYS_ENABLED_STATISTIC(NumIslands, "Islands on the way to a block");
 
 /// In slots. A hop spans one interval; the rest of a jump's reach is room for
 /// the islands themselves.
@@ -87,6 +91,7 @@ MachineBasicBlock *IslandBuilder::getIsland(size_t Station,
                                             MachineBasicBlock *Target) {
   if (MachineBasicBlock *Known = Islands.lookup({Station, Target}))
     return Known;
+  noteRewrite(NumIslands, *Target);
   MachineBasicBlock *After = Stations[Station];
   MachineBasicBlock *Next = route(Starts[After], Target);
   if (MachineBasicBlock *Before = After->getPrevNode();
@@ -121,7 +126,6 @@ bool IslandBuilder::run() {
       }))
     return false;
 
-  MF.getRegInfo().invalidateLiveness();
   cutAtStations();
   measure();
   for (const Jump &J : Jumps) {

@@ -19,10 +19,14 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-lay-out-blocks"
+ALWAYS_ENABLED_STATISTIC(NumOrdered, "Branches ordered for the verifier");
 
 namespace {
 class Chains {
@@ -47,6 +51,8 @@ public:
       if (!HasPrevious[Head.getNumber()])
         for (auto *MBB = &Head; MBB; MBB = Next[MBB->getNumber()])
           Order.push_back(MBB);
+    assert(Order.size() == MF.size() && Order.front()->isEntryBlock() &&
+           "the chains are no order of the blocks");
     return Order;
   }
 
@@ -84,10 +90,13 @@ static SmallVector<Edge> findEdges(MachineFunction &MF,
            To->pred_size() == 1 ? Measured.getUrgency(MBB, *To) : 0});
     };
     BlockEnd Inverse = *End;
-    if (!Inverse.invert(MF) ||
-        Measured.mustWait(MBB, *End->Taken, *End->Otherwise)) {
+    if (!Inverse.invert(MF)) {
+      Add(End->Otherwise, true);
+    } else if (Measured.mustWait(MBB, *End->Taken, *End->Otherwise)) {
+      noteRewrite(NumOrdered, MBB);
       Add(End->Otherwise, true);
     } else if (Measured.mustWait(MBB, *End->Otherwise, *End->Taken)) {
+      noteRewrite(NumOrdered, MBB);
       Inverse.write(MBB);
       Add(End->Taken, true);
     } else {
@@ -124,6 +133,5 @@ bool bpf::layOutBlocks(MachineFunction &MF) {
       End->write(MBB, MBB.getNextNode());
     }
   MF.RenumberBlocks();
-  dropLivenessRecords(MF);
   return true;
 }

@@ -20,6 +20,7 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -27,6 +28,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-link-spills"
+ALWAYS_ENABLED_STATISTIC(NumStores, "Values spilled again after a check");
 
 /// Values live in places: the registers, the frame pointer, then spill slots.
 static constexpr unsigned FirstSlot = NumAllocatable + 1;
@@ -254,6 +258,8 @@ void SpillLinker::storeOnEdge(MachineInstr &Check, MachineBasicBlock &To,
     Onward.write(*Place, Place->getNextNode());
   }
 
+  noteRewrite(NumStores, From);
+  assert(Slot >= FirstSlot && "the place is a register");
   auto [Displacement, Index] = Slots[Slot - FirstSlot];
   DebugLoc Location = From.findBranchDebugLoc();
   BuildMI(*Place, Place->begin(), Location,
@@ -288,7 +294,6 @@ bool SpillLinker::run() {
     for (MachineBasicBlock *Next : to_vector(MBB->successors()))
       if (DemandIn[Next->getNumber()].Bounds[Slot])
         storeOnEdge(*MBB->getFirstTerminator(), *Next, Slot);
-  dropLivenessRecords(MF);
   return true;
 }
 

@@ -56,9 +56,13 @@ private:
   SmallVector<RegSet> LiveIn;
 };
 
-/// A pass that moves or renames things calls this, and does not keep LLVM's own
-/// lists of live registers up to date.
-void dropLivenessRecords(MachineFunction &MF);
+/// Renews LLVM's lists of the registers that are live into each block, and
+/// drops its kill and dead flags. It follows each late pass, so none has to.
+///
+/// A register that some path leaves undefined is not listed, and the machine
+/// verifier then reports the read of it. LLVM's recomputeLiveIns would list it
+/// all the way up to the entry, which hides the mistake.
+void recordLiveness(MachineFunction &MF);
 
 } // namespace llvm::bpf
 

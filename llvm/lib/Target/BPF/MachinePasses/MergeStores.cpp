@@ -17,11 +17,15 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/StackReaders.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-merge-stores"
+ALWAYS_ENABLED_STATISTIC(NumSlots, "Slots filled with fewer stores");
 
 namespace {
 struct Piece {
@@ -73,6 +77,8 @@ void Filling::rewrite() const {
   cover(0, SlotSize, MF.getDataLayout().isLittleEndian(), Pieces);
   if (Pieces.size() >= Stores.size())
     return;
+  noteRewrite(NumSlots, First);
+  assert(!(Constant & Overwritten) && "a byte is both kept and overwritten");
   int FI = getBase(First).getIndex();
   int64_t Start = getDisplacement(First).getImm() & -SlotSize;
   for (const Piece &P : Pieces)

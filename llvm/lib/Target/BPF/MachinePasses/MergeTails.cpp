@@ -17,11 +17,15 @@
 #include "MachinePasses/MergeRules.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-merge-tails"
+ALWAYS_ENABLED_STATISTIC(NumMerged, "Instructions merged with a twin");
 
 namespace {
 using Blocks = SmallVector<MachineBasicBlock *, 4>;
@@ -98,12 +102,14 @@ void TailMerger::share(ArrayRef<MachineBasicBlock *> Group) {
   for (MachineInstr *Kept; AllMatch(Kept = getTail(First));) {
     for (MachineBasicBlock *MBB : Group.drop_front()) {
       MachineInstr *Twin = getTail(*MBB);
+      noteRewrite(NumMerged, *Twin);
       absorb(*Kept, *Twin);
       Twin->eraseFromParent();
     }
     Shared->insert(Shared->begin(), Kept->removeFromParent());
   }
 
+  assert(getTail(*Shared) && "the blocks had nothing in common");
   for (MachineBasicBlock *MBB : Group) {
     MBB->erase(MBB->getFirstTerminator(), MBB->end());
     while (!MBB->succ_empty())
@@ -185,6 +191,5 @@ bool bpf::mergeTails(MachineFunction &MF) {
     TailMerger(MF).run();
     tidyBlocks(MF);
   }
-  dropLivenessRecords(MF);
   return true;
 }

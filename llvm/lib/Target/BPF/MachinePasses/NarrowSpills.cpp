@@ -17,12 +17,16 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/StackRoom.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-narrow-spills"
+ALWAYS_ENABLED_STATISTIC(NumNarrowed, "Spills and reloads narrowed");
 
 namespace {
 /// Finds the slots that must stay wide. A slot is judged as a whole, and a
@@ -140,6 +144,7 @@ WideSlots::WideSlots(MachineFunction &MF, bool KeepsBounds)
 }
 
 static void narrow(MachineInstr &Access) {
+  noteRewrite(NumNarrowed, Access);
   MachineFunction &MF = *Access.getMF();
   int FI = getBase(Access).getIndex();
   MF.getFrameInfo().setObjectSize(FI, 4);

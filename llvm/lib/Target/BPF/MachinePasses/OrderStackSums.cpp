@@ -18,11 +18,15 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-order-stack-sums"
+ALWAYS_ENABLED_STATISTIC(NumExchanged, "Pointers made the first operand");
 
 /// The addresses of the function's own variables, and of its callers'.
 static SetVector<Register> findStackPointers(const MachineFunction &MF) {
@@ -61,6 +65,7 @@ bool bpf::orderStackSums(MachineFunction &MF) {
         continue;
       MI->setFlag(KeepsOperandOrder);
       if (MI->getOperand(2).getReg() == Pointer) {
+        noteRewrite(NumExchanged, *MI);
         MI->getOperand(2).setReg(MI->getOperand(1).getReg());
         MI->getOperand(1).setReg(Pointer);
         MI->clearKillInfo();

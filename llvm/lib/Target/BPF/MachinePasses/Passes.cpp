@@ -5,14 +5,21 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Presents each function of Passes.def to the pass manager.
+// Presents each function of Passes.def to the pass manager, and does for all of
+// them what is not their own job: skipping, counting, liveness and checks.
 //
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/Passes.h"
+#include "MachinePasses/Liveness.h"
+#include "MachinePasses/Promises.h"
+#include "MachinePasses/Utils.h"
+#include "Support/Diagnostics.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Debug.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -24,11 +31,15 @@ static cl::opt<bool>
                               "correctness needs"));
 
 namespace {
+enum Stage { SSA, Allocated, Late };
 enum Need { Required, Optional };
 
 struct Description {
+  MachinePass Which;
   bool (*Run)(MachineFunction &);
+  Stage When;
   Need Necessity;
+  TrackingStatistic &SlotsAdded, &SlotsRemoved;
   PassInfo Info;
 };
 
@@ -40,24 +51,28 @@ public:
             *static_cast<char *>(const_cast<void *>(Desc.Info.getTypeInfo()))),
         Desc(Desc) {}
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (Desc.Necessity == Optional &&
-        (DisablePeepholes || skipFunction(MF.getFunction()) ||
-         MF.getTarget().getOptLevel() == CodeGenOptLevel::None))
-      return false;
-    return Desc.Run(MF);
-  }
+  bool runOnMachineFunction(MachineFunction &MF) override;
 
 private:
+  bool runCounted(MachineFunction &MF);
+
   const Description &Desc;
 };
 
-#define MACHINE_PASS(FUNCTION, ...) const char FUNCTION##ID = 0;
+#define MACHINE_PASS(FUNCTION, NAME, ...)                                      \
+  const char FUNCTION##ID = 0;                                                 \
+  TrackingStatistic FUNCTION##Added(NAME, "SlotsAdded", "Slots added");        \
+  TrackingStatistic FUNCTION##Removed(NAME, "SlotsRemoved", "Slots removed");
 #include "MachinePasses/Passes.def"
 
 const Description Descriptions[] = {
-#define MACHINE_PASS(FUNCTION, NAME, TEXT, NEED)                               \
-  {FUNCTION, NEED,                                                             \
+#define MACHINE_PASS(FUNCTION, NAME, TEXT, STAGE, NEED)                        \
+  {MachinePass::FUNCTION,                                                      \
+   FUNCTION,                                                                   \
+   STAGE,                                                                      \
+   NEED,                                                                       \
+   FUNCTION##Added,                                                            \
+   FUNCTION##Removed,                                                          \
    PassInfo(                                                                   \
        TEXT, NAME, &FUNCTION##ID,                                              \
        [] { return createMachinePass(MachinePass::FUNCTION); }, false,         \
@@ -65,6 +80,53 @@ const Description Descriptions[] = {
 #include "MachinePasses/Passes.def"
 };
 } // namespace
+
+/// A `goto` to the next block does not count: passes write them out freely.
+static int64_t countSlots(const MachineFunction &MF) {
+  const BPFInstrInfo &TII = *getSubtarget(MF).getInstrInfo();
+  int64_t Bytes = 0;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      if (MI.getOpcode() != BPF::GOTO ||
+          TII.getBranchDestBlock(MI) != MBB.getNextNode())
+        Bytes += TII.getInstSizeInBytes(MI);
+  return Bytes / SlotSize;
+}
+
+bool Adaptor::runCounted(MachineFunction &MF) {
+  if (!AreStatisticsEnabled())
+    return Desc.Run(MF);
+  int64_t Before = countSlots(MF);
+  bool Changed = Desc.Run(MF);
+  int64_t Growth = countSlots(MF) - Before;
+  (Growth > 0 ? Desc.SlotsAdded : Desc.SlotsRemoved) += std::abs(Growth);
+  return Changed;
+}
+
+bool Adaptor::runOnMachineFunction(MachineFunction &MF) {
+  if (Desc.Necessity == Optional &&
+      (DisablePeepholes || skipFunction(MF.getFunction()) ||
+       MF.getTarget().getOptLevel() == CodeGenOptLevel::None))
+    return false;
+  StringRef Name = Desc.Info.getPassArgument();
+  // -run-pass may give a pass any code.
+  if (Desc.When == SSA ? !MF.getProperties().hasIsSSA()
+                       : !MF.getProperties().hasNoVRegs()) {
+    reportError(MF.getFunction(), DebugLoc(),
+                Name + " runs only " + (Desc.When == SSA ? "before" : "after") +
+                    " register allocation");
+    return false;
+  }
+  DEBUG_WITH_TYPE(Name.data(), dbgs()
+                                   << Name << " on " << MF.getName() << '\n');
+  bool Changed = runCounted(MF);
+  if (Changed && Desc.When == Late)
+    recordLiveness(MF);
+#ifndef NDEBUG
+  checkPromises(MF, Desc.Which);
+#endif
+  return Changed;
+}
 
 Pass *bpf::createMachinePass(MachinePass Which) {
   return new Adaptor(Descriptions[static_cast<size_t>(Which)]);

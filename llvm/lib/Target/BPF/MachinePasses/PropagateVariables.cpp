@@ -18,6 +18,7 @@
 
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/LexicalScopes.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -25,6 +26,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-propagate-variables"
+ALWAYS_ENABLED_STATISTIC(NumRestated, "Locations restated");
 
 namespace {
 /// A DBG_VALUE that still holds.
@@ -155,8 +159,10 @@ void Propagator::run() {
         IsStale.set(Succ->getNumber());
     }
   for (MachineBasicBlock &MBB : MF)
-    for (const Location &L : AtStart[MBB.getNumber()])
+    for (const Location &L : AtStart[MBB.getNumber()]) {
+      noteRewrite(NumRestated, *L.Statement);
       MBB.insert(MBB.begin(), MF.CloneMachineInstr(L.Statement));
+    }
 }
 
 bool bpf::propagateVariables(MachineFunction &MF) {

@@ -19,12 +19,17 @@
 #include "Kernel/Helpers.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/IndexedMap.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineDominators.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-mi-zext-elim"
+ALWAYS_ENABLED_STATISTIC(NumRemoved, "Extensions and masks removed");
+ALWAYS_ENABLED_STATISTIC(NumKept, "Extensions kept");
 
 namespace {
 /// For each virtual register, how many low bits may be set. The search starts
@@ -204,6 +209,7 @@ static void shareWithLaterUsers(MachineInstr &Extension,
 }
 
 static void expandExtension(MachineInstr &MI) {
+  noteRewrite(NumKept, MI);
   MachineFunction &MF = *MI.getMF();
   if (getSubtarget(MF).hasAlu32())
     return setOpcode(MI, BPF::MOV32_rr);
@@ -222,10 +228,12 @@ static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB)) {
       std::optional<unsigned> Kept = getKeptBits(MI);
-      if (Kept && Active.of(MI.getOperand(1)) <= *Kept)
+      if (Kept && Active.of(MI.getOperand(1)) <= *Kept) {
+        noteRewrite(NumRemoved, MI);
         replaceWithRegister(MI, MI.getOperand(1).getReg());
-      else if (MI.getOpcode() == BPF::ZEXT)
+      } else if (MI.getOpcode() == BPF::ZEXT) {
         Extensions.push_back(&MI);
+      }
     }
   return Extensions;
 }

@@ -18,12 +18,18 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-reuse-values"
+ALWAYS_ENABLED_STATISTIC(NumInPlace, "Results that were in place");
+ALWAYS_ENABLED_STATISTIC(NumCopied, "Values copied from a register");
+ALWAYS_ENABLED_STATISTIC(NumUnused, "Unused results removed");
 
 namespace {
 /// Equal numbers are equal values.
@@ -176,10 +182,13 @@ void ValueReuser::visit(MachineInstr &MI, Contents &Now) {
   if (!Value || !toRegSet(MI.getOperand(0).getReg()))
     return forget(Now, getWrites(MI));
   Register Dst = MI.getOperand(0).getReg();
-  if (Now.Regs[getRegNumber(Dst)] == *Value)
+  if (Now.Regs[getRegNumber(Dst)] == *Value) {
+    noteRewrite(NumInPlace, MI);
     return MI.eraseFromParent();
+  }
   if (std::optional<unsigned> Holder = Now.findOldest(*Value);
       Holder && (MI.mayLoad() || TII.getInstSizeInBytes(MI) > SlotSize)) {
+    noteRewrite(NumCopied, MI);
     buildBefore(MI, BPF::MOV_rr, Dst).addReg(getRegister(*Holder));
     MI.eraseFromParent();
   }
@@ -232,6 +241,7 @@ static bool removeUnused(MachineFunction &MF) {
       if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
         Regs |= Out;
       if (!(getWrites(MI) & Regs) && onlyComputes(MI, TII)) {
+        noteRewrite(NumUnused, MI);
         eraseDefinition(MI);
         continue;
       }
@@ -256,6 +266,5 @@ bool bpf::reuseValues(MachineFunction &MF) {
   ValueReuser(MF).run();
   if (removeUnused(MF))
     removeUnused(MF);
-  dropLivenessRecords(MF);
   return true;
 }

@@ -21,6 +21,7 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Optimize/GroupGlobals.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -31,6 +32,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-share-constants"
+ALWAYS_ENABLED_STATISTIC(NumShared, "Constants built once for their uses");
 
 namespace {
 /// A constant built for one use.
@@ -253,8 +257,11 @@ void ConstantSharer::apply() {
     MachineInstr &Shared =
         rematerialize(*C.Sites.front().Def, *C.Place->getParent(), C.Place);
     Shared.setDebugLoc(C.Place->getDebugLoc());
+    noteRewrite(NumShared, Shared);
     const MachineOperand &Value = Shared.getOperand(1);
     for (const Site &S : C.Sites) {
+      assert(Dominators.dominates(Shared.getParent(), S.Def->getParent()) &&
+             "a path to the use misses the constant");
       S.Use->setReg(Shared.getOperand(0).getReg());
       if (Value.isGlobal() && !Value.isIdenticalTo(S.Def->getOperand(1)))
         Rebased.emplace_back(S, Value.getGlobal());

@@ -16,10 +16,18 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-exchange-choices"
+ALWAYS_ENABLED_STATISTIC(NumExchanged, "Choices exchanged");
+#undef DEBUG_TYPE
+#define DEBUG_TYPE "bpf-hoist-arms"
+ALWAYS_ENABLED_STATISTIC(NumArms, "Arms emptied");
+ALWAYS_ENABLED_STATISTIC(NumCommon, "Moves of both arms hoisted");
 
 /// Whether \p MI may run on a path that does not need it. Arithmetic may not:
 /// the verifier would see it before the check that makes it legal.
@@ -47,6 +55,7 @@ static bool hoistArm(MachineBasicBlock &Head, MachineBasicBlock &Arm,
                !(getReads(MI) & getBoundedAlone(*Jump));
       }))
     return false;
+  noteRewrite(NumArms, Arm);
   for (MachineInstr &MI : make_early_inc_range(Moves))
     Head.insert(Jump, MI.removeFromParent());
   return true;
@@ -84,6 +93,7 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
     if (Twin == Others.end() || (getWrites(*Move) & getReads(*Jump)) ||
         (getReads(*Move) & getBoundedAlone(*Jump)))
       continue;
+    noteRewrite(NumCommon, *Move);
     (*Twin)->eraseFromParent();
     Others.erase(Twin);
     Move->setDebugLoc(Jump->getDebugLoc());
@@ -93,12 +103,12 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
 
 /// A bit test has no inverse, so an arm that it jumps to costs a `goto`. If the
 /// arm only chooses another constant, the constants can change places instead.
-static void exchangeChoice(MachineBasicBlock &Head, BlockEnd End) {
+static bool exchangeChoice(MachineBasicBlock &Head, BlockEnd End) {
   MachineBasicBlock &Arm = *End.Taken;
   if (Arm.pred_size() != 1 || isPinned(Arm) ||
       !hasSingleElement(getBody(Arm)) ||
       Arm.getSingleSuccessor() != End.Otherwise || Head.mayHaveInlineAsmBr())
-    return;
+    return false;
   MachineInstr &Late = *getBody(Arm).begin();
   RegSet Chosen = getWrites(Late);
   auto Early = find_if(reverse(Head), [&](const MachineInstr &MI) {
@@ -106,23 +116,24 @@ static void exchangeChoice(MachineBasicBlock &Head, BlockEnd End) {
   });
   if (Early == Head.rend() || !getMovedConstant(*Early) ||
       !getMovedConstant(Late))
-    return;
+    return false;
+  noteRewrite(NumExchanged, Late);
   MachineInstr &First = *Early;
   Head.insert(First.getIterator(), Late.removeFromParent());
   Arm.insert(Arm.begin(), First.removeFromParent());
   std::swap(End.Taken, End.Otherwise);
   End.write(Head);
+  return true;
 }
 
 bool bpf::exchangeChoices(MachineFunction &MF) {
-  writeOutJumps(MF);
+  bool Changed = writeOutJumps(MF);
   for (MachineBasicBlock &MBB : MF)
     if (std::optional<BlockEnd> End = BlockEnd::of(MBB);
         End && End->Taken &&
         InstrFacts(*MBB.getFirstTerminator()).condition() == Condition::AnyBit)
-      exchangeChoice(MBB, *End);
-  dropLivenessRecords(MF);
-  return true;
+      Changed |= exchangeChoice(MBB, *End);
+  return Changed;
 }
 
 bool bpf::hoistArms(MachineFunction &MF) {
@@ -142,6 +153,5 @@ bool bpf::hoistArms(MachineFunction &MF) {
       hoistArm(MBB, *End->Otherwise, *End->Taken, InTaken);
   }
   tidyBlocks(MF);
-  dropLivenessRecords(MF);
   return true;
 }

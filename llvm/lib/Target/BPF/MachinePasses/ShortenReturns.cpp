@@ -14,10 +14,15 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-shorten-returns"
+ALWAYS_ENABLED_STATISTIC(NumKnown, "Edges on which the result is known");
+ALWAYS_ENABLED_STATISTIC(NumInPlace, "Results made in r0");
 
 /// Whether r0 at \p Jump is a helper's result that the verifier takes to be
 /// exactly the number that it compares equal to. That fails for a pointer that
@@ -48,6 +53,7 @@ static bool edgeImplies(MachineBasicBlock &From, const MachineBasicBlock &To,
 static MachineBasicBlock *splitOffExit(MachineInstr &Last) {
   MachineBasicBlock &MBB = *Last.getParent();
   MachineBasicBlock *Exit = MBB.splitAt(Last, /*UpdateLiveIns=*/false);
+  assert(onlyExits(*Exit) && "more than the exit follows");
   BlockEnd{{}, nullptr, Exit}.write(MBB);
   return Exit;
 }
@@ -67,6 +73,7 @@ static void skipKnownResult(MachineBasicBlock &MBB) {
   for (MachineBasicBlock *Pred : to_vector(MBB.predecessors())) {
     if (!edgeImplies(*Pred, MBB, *Value) || Pred->isSuccessor(Rest))
       continue;
+    noteRewrite(NumKnown, *Pred);
     if (!Rest)
       Rest = splitOffExit(Move);
     Pred->ReplaceUsesOfBlockWith(&MBB, Rest);
@@ -98,6 +105,7 @@ static void makeResultsInPlace(MachineBasicBlock &MBB) {
     Moves.pop_back();
   MachineBasicBlock *Exit = nullptr;
   for (MachineInstr *Move : Moves) {
+    noteRewrite(NumInPlace, *Move);
     if (!Exit)
       Exit = splitOffExit(Copy);
     Move->getOperand(0).setReg(BPF::R0);
@@ -149,6 +157,5 @@ bool bpf::shortenReturns(MachineFunction &MF) {
   if (getSubtarget(MF).hasAlu32() && MF.getFunction().hasSection() &&
       MF.getFunction().getReturnType()->isIntegerTy(32))
     narrowResults(MF);
-  dropLivenessRecords(MF);
   return true;
 }

@@ -18,9 +18,14 @@
 #include "CORE/Relocation.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-mi-simplify-patchable"
+ALWAYS_ENABLED_STATISTIC(NumValues, "Loads of CO-RE values replaced");
+ALWAYS_ENABLED_STATISTIC(NumAccesses, "Offsets folded into accesses");
 
 namespace {
 class PatchableSimplifier {
@@ -80,6 +85,7 @@ void PatchableSimplifier::rewriteLoad(MachineInstr &Load,
   std::optional<Relocation> Reloc = readRelocation(Global);
   if (!Reloc)
     return; // Emission reports it.
+  noteRewrite(NumValues, Load);
   Register Value = Load.getOperand(0).getReg();
   Register Address = getBase(Load).getReg();
   bool IsWide = Reloc->needsWideImmediate();
@@ -143,6 +149,7 @@ void PatchableSimplifier::foldIntoAccesses(MachineInstr &Add,
     MachineOperand &Displacement = getDisplacement(MI);
     if (!Displacement.isImm() || Displacement.getImm() != 0)
       continue;
+    noteRewrite(NumAccesses, MI);
     Use->setReg(Add.getOperand(1).getReg());
     Displacement.ChangeToGA(&Global, 0);
     SkipInsts.insert(&MI);

@@ -21,12 +21,16 @@
 #include "MachinePasses/MergeRules.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <map>
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-sink-common-code"
+ALWAYS_ENABLED_STATISTIC(NumSunk, "Operations shared");
 
 namespace {
 using Blocks = SmallVector<MachineBasicBlock *, 4>;
@@ -254,10 +258,12 @@ Register Sinker::provide(const Registers &Regs, MachineBasicBlock &Shared) {
 }
 
 MachineBasicBlock *Sinker::apply() {
+  assert(!Rows.empty() && "no tail was planned");
   MachineFunction &MF = *Join.getParent();
   MachineBasicBlock *Shared = MF.CreateMachineBasicBlock();
   MF.insert(std::next(Group.back()->getIterator()), Shared);
   for (const Row &Instrs : reverse(Rows)) {
+    noteRewrite(NumSunk, *Instrs.front());
     MachineInstr &Kept = *MF.CloneMachineInstr(Instrs.front());
     for (auto [Index, MO] : enumerate(Kept.operands()))
       if (isVirtual(MO) && MO.isUse())

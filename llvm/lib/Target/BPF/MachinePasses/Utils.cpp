@@ -19,6 +19,7 @@ using namespace llvm::bpf;
 void bpf::replaceWithRegister(MachineInstr &MI, Register Replacement) {
   MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   Register Old = MI.getOperand(0).getReg();
+  assert(Old.isVirtual() && Replacement.isVirtual() && "not in SSA form");
   MI.eraseFromParent();
   MRI.replaceRegWith(Old, Replacement);
 }

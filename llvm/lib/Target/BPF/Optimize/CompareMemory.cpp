@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/CompareMemory.h"
+#include "Support/Rewrites.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -19,6 +20,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-compare-memory"
+ALWAYS_ENABLED_STATISTIC(NumExpanded, "Comparisons of memory expanded");
 
 bool bpf::isFixedMemCmp(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
@@ -139,7 +143,9 @@ PreservedAnalyses CompareMemoryPass::run(Function &F,
     if (isFixedMemCmp(I) && getLength(cast<CallInst>(I)) &&
         isOnlyUsedInZeroEqualityComparison(&I))
       Calls.push_back(cast<CallInst>(&I));
-  for (CallInst *Call : Calls)
+  for (CallInst *Call : Calls) {
+    noteRewrite(NumExpanded, *Call);
     expand(*Call);
+  }
   return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

@@ -11,6 +11,7 @@
 
 #include "Optimize/ComputeComparisons.h"
 #include "Analysis/PointerKind.h"
+#include "Support/Rewrites.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -22,6 +23,9 @@
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
+
+#define DEBUG_TYPE "bpf-compute-comparisons"
+ALWAYS_ENABLED_STATISTIC(NumComputed, "Comparisons computed without a jump");
 
 namespace {
 /// `I` is `IfTrue` where `Compare` holds, else `IfFalse`.
@@ -194,8 +198,10 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
       });
       Short.push_back(C);
     }
-  for (const Choice &C : Short)
+  for (const Choice &C : Short) {
+    noteRewrite(NumComputed, *C.I);
     compute(*matchChoice(*C.I));
+  }
   return Short.empty() ? PreservedAnalyses::all()
                        : PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/DeclareVariables.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -17,6 +18,9 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+
+#define DEBUG_TYPE "bpf-declare-variables"
+ALWAYS_ENABLED_STATISTIC(NumDeclared, "Variables declared in their slots");
 
 /// Whether the optimizer has left the store behind \p Assignment in its place.
 static bool isStillStored(DbgVariableRecord &Assignment) {
@@ -64,6 +68,7 @@ static bool declareVariables(Function &F) {
           any_of(Records, std::mem_fn(&DbgVariableRecord::isDbgAssign));
       continue;
     }
+    bpf::noteRewrite(NumDeclared, *Home);
     DbgVariableRecord::createDVRDeclare(Home, First.getVariable(),
                                         DIExpression::get(F.getContext(), {}),
                                         First.getDebugLoc(), First);

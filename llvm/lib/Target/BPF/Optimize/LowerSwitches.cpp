@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/LowerSwitches.h"
+#include "Support/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -17,6 +18,9 @@
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
+
+#define DEBUG_TYPE "bpf-lower-switches"
+ALWAYS_ENABLED_STATISTIC(NumLowered, "Switches lowered");
 
 static constexpr size_t LongestChain = 7;
 
@@ -164,8 +168,10 @@ PreservedAnalyses bpf::LowerSwitchesPass::run(Function &F,
     if (auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());
         Switch && Switch->getNumCases() < MinTableEntries)
       Switches.push_back(Switch);
-  for (SwitchInst *Switch : Switches)
+  for (SwitchInst *Switch : Switches) {
+    bpf::noteRewrite(NumLowered, *Switch);
     SwitchLowerer(*Switch, Width).run();
+  }
   return Switches.empty() ? PreservedAnalyses::all()
                           : PreservedAnalyses::none();
 }

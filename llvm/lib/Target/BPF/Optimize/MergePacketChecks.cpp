@@ -12,6 +12,7 @@
 #include "Optimize/MergePacketChecks.h"
 #include "Analysis/Comparison.h"
 #include "Analysis/PointerKind.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -22,6 +23,9 @@
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
+
+#define DEBUG_TYPE "bpf-merge-packet-checks"
+ALWAYS_ENABLED_STATISTIC(NumWidened, "Checks that took in later ones");
 
 namespace {
 /// `if (Start + Length > End) goto Short; else goto Long;`
@@ -171,6 +175,7 @@ PreservedAnalyses MergePacketChecksPass::run(Function &F,
     if (std::optional<Check> C = matchCheck(*BB);
         C && Kinds.getKind(C->Start) == PointerKind::Packet &&
         Kinds.getKind(C->End) == PointerKind::Packet && Widener(*C).run()) {
+      noteRewrite(NumWidened, *BB->getTerminator());
       Changed = true;
       Kinds = PointerKinds();
     }

@@ -13,6 +13,7 @@
 #include "Optimize/OrderForPressure.h"
 #include "CORE/Relocation.h"
 #include "Kernel/Helpers.h"
+#include "Support/Rewrites.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -23,6 +24,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-order-for-pressure"
+ALWAYS_ENABLED_STATISTIC(NumOrdered, "Blocks ordered anew");
 
 static constexpr int NumRegisters = 10, NumSavedRegisters = 4;
 
@@ -302,9 +306,11 @@ static bool reorder(BasicBlock &BB, FunctionAnalysisManager &FAM) {
       Best = std::move(S.Steps);
     }
   }
-  if (!Best.empty())
-    Graph.apply(Best);
-  return !Best.empty();
+  if (Best.empty())
+    return false;
+  noteRewrite(NumOrdered, BB.back());
+  Graph.apply(Best);
+  return true;
 }
 
 PreservedAnalyses OrderForPressurePass::run(Function &F,

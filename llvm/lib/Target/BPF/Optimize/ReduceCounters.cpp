@@ -11,6 +11,7 @@
 
 #include "Optimize/ReduceCounters.h"
 #include "Kernel/Symbols.h"
+#include "Support/Rewrites.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -23,6 +24,9 @@
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
+
+#define DEBUG_TYPE "bpf-reduce-counters"
+ALWAYS_ENABLED_STATISTIC(NumCounters, "Exact counters found");
 
 /// With counts and scales this small, no product overflows 32 bits.
 static constexpr unsigned CountBits = 20, ScaleBits = 10;
@@ -232,6 +236,7 @@ PreservedAnalyses ReduceCountersPass::run(Function &F,
                .getActiveBits() >= CountBits;
   });
   for (Counter &C : Counters) {
+    noteRewrite(NumCounters, *C.Now);
     testNextCount(C);
     stepPointers(C, *GetLoop(C), FAM.getResult<DominatorTreeAnalysis>(F));
     rescale(C);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/SplitConditions.h"
+#include "Support/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -18,6 +19,9 @@
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
+
+#define DEBUG_TYPE "bpf-split-conditions"
+ALWAYS_ENABLED_STATISTIC(NumSplit, "Conditions split");
 
 /// Counts the jumps that testing \p Cond takes, up to \p Most.
 static unsigned countLeaves(Value *Cond, unsigned Most) {
@@ -96,6 +100,7 @@ PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
     auto *I = cast_or_null<Instruction>(User);
     if (!I)
       continue;
+    bpf::noteRewrite(NumSplit, *I);
     Value *Cond = I->getOperand(0);
     Type *Ty = I->getType();
     auto *Branch = dyn_cast<BranchInst>(I);

@@ -13,6 +13,7 @@
 #include "CORE/Relocation.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "Repair/Barriers.h"
+#include "Support/Rewrites.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -23,6 +24,9 @@
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+#define DEBUG_TYPE "bpf-repair"
+ALWAYS_ENABLED_STATISTIC(NumRepairs, "Repairs made");
 
 namespace {
 enum Repair { Context, Null, Loops, Packets, Bounds };
@@ -72,6 +76,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
 void Repairer::remark(const Instruction &I, StringRef Name,
                       const Twine &Message) {
+  noteRewrite(NumRepairs, I);
   OptimizationRemark Remark("bpf-verifier", Name, &I);
   I.getContext().diagnose(Remark << Message.str());
 }
