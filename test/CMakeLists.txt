@@ -1,3 +1,7 @@
+set(has_assertions False)
+if(BPF_ENABLE_ASSERTIONS)
+  set(has_assertions True)
+endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 find_program(BPF_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR})

@@ -61,3 +61,6 @@ if " " in config.test_source_root + config.test_exec_root:
 # Debian's packaging tools understand only Debian's LLVM.
 if config.llvm_tools_dir.startswith("/usr/lib/llvm-"):
     config.available_features.add("debian-llvm")
+
+if config.has_assertions:
+    config.available_features.add("asserts")
