@@ -15,7 +15,7 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-std::optional<HelperResult> bpf::getHelperResult(const CallBase &Call) {
+std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   std::optional<unsigned> Number = getHelperNumber(Call);
   if (!Number)
     return std::nullopt;
@@ -27,22 +27,22 @@ std::optional<HelperResult> bpf::getHelperResult(const CallBase &Call) {
   case InodeStorageGet:
   case TaskStorageGet:
   case CgroupStorageGet:
-    return HelperResult{{PointerKind::MapValue}, /*IsAligned=*/true};
+    return ResultKinds{{PointerKind::MapValue}, /*IsAligned=*/true};
   case RingbufReserve:
-    return HelperResult{{PointerKind::Memory}, /*IsAligned=*/true};
+    return ResultKinds{{PointerKind::Memory}, /*IsAligned=*/true};
   case DynptrData:
-    return HelperResult{{PointerKind::Memory}};
+    return ResultKinds{{PointerKind::Memory}};
   case 84: // sk_lookup_tcp
   case 85: // sk_lookup_udp
   case 95: // sk_fullsock
   case 96: // tcp_sock
   case 98: // get_listener_sock
   case 99: // skc_lookup_tcp
-    return HelperResult{{PointerKind::Socket}};
+    return ResultKinds{{PointerKind::Socket}};
   }
   if (Call.getType()->isPointerTy())
-    return HelperResult{{PointerKind::Kernel, PointerKind::Memory}};
+    return ResultKinds{{PointerKind::Kernel, PointerKind::Memory}};
   // task_pt_regs is declared to return an integer.
-  return *Number == TaskPtRegs ? HelperResult{{PointerKind::Kernel}}
-                               : HelperResult{};
+  return *Number == TaskPtRegs ? ResultKinds{{PointerKind::Kernel}}
+                               : ResultKinds{};
 }

@@ -20,14 +20,14 @@ class CallBase;
 
 namespace bpf {
 
-struct HelperResult {
+struct ResultKinds {
   PointerKindSet Kinds;
   /// Whether it is the start of plain memory that is aligned to 8.
   bool IsAligned = false;
 };
 
 /// Returns nothing unless \p Call calls a helper.
-std::optional<HelperResult> getHelperResult(const CallBase &Call);
+std::optional<ResultKinds> getHelperResult(const CallBase &Call);
 
 } // namespace bpf
 } // namespace llvm

@@ -219,7 +219,7 @@ PointerKindSet PointerKinds::getKindsOfOrigin(const Value *Origin) {
   if (isa<ConstantData, BinaryOperator, CastInst>(Origin))
     return {};
   if (auto *Call = dyn_cast<CallBase>(Origin)) {
-    if (std::optional<HelperResult> Result = getHelperResult(*Call))
+    if (std::optional<ResultKinds> Result = getHelperResult(*Call))
       return Result->Kinds;
     // Of the kernel's functions, only the slices of a dynptr can lead back to
     // the stack, and none leads to the context.
@@ -277,7 +277,7 @@ static Align getAlignmentOfOrigin(const Value *Origin, const DataLayout &DL) {
   if (isa<ConstantPointerNull>(Origin))
     return Align(8);
   auto *Call = dyn_cast<CallBase>(Origin);
-  std::optional<HelperResult> Result =
+  std::optional<ResultKinds> Result =
       Call ? getHelperResult(*Call) : std::nullopt;
   return Result && Result->IsAligned ? Align(8) : Align(1);
 }
