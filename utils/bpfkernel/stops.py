@@ -15,6 +15,10 @@ _REASONS = {
     4: "a string too long for its destination",
     5: "a jump through a pointer to no label",
     6: "a length beyond the object",
+    7: "a failed assertion",
+    8: "a call of abort",
+    9: "a panic",
+    10: "an access outside the packet",
 }
 _VERSION_1 = struct.Struct("<IIQIHH")
 

@@ -35,7 +35,10 @@
 #include "Repair/SimplifyPointers.h"
 #include "Support/IRPassRunner.h"
 #include "Support/Options.h"
+#include "Transforms/AdaptCXX.h"
 #include "Transforms/Arenas.h"
+#include "Transforms/PlainSections.h"
+#include "Transforms/ReplaceRuntime.h"
 #include "Transforms/StackSaves.h"
 #include "Transforms/StaticOffsets.h"
 #include "llvm/CodeGen/Passes.h"
@@ -57,6 +60,7 @@ static void joinOptimizer(PassBuilder &PB) {
     add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/true));
     MPM.addPass(LowerCOREPass());
     add(MPM, RemoveStackSavesPass());
+    MPM.addPass(ReplaceRuntimePass());
   });
   PB.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &MPM, auto...) { add(MPM, InsertBarriersPass()); });
@@ -166,6 +170,7 @@ private:
     ModulePassManager Passes;
     Passes.addPass(DeclareVariablesPass());
     Passes.addPass(RemoveBarriersPass(/*Merges=*/optimizes()));
+    Passes.addPass(AdaptCXXPass());
     addExpansions(Passes, *TM);
     add(Passes, SplitMinMaxPass());
     // IR that has skipped the optimizer still needs these.
@@ -198,6 +203,7 @@ private:
 
   bool addPreISel() override {
     ModulePassManager Passes;
+    Passes.addPass(PlainSectionsPass());
     Passes.addPass(RepairPass(TM));
     if (optimizes()) {
       add(Passes, MergePacketChecksPass());

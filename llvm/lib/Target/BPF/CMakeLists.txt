@@ -56,6 +56,7 @@ add_llvm_target(BPFCodeGen
   Expand/Division.cpp
   Expand/ExpansionContext.cpp
   Expand/Expansions.cpp
+  Expand/Failures.cpp
   Expand/FitStack.cpp
   Expand/FloatingPoint.cpp
   Expand/ForeignIR.cpp
@@ -64,6 +65,7 @@ add_llvm_target(BPFCodeGen
   Expand/Functions.cpp
   Expand/HeldResources.cpp
   Expand/MemoryRoutines.cpp
+  Expand/PacketSlices.cpp
   Expand/PointerTables.cpp
   Expand/PromoteVariables.cpp
   Expand/Queries.cpp
@@ -164,9 +166,13 @@ add_llvm_target(BPFCodeGen
   Repair/SplitMinMax.cpp
   Support/Diagnostics.cpp
   Support/IRPassRunner.cpp
+  Support/Languages.cpp
   Support/Options.cpp
   Support/Rewrites.cpp
+  Transforms/AdaptCXX.cpp
   Transforms/Arenas.cpp
+  Transforms/PlainSections.cpp
+  Transforms/ReplaceRuntime.cpp
   Transforms/StackSaves.cpp
   Transforms/StaticOffsets.cpp
   Walk/Arrangement.cpp
@@ -186,6 +192,7 @@ add_llvm_target(BPFCodeGen
   CodeGen
   CodeGenTypes
   Core
+  Demangle
   IPO
   InstCombine
   MC

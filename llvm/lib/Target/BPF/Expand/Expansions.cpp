@@ -31,11 +31,13 @@ static constexpr Expansion Expansions[] = {
     {"bpf-expand-function-pointers", expandFunctionPointers},
     {"bpf-expand-recursion", expandRecursion},
     {"bpf-expand-computed-gotos", expandComputedGotos},
+    {"bpf-expand-failures", expandFailures},
     // These three make copies for the fourth.
     {"bpf-expand-signatures", expandSignatures},
     {"bpf-expand-struct-results", expandStructResults},
     {"bpf-expand-strings", expandStringRoutines},
     {"bpf-expand-memory", expandMemoryRoutines},
+    {"bpf-expand-packet-slices", expandPacketSlices},
     // Those above may stop the program.
     {"bpf-expand-stops", expandStops},
     // An atomic operation may be a floating-point one.

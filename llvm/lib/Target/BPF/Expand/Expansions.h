@@ -83,6 +83,8 @@ bool expandRecursion(Module &M, ExpansionContext &Context);
 bool expandSignatures(Module &M, ExpansionContext &Context);
 bool expandStructResults(Module &M, ExpansionContext &Context);
 bool expandStringRoutines(Module &M, ExpansionContext &Context);
+bool expandFailures(Module &M, ExpansionContext &Context);
+bool expandPacketSlices(Module &M, ExpansionContext &Context);
 bool expandStops(Module &M, ExpansionContext &Context);
 bool expandMemoryRoutines(Module &M, ExpansionContext &Context);
 bool expandAtomics(Module &M, ExpansionContext &Context);

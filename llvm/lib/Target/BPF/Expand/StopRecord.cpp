@@ -12,6 +12,7 @@
 #include "Expand/Builders.h"
 #include "Expand/Queries.h"
 #include "Expand/Stops.h"
+#include "Support/Languages.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -36,7 +37,7 @@ BasicBlock *bpf::createStop(IRBuilderBase &B, StopReason Reason) {
   Function *F = B.GetInsertBlock()->getParent();
   auto *Block = BasicBlock::Create(B.getContext(), "stop", F);
   IRBuilder<> Inside(Block);
-  Inside.SetCurrentDebugLocation(B.getCurrentDebugLocation());
+  Inside.SetCurrentDebugLocation(skipLibrary(B.getCurrentDebugLocation()));
   CallInst *Call =
       Inside.CreateCall(F->getParent()->getOrInsertFunction(
                             PlaceholderName, B.getVoidTy(), B.getInt16Ty()),

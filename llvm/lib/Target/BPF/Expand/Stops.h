@@ -25,6 +25,10 @@ enum class StopReason : uint16_t {
   StringTooLong = 4,
   BadLabel = 5,
   BadLength = 6,
+  FailedAssertion = 7,
+  Abort = 8,
+  Panic = 9,
+  OutsidePacket = 10,
 };
 
 /// A new block that stops the program, at the source line where \p B stands.

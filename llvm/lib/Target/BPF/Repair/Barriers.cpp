@@ -32,10 +32,10 @@ using namespace llvm::PatternMatch;
 
 static cl::opt<bool> AllowMergedChecks(
     "bpf-disable-serialize-icmp", cl::Hidden,
-    cl::desc("Let the optimizer merge two comparisons of one value"));
+    cl::desc("BPF: let the optimizer merge two comparisons of one value"));
 static cl::opt<bool> AllowSpeculation(
     "bpf-disable-avoid-speculation", cl::Hidden,
-    cl::desc("Let the optimizer use an index above its check"));
+    cl::desc("BPF: let the optimizer use an index above its check"));
 
 Value *bpf::createExactCompare(IRBuilderBase &Builder,
                                CmpInst::Predicate Predicate, Value *LHS,

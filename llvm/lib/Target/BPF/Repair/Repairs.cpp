@@ -34,7 +34,7 @@ enum Repair { Context, Null, Loops, Packets, Bounds };
 
 static cl::bits<Repair> Disabled(
     "bpf-disable-repair", cl::CommaSeparated,
-    cl::desc("Do not make these repairs for the verifier"),
+    cl::desc("BPF: do not make these repairs for the verifier"),
     cl::values(clEnumValN(Context, "context", "accesses to the context"),
                clEnumValN(Null, "null", "arithmetic above a null check"),
                clEnumValN(Loops, "loops", "exits of loops"),

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/Diagnostics.h"
+#include "Support/Languages.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
@@ -17,8 +18,9 @@
 
 using namespace llvm;
 
-static void report(const Function &F, const DebugLoc &Loc, const Twine &Message,
-                   DiagnosticSeverity Severity) {
+static void report(const Function &F, const DebugLoc &Innermost,
+                   const Twine &Message, DiagnosticSeverity Severity) {
+  DebugLoc Loc = bpf::skipLibrary(Innermost);
   DiagnosticLocation Where = Loc && Loc.getLine()
                                  ? DiagnosticLocation(Loc)
                                  : DiagnosticLocation(F.getSubprogram());
