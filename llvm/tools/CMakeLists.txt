@@ -1,5 +1,7 @@
 add_subdirectory(bpf-fuzz)
+add_subdirectory(bpf-link)
 add_subdirectory(bpf-reduce)
 add_subdirectory(bpf-run)
+add_subdirectory(bpf-rust-linker)
 add_subdirectory(bpf-verify)
 add_subdirectory(llvm-bpf)
