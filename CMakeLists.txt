@@ -15,6 +15,7 @@ include(cmake/Components.cmake)
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(llvm/lib/Target/BPF)
+add_subdirectory(clang)
 add_subdirectory(llvm/tools)
 add_subdirectory(test)
 

@@ -60,8 +60,11 @@ foreach(name clang llc opt llvm-mc llvm-objdump llvm-reduce)
 endforeach()
 add_custom_target(toolchain ALL DEPENDS ${tools})
 
-file(CREATE_LINK clang ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang++ SYMBOLIC)
-bpf_install_link(clang ${BPF_INSTALL_HOME}/bin clang++)
+# clang takes its language, its target and our headers from its name.
+foreach(name clang++ bpf-clang bpf-clang++)
+  file(CREATE_LINK clang ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} SYMBOLIC)
+  bpf_install_link(clang ${BPF_INSTALL_HOME}/bin ${name})
+endforeach()
 bpf_publish(clang++)
 
 # clang looks for its own headers in ../lib/clang.

@@ -20,7 +20,7 @@ from typing import TypeVar
 from bpfkernel import (KERNELS, LIBBPFS, Error, Request, choose_kernels,
                        kernel_number)
 from bpfkernel.debian import version
-from bpfkernel.host import find_tools, positive, regex
+from bpfkernel.host import VERSION, find_tools, positive, regex
 
 from . import report
 from .builds import BuiltPair, Toolchain, build_both, find_both
@@ -36,6 +36,7 @@ Named = TypeVar("Named", Entry, BuiltPair)
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
     """Those that the comparisons on the kernel's tree have too."""
     add = parser.add_argument
+    add("--version", action="version", version=VERSION)
     add("--flags", type=shlex.split, default=[],
         help="more flags for both clangs, as in --flags=-Os")
     add("--our-flags", type=shlex.split, default=[], metavar="FLAGS",

@@ -6,15 +6,17 @@ import json
 import os
 import re
 import shlex
+import sysconfig
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bpfkernel.host import Error, note
+from bpfkernel.host import Error, find_tools, note
 
 _TOOL = re.compile(r"(?!-)(?:.*[/-])?(clang|clang\+\+|opt|llc)(?:-[\d.]+)?")
 _BPF_TARGET = re.compile(r"(^| )--?(target|march|mtriple)[= ]bpf")
+_OWN_SYSTEM_HEADERS = re.compile(r"-nostd(lib)?inc|(--|-i)sysroot.*")
 _OPERATORS = ("|", "||", "&&", "&", ";")
 # Commands that make no code, or that the driver started itself.
 _NO_OBJECT = {"-E", "-M", "-MM", "-fsyntax-only", "--analyze", "-cc1"}
@@ -65,6 +67,17 @@ def _expand(words: Iterable[str], directory: Path) -> Iterator[str]:
             yield word
 
 
+def _implied_by_bpf_clang(flags: Sequence[str]) -> list[str]:
+    """Its target and its headers, which stock must be given too."""
+    if any(map(_OWN_SYSTEM_HEADERS.fullmatch, flags)):
+        return ["--target=bpf"]
+    headers = ["-internal-isystem", str(find_tools().with_name("include")),
+               "-idirafter",
+               f"/usr/include/{sysconfig.get_config_var('MULTIARCH')}"]
+    return ["--target=bpf",
+            *(word for flag in headers for word in ("-Xclang", flag))]
+
+
 def _steps(words: Sequence[str], directory: Path) -> Iterator[Step]:
     """The LLVM tools of a shell command, without wrappers such as ccache."""
     for _, group in itertools.groupby(words, _OPERATORS.__contains__):
@@ -73,8 +86,9 @@ def _steps(words: Sequence[str], directory: Path) -> Iterator[Step]:
         for index, word in enumerate(command):
             flags = list(_expand(command[index + 1:], directory))
             if found := _TOOL.fullmatch(word):
-                implied = ["--target=bpf"] * ("bpf-clang" in Path(word).name)
-                yield Step(found[1], [*implied, *flags])
+                if "bpf-clang" in Path(word).name:
+                    flags = [*_implied_by_bpf_clang(flags), *flags]
+                yield Step(found[1], flags)
                 break
             # The compiler goes by another name, such as cc.
             if (flags and flags[0].startswith("-")

@@ -17,7 +17,7 @@ from . import rejection, stops
 from .debian import (KERNELS, choose_kernels, debian_kernel, kernel_number,
                      version)
 from .guest import Guest, stop_guests
-from .host import Error, note, regex, tail
+from .host import VERSION, Error, note, regex, tail
 from .image import kernel_btf
 from .libbpf import LIBBPFS
 from .protocol import PACKET, Program, Request, Verdict
@@ -31,6 +31,7 @@ def number(text: str) -> int:
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
+    add("--version", action="version", version=VERSION)
     add("objects", nargs="*", default=["-"], metavar="OBJECT",
         help="default: standard input")
     add("--kernel", action="append",

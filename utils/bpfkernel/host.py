@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+VERSION = "llvm-bpf 0.1.0"
+
 Command = Sequence[str | Path]
 
 

@@ -18,7 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bpfkernel import KERNELS
-from bpfkernel.host import Error, find_tools, note, regex, run, tail
+from bpfkernel.host import VERSION, Error, find_tools, note, regex, run, tail
 
 from .failures import (Bench, CompilerError, Crash, Failure, Rejection, Script,
                        Uninteresting)
@@ -44,6 +44,7 @@ def _parse_arguments() -> argparse.Namespace:
         description=__doc__,
         usage="%(prog)s FAILURE [OPTION...] FILE [-- FLAG...]")
     add = parser.add_argument
+    add("--version", action="version", version=VERSION)
     add("file", type=Path, metavar="FILE", help=", ".join(_LANGUAGES))
     add("-o", "--output", type=Path, metavar="FILE",
         help="default: NAME.reduced.SUFFIX in the current folder; for C, "

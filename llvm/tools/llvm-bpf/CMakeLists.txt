@@ -6,7 +6,6 @@ list(TRANSFORM components REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
 target_sources(LLVMBPF PRIVATE ${components})
 target_include_directories(LLVMBPF PRIVATE
   ${PROJECT_SOURCE_DIR}/llvm/lib/Target/BPF)
-target_link_libraries(LLVMBPF PRIVATE ${BPF_LIBLLVM} ${CMAKE_DL_LIBS})
+target_link_libraries(LLVMBPF PRIVATE BPFDriver ${BPF_LIBLLVM} ${CMAKE_DL_LIBS})
 target_link_options(LLVMBPF PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic)
-target_compile_definitions(LLVMBPF PRIVATE BPF_VERSION="${PROJECT_VERSION}")
 install(TARGETS LLVMBPF LIBRARY DESTINATION ${BPF_INSTALL_HOME}/lib)

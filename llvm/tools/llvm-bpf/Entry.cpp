@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Driver/Identity.h"
 #include "TargetInfo/BPFTargetInfo.h"
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
@@ -101,7 +102,7 @@ __attribute__((constructor(101))) static void replaceStock() {
   if (!toolCalls("LLVMInitializeBPFTargetInfo", LLVMInitializeBPFTargetInfo))
     takeOverTargets();
 
-  cl::AddExtraVersionPrinter([](raw_ostream &OS) {
-    OS << "\n  BPF backend: llvm-bpf " BPF_VERSION "\n";
-  });
+  bpf::driver::claimCrashReports();
+  cl::AddExtraVersionPrinter(
+      [](raw_ostream &OS) { bpf::driver::printVersion(OS << "\n  "); });
 }
