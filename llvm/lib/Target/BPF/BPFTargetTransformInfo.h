@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_BPFTARGETTRANSFORMINFO_H
 
 #include "BPFTargetMachine.h"
+#include "Kernel/Limits.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 
 namespace llvm {
@@ -46,7 +47,7 @@ public:
 
   unsigned adjustInliningThreshold(const CallBase *Call) const override;
   /// Keeps argument promotion from adding a sixth argument.
-  unsigned getMaxNumArgs() const override { return 5; }
+  unsigned getMaxNumArgs() const override { return bpf::NumArgumentRegisters; }
   /// No loader relocates the distance between two sections.
   bool shouldBuildRelLookupTables() const override { return false; }
   /// No register holds a vector.

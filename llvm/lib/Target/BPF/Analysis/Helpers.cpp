@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Helpers.h"
+#include "Kernel/Prototypes.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
@@ -19,26 +20,18 @@ std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   std::optional<unsigned> Number = getHelperNumber(Call);
   if (!Number)
     return std::nullopt;
-  switch (*Number) {
-  case MapLookup:
-  case MapLookupPerCpu:
-  case GetLocalStorage:
-  case SkStorageGet:
-  case InodeStorageGet:
-  case TaskStorageGet:
-  case CgroupStorageGet:
+  const HelperPrototype *Prototype = getPrototype(*Number);
+  switch (Prototype ? Prototype->Result.Gives : HelperResult::Number) {
+  case HelperResult::MapValue:
     return ResultKinds{{PointerKind::MapValue}, /*IsAligned=*/true};
-  case RingbufReserve:
+  case HelperResult::RingbufRecord:
     return ResultKinds{{PointerKind::Memory}, /*IsAligned=*/true};
-  case DynptrData:
+  case HelperResult::DynptrData:
     return ResultKinds{{PointerKind::Memory}};
-  case 84: // sk_lookup_tcp
-  case 85: // sk_lookup_udp
-  case 95: // sk_fullsock
-  case 96: // tcp_sock
-  case 98: // get_listener_sock
-  case 99: // skc_lookup_tcp
+  case HelperResult::Socket:
     return ResultKinds{{PointerKind::Socket}};
+  default:
+    break;
   }
   if (Call.getType()->isPointerTy())
     return ResultKinds{{PointerKind::Kernel, PointerKind::Memory}};

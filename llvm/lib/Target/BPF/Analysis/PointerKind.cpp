@@ -108,20 +108,21 @@ bool bpf::findOrigins(const Value *Address,
 
 /// The context that a global function's parameter is declared to point to,
 /// which makes the verifier take it for that.
-static const NetworkContext *getDeclaredContext(const Argument &Arg) {
+static std::optional<ProgramType> getDeclaredContext(const Argument &Arg) {
   const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
   if (!Subprogram || !Subprogram->getType())
-    return nullptr;
+    return std::nullopt;
   DITypeRefArray Types = Subprogram->getType()->getTypeArray();
   if (Types.size() != Arg.getParent()->arg_size() + 1)
-    return nullptr;
+    return std::nullopt;
   const DIType *Ty = Types[Arg.getArgNo() + 1];
   unsigned Pointers = 0;
   while (auto *Derived = dyn_cast_or_null<DIDerivedType>(Ty)) {
     Pointers += Derived->getTag() == dwarf::DW_TAG_pointer_type;
     Ty = Derived->getBaseType();
   }
-  return Ty && Pointers == 1 ? findContextByName(Ty->getName()) : nullptr;
+  return Ty && Pointers == 1 ? findNetworkContextByName(Ty->getName())
+                             : std::nullopt;
 }
 
 static PointerKindSet getKindsOfArgument(const Argument &Arg) {
@@ -130,11 +131,8 @@ static PointerKindSet getKindsOfArgument(const Argument &Arg) {
     return {PointerKind::Stack};
   if (F.hasLocalLinkage())
     return PointerKindSet::all();
-  // An extension takes the parameters of the function that it replaces.
-  StringRef Section = F.getSection();
-  bool IsProgram = !Section.empty() && !Section.starts_with(".text") &&
-                   !Section.contains("freplace");
-  if ((IsProgram && Arg.getArgNo() == 0) || getDeclaredContext(Arg))
+  if ((Arg.getArgNo() == 0 && receivesContext(F.getSection())) ||
+      getDeclaredContext(Arg))
     return {PointerKind::Context};
   return PointerKindSet::all();
 }
@@ -148,27 +146,27 @@ static PointerKindSet getKindsOfGlobal(const GlobalVariable &GV) {
 }
 
 /// What \p Address points into, if that is a context and always the same.
-static const NetworkContext *findNetworkContext(const Value *Address) {
+static std::optional<ProgramType> findNetworkContext(const Value *Address) {
   SmallVector<const Value *> Origins;
-  SmallPtrSet<const NetworkContext *, 2> Found;
+  SmallVector<std::optional<ProgramType>, 2> Found;
   findOrigins(Address, Origins);
   for (const Value *Origin : Origins)
     if (const auto *Arg = dyn_cast<Argument>(Origin)) {
-      const NetworkContext *Declared = getDeclaredContext(*Arg);
-      Found.insert(Declared
-                       ? Declared
-                       : findContextBySection(Arg->getParent()->getSection()));
+      std::optional<ProgramType> Declared = getDeclaredContext(*Arg);
+      Found.push_back(Declared ? Declared
+                               : findNetworkContextBySection(
+                                     Arg->getParent()->getSection()));
     }
-  return Found.size() == 1 ? *Found.begin() : nullptr;
+  return !Found.empty() && all_equal(Found) ? Found.front() : std::nullopt;
 }
 
 static PointerKindSet getKindsOfField(const LoadInst &Load,
-                                      const NetworkContext &Context) {
+                                      ProgramType Context) {
   APInt Offset(64, 0);
   const Value *Base =
       Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
           Load.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
-  if (isa<Argument>(Base) && Context.hasPacketPointerAt(Offset.getSExtValue()))
+  if (isa<Argument>(Base) && hasPacketPointerAt(Context, Offset.getSExtValue()))
     return {PointerKind::Packet};
   return {PointerKind::Socket, PointerKind::Packet};
 }
@@ -183,7 +181,7 @@ static PointerKindSet getKindsOfLoad(const LoadInst &Load,
   if (!Load.getType()->isPointerTy() && !Load.getType()->isIntegerTy(64))
     return {};
   if (From.getKind() == PointerKind::Context)
-    if (const NetworkContext *Context =
+    if (std::optional<ProgramType> Context =
             findNetworkContext(Load.getPointerOperand()))
       return getKindsOfField(Load, *Context);
   // The stack gives back whatever was put there.

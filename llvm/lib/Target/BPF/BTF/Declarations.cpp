@@ -11,6 +11,8 @@
 
 #include "BTF/Declarations.h"
 #include "BTF/Names.h"
+#include "Kernel/Limits.h"
+#include "Kernel/Symbols.h"
 #include "Support/LoweredSignatures.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/IR/InstIterator.h"
@@ -67,7 +69,8 @@ static bool needsLoweredPrototype(const Function &F, const DISubprogram &SP) {
   auto Parameters = drop_begin(SP.getType()->getTypeArray());
   // The optimizer may have removed parameters, or the dots.
   if (F.hasLocalLinkage())
-    return range_size(Parameters) > 5 || is_contained(Parameters, nullptr);
+    return range_size(Parameters) > NumArgumentRegisters ||
+           is_contained(Parameters, nullptr);
   // The verifier takes no struct by value, but does take its bits.
   return !F.hasSection() && !F.isVarArg() && any_of(Parameters, isRecord) &&
          none_of(F.args(), [](const Argument &Arg) {
@@ -200,7 +203,7 @@ uint32_t Declarations::addFunction(const Function &F) {
 
 void Declarations::addExternalFunction(const Function &F) {
   // The code generator declares this kernel function itself.
-  bool IsTrap = F.getName() == "__bpf_trap";
+  bool IsTrap = F.getName() == TrapFunction;
   const DISubprogram *SP = getPrototyped(F);
   if (!SP && !IsTrap && !F.hasFnAttribute(DeclaredByCompiler))
     return;
@@ -209,7 +212,8 @@ void Declarations::addExternalFunction(const Function &F) {
   Func->NamesSymbol = true;
   Table.add(Func);
   if (F.hasSection() || IsTrap)
-    place(Func, F, F.hasSection() ? F.getSection() : ".ksyms", 0);
+    place(Func, F,
+          F.hasSection() ? F.getSection() : StringRef(KernelSymbolSection), 0);
 }
 
 void Declarations::addExternalFunctions(const Constant &C) {
@@ -250,7 +254,7 @@ void Declarations::addVariable(const GlobalVariable &GV) {
   uint64_t Bytes =
       Stored->isSized() ? GV.getDataLayout().getTypeAllocSize(Stored) : 0;
   // Without a DATASEC, libbpf's skeleton would have no .rodata to load.
-  if (Section == ".rodata" && !IsExtern && Bytes)
+  if (Section == SettingSection && !IsExtern && Bytes)
     getSection(Section);
 
   SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
@@ -282,7 +286,7 @@ void Declarations::addVariable(const GlobalVariable &GV) {
                       ? getTypeFromIR(Stored, GV.getDataLayout())
                       : Translator.getSized(Declared, Bytes);
   }
-  bool IsMap = Section.starts_with(".maps");
+  bool IsMap = Section.starts_with(MapSection);
   Var->NamesSymbol = IsExtern || IsMap;
   if (IsMap)
     Table.addMapDefinition(Var->Target);

@@ -10,21 +10,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "BTF/Names.h"
+#include "Kernel/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-
-/// The kernel's KSYM_NAME_LEN, less the terminator.
-constexpr size_t MaxLength = 511;
 
 static bool isIdentifierChar(char C) {
   return isAlnum(C) || C == '_' || C == '.';
 }
 
 bool bpf::isValidIdentifier(StringRef Name) {
-  return !Name.empty() && Name.size() <= MaxLength && !isDigit(Name.front()) &&
-         all_of(Name, isIdentifierChar);
+  return !Name.empty() && Name.size() <= bpf::MaxNameLength &&
+         !isDigit(Name.front()) && all_of(Name, isIdentifierChar);
 }
 
 std::string bpf::makeIdentifier(StringRef Name) {
@@ -37,5 +35,5 @@ std::string bpf::makeIdentifier(StringRef Name) {
     else
       Result += "_" + toHex(StringRef(&C, 1)) + "_";
   }
-  return Result.substr(0, MaxLength);
+  return Result.substr(0, bpf::MaxNameLength);
 }

@@ -18,15 +18,13 @@
 #include "Expand/Expansions.h"
 #include "Expand/FramePlan.h"
 #include "Expand/Queries.h"
+#include "Kernel/Limits.h"
 #include "Support/Options.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
-constexpr uint64_t MaxFrames = 8;
-/// Linux 6.1 rounds each frame up to this.
-constexpr uint64_t FrameGranule = 32;
 /// Spills are not known yet. Sharing costs nothing, so it assumes many for the
 /// chain; inlining costs code, so it assumes few for each frame.
 constexpr uint64_t SpillsForSharing = 96, SpillsForInlining = 16;
@@ -161,7 +159,7 @@ const FramePlan &StackFitter::getPlan(Function &F) {
 std::optional<StackFitter::Edge> StackFitter::findEdgeThatSavesDepth() {
   Chains Depths(M, [](Function &) { return 1; });
   for (Function &Root : M) {
-    if (Root.isDeclaration() || Depths.getWeightFrom(Root) <= MaxFrames)
+    if (Root.isDeclaration() || Depths.getWeightFrom(Root) <= MaxCallFrames)
       continue;
     auto Chain = Depths.getHeaviest(Root);
     std::optional<Edge> Best;
@@ -178,7 +176,7 @@ std::optional<StackFitter::Edge> StackFitter::findEdgeThatSavesDepth() {
         Best = {Caller, Callee};
       }
     }
-    if (Best && Frames <= MaxFrames)
+    if (Best && Frames <= MaxCallFrames)
       return Best;
   }
   return std::nullopt;

@@ -21,6 +21,7 @@
 #include "Expand/Functions.h"
 #include "Expand/Queries.h"
 #include "Expand/Stops.h"
+#include "Kernel/Symbols.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/DJB.h"
 #include "llvm/Transforms/Scalar/JumpThreading.h"
@@ -78,8 +79,7 @@ static bool needsRealAddress(Function &F) {
         Holders.insert_range(getDirectCalls(*Return->getFunction()));
       } else if (auto *Variable = dyn_cast<GlobalVariable>(Next)) {
         StringRef Section = Variable->getSection();
-        if (Section.contains(".struct_ops") || Section == ".maps" ||
-            Section == "llvm.metadata")
+        if (mayListPrograms(Section) || Section == "llvm.metadata")
           return true;
       } else if (isa<GlobalValue>(Next)) {
         return true;

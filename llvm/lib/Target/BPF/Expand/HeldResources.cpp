@@ -16,6 +16,7 @@
 #include "Expand/HeldResources.h"
 #include "Expand/Builders.h"
 #include "Expand/Queries.h"
+#include "Kernel/Symbols.h"
 #include "Support/LoweredSignatures.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -30,7 +31,7 @@ static std::optional<KernelFunction> getKernelFunction(const CallInst &Call) {
   if (std::optional<unsigned> Number = getHelperNumber(Call))
     return KernelFunction{*Number};
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee || !Callee->isDeclaration() || Callee->getSection() != ".ksyms")
+  if (!Callee || !isKernelSymbol(*Callee))
     return std::nullopt;
   // Loaders ignore a suffix after three underscores.
   return KernelFunction{0, Callee->getName().split("___").first.str()};
@@ -185,7 +186,7 @@ static FunctionCallee getCallee(Module &M, const KernelFunction &Callee,
     return Declared;
   Function *New =
       Function::Create(Ty, GlobalValue::ExternalLinkage, Callee.Name, M);
-  New->setSection(".ksyms");
+  New->setSection(KernelSymbolSection);
   New->addFnAttr(DeclaredByCompiler);
   return New;
 }

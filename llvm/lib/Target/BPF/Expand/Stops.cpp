@@ -21,6 +21,7 @@
 #include "Expand/Functions.h"
 #include "Expand/HeldResources.h"
 #include "Expand/Queries.h"
+#include "Kernel/Limits.h"
 #include "Kernel/ProgramTypes.h"
 #include "Support/LoweredSignatures.h"
 #include "llvm/ADT/SetVector.h"
@@ -36,8 +37,6 @@ using namespace llvm::bpf;
 constexpr uint64_t StoppedMark = 0xdead0000fffffff2;
 /// Where a callback's context is, behind the flag.
 constexpr uint64_t ContextOffset = 8;
-/// No chain of calls is longer.
-constexpr unsigned MaxDepth = 8;
 
 namespace {
 /// How a function tells whoever called it that it has stopped.
@@ -385,7 +384,7 @@ void StopExpander::finish(Function &F) {
 }
 
 void StopExpander::run() {
-  for (unsigned Depth = 0; Depth != MaxDepth; ++Depth)
+  for (unsigned Depth = 0; Depth != MaxCallFrames; ++Depth)
     if (!count_if(findStopping(),
                   [&](Function *F) { return inlineUnbalancedCallees(*F); }))
       break;

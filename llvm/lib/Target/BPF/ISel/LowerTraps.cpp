@@ -11,6 +11,7 @@
 
 #include "ISel/LowerTraps.h"
 #include "Kernel/Capabilities.h"
+#include "Kernel/Symbols.h"
 #include "Support/Options.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,11 +23,12 @@ using namespace llvm;
 static void callTrapBefore(Instruction &I) {
   Module &M = *I.getModule();
   IRBuilder<> Builder(&I);
-  Function *Trap = M.getFunction("__bpf_trap");
+  Function *Trap = M.getFunction(bpf::TrapFunction);
   if (!Trap) {
     Trap = Function::Create(FunctionType::get(Builder.getVoidTy(), false),
-                            GlobalValue::ExternalWeakLinkage, "__bpf_trap", M);
-    Trap->setSection(".ksyms");
+                            GlobalValue::ExternalWeakLinkage, bpf::TrapFunction,
+                            M);
+    Trap->setSection(bpf::KernelSymbolSection);
   }
   Builder.CreateCall(FunctionType::get(Builder.getVoidTy(), false), Trap);
 }

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The contexts of networking programs: structures of the kernel's API, whose
-// fields the verifier translates.
+// Contexts and sockets: structures of the kernel's API, whose fields the
+// verifier translates.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,21 +18,13 @@
 
 namespace llvm::bpf {
 
-struct NetworkContext {
-  /// The name of the structure.
-  StringLiteral Name;
-  /// The offset of a pointer to the packet's start, if it is declared as a
-  /// pointer. The one to the end follows it.
-  std::optional<int64_t> DataOffset = std::nullopt;
-
-  bool hasPacketPointerAt(int64_t Offset) const {
-    return DataOffset && (Offset == *DataOffset || Offset == *DataOffset + 8);
-  }
-};
-
-/// Each returns null if there is no such context.
-const NetworkContext *findContextByName(StringRef Name);
-const NetworkContext *findContextBySection(StringRef Section);
+/// For the compiler, which knows a context by its name or by a section, and not
+/// the kernel. Each answers only for a networking program, and with the same
+/// type for all that share a structure.
+std::optional<ProgramType> findNetworkContextByName(StringRef Name);
+std::optional<ProgramType> findNetworkContextBySection(StringRef Section);
+/// Whether the context declares a pointer into the packet at \p Offset.
+bool hasPacketPointerAt(ProgramType Type, int64_t Offset);
 
 /// The views of a socket that the kernel's API has.
 enum class SocketKind : uint8_t { Common, Full, Tcp, Xdp };

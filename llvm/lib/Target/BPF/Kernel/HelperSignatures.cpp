@@ -5,41 +5,53 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The list of helpers is closed: newer kernels add kfuncs instead.
+// Signatures follow from the prototypes.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/HelperSignatures.h"
 #include "Kernel/Helpers.h"
-#include "llvm/ADT/StringRef.h"
+#include "Kernel/Prototypes.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
+using namespace llvm::bpf;
 
-/// A digit for each helper. trace_printk, the v, takes two to five arguments.
-static constexpr StringLiteral ArgumentCounts =
-    "24230v00555330021314422154353332310323221032311254" // from 1
-    "34424352242243254544444434141024255132244311111155" // from 51
-    "43334442155333321044511305312432222111114443423354" // from 101
-    "14212420203154534132311113414543321011445332314422" // from 151
-    "55333220442";                                       // from 201
-
-bool bpf::takesArguments(uint64_t Helper, unsigned Count) {
-  if (!Helper || Helper > ArgumentCounts.size())
-    return false;
-  char Digit = ArgumentCounts[Helper - 1];
-  return Digit == 'v' ? Count >= 2 : Count == unsigned(Digit - '0');
+/// The index of the first such argument, or the number of registers.
+static unsigned findArgument(const HelperPrototype &Prototype,
+                             HelperArgument::Kind Wanted) {
+  return find_if(Prototype.Arguments,
+                 [&](const HelperArgument &A) { return A.Takes == Wanted; }) -
+         Prototype.Arguments;
 }
 
-std::optional<bpf::CallbackSignature>
-bpf::getCallbackSignature(unsigned Helper) {
+bool bpf::takesArguments(uint64_t Helper, unsigned Count) {
+  const HelperPrototype *Prototype =
+      isUInt<32>(Helper) ? getPrototype(Helper) : nullptr;
+  if (!Prototype)
+    return false;
+  unsigned Checked = findArgument(*Prototype, HelperArgument::Unused);
+  // These two are declared with arguments that the verifier ignores.
+  if (Helper == TracePrintk)
+    return Count >= Checked;
+  return Count == Checked + (Helper == GetBranchSnapshot);
+}
+
+std::optional<CallbackSignature> bpf::getCallbackSignature(unsigned Helper) {
+  auto PassesContextIn = [&](unsigned Parameter) {
+    const HelperPrototype &Prototype = *getPrototype(Helper);
+    return CallbackSignature{
+        findArgument(Prototype, HelperArgument::Callback),
+        findArgument(Prototype, HelperArgument::StackPointer), Parameter};
+  };
   switch (Helper) {
   case ForEachMapElem:
-    return CallbackSignature{1, 2, 3};
+    return PassesContextIn(3);
   case FindVma:
-    return CallbackSignature{2, 3, 2};
+    return PassesContextIn(2);
   case RunLoop:
   case UserRingbufDrain:
-    return CallbackSignature{1, 2, 1};
+    return PassesContextIn(1);
   default:
     return std::nullopt;
   }

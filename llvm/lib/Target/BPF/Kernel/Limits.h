@@ -20,11 +20,15 @@ namespace llvm::bpf {
 constexpr int MaxStackSize = 512;
 /// The same for the callers of a function that makes a tail call.
 constexpr int MaxStackBeforeTailCall = 256;
+/// Older kernels round each frame up to this, even an empty one.
+constexpr int FrameGranule = 32;
 constexpr unsigned MaxCallFrames = 8;
 constexpr unsigned MaxFunctions = 256;
 constexpr unsigned MaxUsedMaps = 64;
 constexpr unsigned MaxCpus = 8192;
 constexpr unsigned NumArgumentRegisters = 5;
+/// Of a name in BTF: KSYM_NAME_LEN, less the terminator.
+constexpr unsigned MaxNameLength = 511;
 /// Instructions in a program, and instructions that the verifier processes.
 constexpr unsigned MaxInstructions = 1000000;
 /// Branches whose other side is still to be walked.

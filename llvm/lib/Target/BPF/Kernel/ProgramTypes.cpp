@@ -82,11 +82,12 @@ KernelVersion bpf::getFirstKernel(const ProgramKind &Kind) {
   return std::max(getFacts(Kind.Type).Since, Kind.Since);
 }
 
-/// The security hooks that answer yes or no. All others return an error.
-static bool isPredicateHook(StringRef Hook) {
-  return is_contained(
-      {"audit_rule_known", "inode_xattr_skipcap", "xfrm_state_pol_flow_match"},
-      Hook);
+/// A few security hooks do. All others return an error.
+static bool answersYesOrNo(const ProgramKind &Kind) {
+  return Kind.Attach == AttachType::LsmMac &&
+         is_contained<StringRef>({"audit_rule_known", "inode_xattr_skipcap",
+                                  "xfrm_state_pol_flow_match"},
+                                 Kind.Target);
 }
 
 namespace {
@@ -119,47 +120,28 @@ std::optional<ReturnRange> bpf::getReturnRange(const ProgramKind &Kind,
   for (const ReturnRule &Rule : ReturnRules) {
     if (!Rule.Programs.contains(Kind) || Kernel < Rule.Since)
       continue;
-    if (Kind.Attach == AttachType::LsmMac && isPredicateHook(Kind.Target))
+    if (answersYesOrNo(Kind))
       return ReturnRange{0, 1, /*Is32Bit=*/true};
     return Rule.Range;
   }
   return std::nullopt;
 }
 
-namespace {
-struct SectionRefusal {
-  StringLiteral Prefix;
-  Refusal Result;
-};
-constexpr int Drop = 2, Allow = 1, NotPermitted = -1, BadAddress = -14;
-} // namespace
-
-/// The first match counts. Zero suits all others: it is XDP_ABORTED, SK_DROP
-/// and NF_DROP, denies a cgroup's operation, and ends a tracing program.
-static constexpr SectionRefusal Refusals[] = {
-    {"action", {Drop}},
-    {"cgroup/getpeername", {Allow}},
-    {"cgroup/getsockname", {Allow}},
-    {"cgroup/recvmsg", {Allow}},
-    {"classifier", {Drop}},
-    {"flow_dissector", {Drop}},
-    // These hooks answer yes or no.
-    {"lsm/audit_rule_known", {0}},
-    {"lsm/inode_xattr_skipcap", {0}},
-    {"lsm/xfrm_state_pol_flow_match", {0}},
-    {"lsm_cgroup", {0, Allow}},
-    {"lsm", {NotPermitted, 0}},
-    {"lwt_", {Drop}},
-    {"netkit", {Drop}},
-    {"syscall", {BadAddress}},
-    {"tc", {Drop}},
-};
-
 Refusal bpf::getRefusal(StringRef Section) {
-  // A question mark says that the program is not loaded by default.
-  Section.consume_front("?");
-  for (const SectionRefusal &Row : Refusals)
-    if (Section.starts_with(Row.Prefix))
-      return Row.Result;
+  constexpr int Drop = 2, Allow = 1, NotPermitted = -1, BadAddress = -14;
+  static constexpr std::pair<ProgramSet, Refusal> Refusals[] = {
+      {Tc | Lwt | FlowDissector, {Drop}},
+      {ReportAddress, {Allow}},
+      {LsmCgroup, {0, Allow}},
+      {LsmMac, {NotPermitted, 0}},
+      {Syscall, {BadAddress}},
+  };
+  std::optional<ProgramKind> Kind = guessProgramKind(Section);
+  if (Kind && !answersYesOrNo(*Kind))
+    for (const auto &[Programs, Result] : Refusals)
+      if (Programs.contains(*Kind))
+        return Result;
+  // Zero suits all others: it is XDP_ABORTED, SK_DROP and NF_DROP, denies a
+  // cgroup's operation, and ends a tracing program.
   return {};
 }

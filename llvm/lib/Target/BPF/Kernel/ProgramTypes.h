@@ -104,7 +104,7 @@ std::optional<ProgramKind> getProgramKind(StringRef Section);
 /// For a section that libbpf does not know: goes by the start of its name, and
 /// by the structure that the program's parameter points to.
 std::optional<ProgramKind> guessProgramKind(StringRef Section,
-                                            StringRef ContextName);
+                                            StringRef ContextName = "");
 /// For messages: "XDP", "tc", "kprobe".
 StringRef getName(ProgramType Type);
 KernelVersion getFirstKernel(const ProgramKind &Kind);
@@ -125,6 +125,9 @@ PacketAccess getPacketAccess(ProgramType Type);
 
 /// Whether a global function in \p Section is a program, not a subprogram.
 bool isProgramSection(StringRef Section);
+/// Whether it also has a context. An extension takes the parameters of the
+/// function that it replaces.
+bool receivesContext(StringRef Section);
 
 /// What a program returns to refuse the packet or operation that it was run
 /// for, or to do nothing if it has no say.

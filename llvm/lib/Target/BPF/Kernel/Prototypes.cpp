@@ -173,3 +173,7 @@ const HelperPrototype *bpf::getPrototype(unsigned Helper,
       return &Row.Prototype;
   return &words::Prototypes[Helper - 1];
 }
+
+const HelperPrototype *bpf::getPrototype(unsigned Helper) {
+  return getPrototype(Helper, {ProgramType::SchedCls}, OldestKernel);
+}

@@ -131,6 +131,10 @@ struct HelperPrototype {
 const HelperPrototype *getPrototype(unsigned Helper, const ProgramKind &Kind,
                                     KernelVersion Kernel);
 
+/// For the compiler, which knows neither: the one of a classifier on the oldest
+/// kernel, where each helper takes what uapi/linux/bpf.h declares.
+const HelperPrototype *getPrototype(unsigned Helper);
+
 /// Whether a program of \p Type may pass its packet. For most, the flag says.
 bool takesPacket(const HelperPrototype &Helper, ProgramType Type);
 

@@ -32,6 +32,8 @@ struct Section {
 };
 } // namespace
 
+static constexpr StringLiteral ExtensionPrefix = "freplace/";
+
 /// The first row of a type is its usual one.
 static constexpr Section Sections[] = {
     {"socket", T::SocketFilter},
@@ -131,7 +133,7 @@ static constexpr Section Sections[] = {
     {"lsm/", T::Lsm, A::LsmMac, {}, {{5, 10}}},
     {"lsm_cgroup/", T::Lsm, A::LsmCgroup, {6, 0}},
     {"struct_ops/", T::StructOps, A::Other, {}, {{6, 3}}},
-    {"freplace/", T::Extension},
+    {ExtensionPrefix, T::Extension},
     {"syscall", T::Syscall},
     {"lirc_mode2", T::LircMode2},
 };
@@ -186,9 +188,18 @@ std::optional<ProgramKind> bpf::guessProgramKind(StringRef Name,
     return makeKind(*Row);
   if (Longest)
     return makeKind(*Longest);
+  // No section is named after these families alone.
+  if (Name.starts_with("netkit"))
+    return ProgramKind{T::SchedCls};
+  if (Name.starts_with("lwt_"))
+    return ProgramKind{T::LwtXmit};
   return std::nullopt;
 }
 
 bool bpf::isProgramSection(StringRef Name) {
   return !Name.empty() && !Name.starts_with(".text");
+}
+
+bool bpf::receivesContext(StringRef Name) {
+  return isProgramSection(Name) && !Name.contains(ExtensionPrefix.drop_back());
 }

@@ -14,12 +14,25 @@
 
 using namespace llvm;
 
+bool bpf::isDataSection(StringRef Section) {
+  return Section.starts_with(".data") || Section.starts_with(".bss") ||
+         Section.starts_with(SettingSection);
+}
+
+bool bpf::mayListPrograms(StringRef Section) {
+  return Section.contains(".struct_ops") || Section == MapSection;
+}
+
+std::string bpf::getArenaSection(unsigned AddressSpace) {
+  return ".addr_space." + std::to_string(AddressSpace);
+}
+
 bool bpf::isKernelSymbol(const GlobalValue &GV) {
-  return GV.isDeclaration() && GV.getSection() == ".ksyms";
+  return GV.isDeclaration() && GV.getSection() == KernelSymbolSection;
 }
 
 bool bpf::isMapDefinition(const GlobalValue &GV) {
-  return GV.getSection() == ".maps" || GV.getSection().starts_with("maps");
+  return GV.getSection() == MapSection || GV.getSection().starts_with("maps");
 }
 
 bool bpf::isOptional(const GlobalValue &GV) {
@@ -31,5 +44,6 @@ bool bpf::isOptional(const GlobalValue &GV) {
 bool bpf::isSetting(const GlobalValue &GV) {
   const auto *Variable = dyn_cast<GlobalVariable>(&GV);
   return Variable && !Variable->hasPrivateLinkage() &&
-         (Variable->isConstant() || GV.getSection().starts_with(".rodata"));
+         (Variable->isConstant() ||
+          GV.getSection().starts_with(SettingSection));
 }

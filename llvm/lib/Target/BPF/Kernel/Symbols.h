@@ -12,10 +12,26 @@
 #ifndef LLVM_LIB_TARGET_BPF_KERNEL_SYMBOLS_H
 #define LLVM_LIB_TARGET_BPF_KERNEL_SYMBOLS_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class GlobalValue;
 
 namespace bpf {
+
+inline constexpr StringLiteral KernelSymbolSection = ".ksyms",
+                               /// The maps that BTF describes.
+    MapSection = ".maps", SettingSection = ".rodata";
+
+/// The kernel function that the verifier must find unreachable.
+inline constexpr StringLiteral TrapFunction = "__bpf_trap";
+
+/// Whether loaders keep \p Section in one piece, as the value of a map.
+bool isDataSection(StringRef Section);
+/// Whether loaders take the address of a function in \p Section for a program.
+bool mayListPrograms(StringRef Section);
+/// Where loaders look for the variables of an arena.
+std::string getArenaSection(unsigned AddressSpace);
 
 /// Whether \p GV is a variable or a function of the kernel's.
 bool isKernelSymbol(const GlobalValue &GV);

@@ -35,13 +35,8 @@ static StringRef getDataSection(const GlobalVariable &GV,
   SectionKind Kind = TargetLoweringObjectFile::getKindForGlobal(&GV, TM);
   if (Kind.isMergeableCString() || Kind.isMergeableConst())
     return "";
-  if (GV.hasSection()) {
-    StringRef Name = GV.getSection();
-    return Name.starts_with(".data") || Name.starts_with(".bss") ||
-                   Name.starts_with(".rodata")
-               ? Name
-               : "";
-  }
+  if (GV.hasSection())
+    return bpf::isDataSection(GV.getSection()) ? GV.getSection() : "";
   if (TM.getDataSections() || GV.hasImplicitSection())
     return "";
   return Kind.isBSS()        ? ".bss"

@@ -12,6 +12,7 @@
 
 #include "Analysis/ObjectExtent.h"
 #include "Kernel/Helpers.h"
+#include "Kernel/Limits.h"
 #include "Repair/Gaps.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -21,8 +22,8 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 /// A pointer into the packet gains nothing from a check if its offset may
-/// exceed 0xffff. This leaves room for the constant part.
-static constexpr int64_t LargestPacketOffset = 0xfeff;
+/// exceed the limit. This leaves room for the constant part.
+static constexpr int64_t LargestPacketOffset = MaxPacketOffset - 0x100;
 
 namespace {
 class BoundsRepair : GapCloser {

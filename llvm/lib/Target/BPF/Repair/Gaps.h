@@ -14,12 +14,13 @@
 #ifndef LLVM_LIB_TARGET_BPF_REPAIR_GAPS_H
 #define LLVM_LIB_TARGET_BPF_REPAIR_GAPS_H
 
+#include "Kernel/Limits.h"
 #include "Repair/Repairs.h"
 
 namespace llvm::bpf {
 
 /// The verifier refuses a variable offset or a size beyond this.
-inline constexpr int64_t LargestOffset = (1 << 29) - 1;
+inline constexpr int64_t LargestOffset = MaxPointerOffset - 1;
 /// It cannot follow a loop for more rounds than this.
 inline constexpr int64_t MostRounds = 1 << 16;
 

@@ -11,12 +11,13 @@
 
 #include "Support/Options.h"
 #include "Kernel/Capabilities.h"
+#include "Kernel/Limits.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
 static cl::opt<unsigned>
-    StackSize("bpf-stack-size", cl::init(512),
+    StackSize("bpf-stack-size", cl::init(bpf::MaxStackSize),
               cl::desc("BPF: the most bytes of stack a program may use"));
 
 static cl::opt<unsigned> MinJumpTableEntries(

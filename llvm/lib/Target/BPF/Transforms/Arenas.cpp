@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/Arenas.h"
+#include "Kernel/Symbols.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -172,7 +173,7 @@ static bool castAddresses(Function &F) {
 static bool assignSection(GlobalVariable &GV) {
   if (!GV.getAddressSpace() || GV.hasSection())
     return false;
-  GV.setSection((".addr_space." + Twine(GV.getAddressSpace())).str());
+  GV.setSection(bpf::getArenaSection(GV.getAddressSpace()));
   // All of the section must have the same flags, and user space can write it.
   GV.setConstant(false);
   return true;
