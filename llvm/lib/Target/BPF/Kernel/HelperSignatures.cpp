@@ -37,6 +37,22 @@ bool bpf::takesArguments(uint64_t Helper, unsigned Count) {
   return Count == Checked + (Helper == GetBranchSnapshot);
 }
 
+bool bpf::mayReturnCertainPointer(unsigned Helper) {
+  const HelperPrototype *Prototype = getPrototype(Helper);
+  if (!Prototype)
+    return false;
+  switch (Prototype->Result.Gives) {
+  case HelperResult::Number:
+  case HelperResult::Nothing:
+    return false;
+  // Its type follows from the variable.
+  case HelperResult::PerCpuVariable:
+    return true;
+  default:
+    return !Prototype->Result.MayBeNull;
+  }
+}
+
 std::optional<CallbackSignature> bpf::getCallbackSignature(unsigned Helper) {
   auto PassesContextIn = [&](unsigned Parameter) {
     const HelperPrototype &Prototype = *getPrototype(Helper);

@@ -20,6 +20,9 @@ namespace llvm::bpf {
 /// Whether \p Helper is a helper that can be called with \p Count arguments.
 bool takesArguments(uint64_t Helper, unsigned Count);
 
+/// Whether the verifier may take the result for a pointer that cannot be null.
+bool mayReturnCertainPointer(unsigned Helper);
+
 /// How a helper passes a context to the function that it calls back, before it
 /// returns. The callback ends the iteration by returning 1.
 struct CallbackSignature {

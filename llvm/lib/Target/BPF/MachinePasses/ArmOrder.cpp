@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/ArmOrder.h"
+#include "Kernel/Limits.h"
 #include "Machine/InstrFacts.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
@@ -39,7 +40,7 @@ static bool branches(const MachineBasicBlock *MBB) {
 }
 
 void ArmOrder::findLongLoops(MachineFunction &MF) {
-  constexpr int64_t MostBranches = 8192, LeastShare = MostBranches / 8;
+  constexpr int64_t LeastShare = MaxPendingBranches / 8;
   int64_t Total = count_if(make_pointer_range(MF), branches);
   for (MachineLoop *Loop : Loops.getLoopsInPreorder()) {
     int64_t Rounds = guessRounds(*Loop);
@@ -48,7 +49,7 @@ void ArmOrder::findLongLoops(MachineFunction &MF) {
     if (Rounds * InRound > LeastShare)
       LongLoops.insert(Loop);
   }
-  MayFillStack = Total > MostBranches;
+  MayFillStack = Total > MaxPendingBranches;
 }
 
 /// The results of the paths through \p From, given those \p After it.

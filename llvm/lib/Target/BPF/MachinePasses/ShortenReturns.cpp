@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Kernel/Helpers.h"
+#include "Kernel/HelperSignatures.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
@@ -31,9 +31,7 @@ static bool testsHelperResult(const MachineInstr &Jump) {
   for (const MachineInstr *MI = &Jump; MI; MI = MI->getPrevNode())
     if (getWrites(*MI) & toRegSet(BPF::R0))
       return MI->isCall() && MI->getOperand(0).isImm() &&
-             !is_contained({GetLocalStorage, PerCpuPtr, ThisCpuPtr, CurrentTask,
-                            TaskPtRegs},
-                           MI->getOperand(0).getImm());
+             !mayReturnCertainPointer(MI->getOperand(0).getImm());
   return false;
 }
 

@@ -12,6 +12,7 @@
 #include "MachinePasses/StackRoom.h"
 #include "Expand/FramePlan.h"
 #include "Kernel/Helpers.h"
+#include "Kernel/Limits.h"
 #include "Machine/BPFMachineFunctionInfo.h"
 #include "MachinePasses/Passes.h"
 #include "Support/Options.h"
@@ -24,10 +25,9 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-/// Kernels before 6.9 round each frame up to this, even an empty one.
-static constexpr int64_t Granule = 32;
-/// The frames below one that makes a tail call must take less than 256 bytes.
-static constexpr int64_t MostBelowTailCall = 256 - Granule;
+/// The frames below one that makes a tail call must stay under the limit.
+static constexpr int64_t MostBelowTailCall =
+    MaxStackBeforeTailCall - FrameGranule;
 
 namespace {
 class RoomFinder {
@@ -62,7 +62,7 @@ int64_t RoomFinder::getFrame(Function &F) {
     Entry->second = alignTo(
         std::max<uint64_t>(
             FramePlan(F, FramePlan::Lifetime::Scope).getSize() + Spills, 1),
-        Granule);
+        FrameGranule);
   return Entry->second;
 }
 
