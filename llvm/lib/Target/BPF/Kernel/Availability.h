@@ -18,10 +18,10 @@
 
 namespace llvm::bpf {
 
-inline constexpr KernelVersion Linux5_10 = TestedKernels[0],
-                               Linux6_1 = TestedKernels[1],
-                               Linux6_12 = TestedKernels[2],
-                               Linux7_3 = TestedKernels[3];
+inline constexpr KernelVersion Linux5v10 = TestedKernels[0],
+                               Linux6v1 = TestedKernels[1],
+                               Linux6v12 = TestedKernels[2],
+                               Linux7v3 = TestedKernels[3];
 
 /// \p AskTested answers Yes, Perhaps or NotForThisKind for a tested kernel.
 inline Availability

@@ -352,7 +352,7 @@ std::optional<ContextField> bpf::accessContext(const ProgramKind &Kind,
   if (Kind.Type == ProgramType::CgroupSock)
     return findField({SockContext, SockIdentity}, Kind, Access, Kernel);
   // The user's data need no longer be aligned.
-  if (Kind.Type == ProgramType::Syscall && Kernel >= Linux7_3)
+  if (Kind.Type == ProgramType::Syscall && Kernel >= Linux7v3)
     Access.Size = Byte;
   return findField({getPermissions(Kind.Type)}, Kind, Access, Kernel);
 }

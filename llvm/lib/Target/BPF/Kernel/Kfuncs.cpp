@@ -26,10 +26,10 @@ struct KernelSpan {
   KernelVersion First, Last;
 };
 
-constexpr KernelSpan From6_1{Linux6_1, NewestKernel},
-    From6_12{Linux6_12, NewestKernel}, From7_3{Linux7_3, NewestKernel},
-    Only6_1{Linux6_1, Linux6_1}, Only6_12{Linux6_12, Linux6_12},
-    Until6_12{Linux6_1, Linux6_12};
+constexpr KernelSpan From6v1{Linux6v1, NewestKernel},
+    From6v12{Linux6v12, NewestKernel}, From7v3{Linux7v3, NewestKernel},
+    Only6v1{Linux6v1, Linux6v1}, Only6v12{Linux6v12, Linux6v12},
+    Until6v12{Linux6v1, Linux6v12};
 
 /// Each of these two stands for its family.
 constexpr ProgramSet Tracers = Tracing, Cgroups = CgroupSkb;
@@ -71,13 +71,13 @@ struct Family {
 };
 
 constexpr Family Families[] = {
-    {ProgramType::Tracing, Lsm, Linux6_1},
-    {ProgramType::Tracing, Tracepoint | PerfEvent, Linux6_12},
-    {ProgramType::Tracing, RawTracepoint, Linux7_3},
+    {ProgramType::Tracing, Lsm, Linux6v1},
+    {ProgramType::Tracing, Tracepoint | PerfEvent, Linux6v12},
+    {ProgramType::Tracing, RawTracepoint, Linux7v3},
     {ProgramType::CgroupSkb,
      CgroupSock | CgroupSockAddr | CgroupSockopt | CgroupSysctl | CgroupDevice,
-     Linux6_12},
-    {ProgramType::CgroupSkb, SockOps, Linux7_3},
+     Linux6v12},
+    {ProgramType::CgroupSkb, SockOps, Linux7v3},
 };
 } // namespace words
 } // namespace
@@ -119,7 +119,7 @@ static bool mayCall(const Kfunc &Row, const ProgramKind &Kind,
 
 /// Whether a subsystem decides by the operation that the program implements.
 static bool dependsOnOperation(const Kfunc &Row, KernelVersion Kernel) {
-  return Kernel >= Linux7_3 &&
+  return Kernel >= Linux7v3 &&
          (!Row.Callers.contains(ProgramKind{ProgramType::Tracing}) ||
           Row.Name.contains("scx_"));
 }

@@ -126,18 +126,18 @@ bool bpf::mayUseMap(MapType Type, const ProgramKind &Kind,
   case MapType::InodeStorage:
   case MapType::SkStorage:
   case MapType::TaskStorage:
-    return Linux5_10 < Kernel;
+    return Linux5v10 < Kernel;
   case MapType::CgroupStorage:
   case MapType::Queue:
   case MapType::Stack:
   case MapType::Arena:
-    return Linux6_1 < Kernel;
+    return Linux6v1 < Kernel;
   case MapType::ResizableHash:
   case MapType::LpmTrie:
   case MapType::InsnArray:
   case MapType::ProgArray:
   case MapType::BloomFilter:
-    return Linux6_12 < Kernel;
+    return Linux6v12 < Kernel;
   default:
     return false;
   }
@@ -156,7 +156,7 @@ static ProgramSet getSocketMapWriters(unsigned Helper, KernelVersion Kernel) {
   ProgramSet Writers = TraceIter | SkReuseport | SkLookup;
   if (Helper == MapDelete)
     Writers = Writers | SockOps;
-  if (Kernel < Linux7_3)
+  if (Kernel < Linux7v3)
     Writers = Writers | SocketFilter | Tc | Xdp | FlowDissector;
   return Writers;
 }

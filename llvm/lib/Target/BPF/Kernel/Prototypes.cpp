@@ -115,7 +115,7 @@ constexpr ProgramSet SeeKernelSockets = Tracing | Lsm | Syscall | StructOps;
 /// The first match counts.
 constexpr Variant Variants[] = {
     // A program whose context is no socket names one.
-    taking(GetSocketCookie, 0, Sock, SeeKernelSockets | SkReuseport, Linux6_12),
+    taking(GetSocketCookie, 0, Sock, SeeKernelSockets | SkReuseport, Linux6v12),
     taking(GetSocketCookie, 0, orNull(Sock), SeeKernelSockets | SkReuseport),
     taking(Setsockopt, 0, Sock, SeeKernelSockets | CgroupSockopt),
     taking(Getsockopt, 0, Sock, SeeKernelSockets | CgroupSockopt),
@@ -136,20 +136,20 @@ constexpr Variant Variants[] = {
     taking(InodeStorageDelete, 1, to("inode"), Everyone, {6, 4}),
     taking(TaskStorageGet, 1, Task, Everyone, {6, 4}),
     taking(TaskStorageDelete, 1, Task, Everyone, {6, 4}),
-    taking(SkLookupTcp, 2, Size, Everyone, Linux6_12),
-    taking(SkLookupUdp, 2, Size, Everyone, Linux6_12),
-    taking(SkcLookupTcp, 2, Size, Everyone, Linux6_12),
-    taking(TcpRawGenSyncookieIpv4, 2, Size, Everyone, Linux6_12),
-    taking(TcpRawGenSyncookieIpv6, 2, Size, Everyone, Linux6_12),
-    taking(Strtol, 3, word(InOut, 8), Everyone, Linux6_1),
-    taking(Strtoul, 3, word(InOut, 8), Everyone, Linux6_1),
-    taking(GetStack, 1, InOut, RawTracepoints | Tracing | Lsm, Linux6_12),
-    lacking(GetSmpProcessorId, Fastcall, Everyone, Linux6_12),
+    taking(SkLookupTcp, 2, Size, Everyone, Linux6v12),
+    taking(SkLookupUdp, 2, Size, Everyone, Linux6v12),
+    taking(SkcLookupTcp, 2, Size, Everyone, Linux6v12),
+    taking(TcpRawGenSyncookieIpv4, 2, Size, Everyone, Linux6v12),
+    taking(TcpRawGenSyncookieIpv6, 2, Size, Everyone, Linux6v12),
+    taking(Strtol, 3, word(InOut, 8), Everyone, Linux6v1),
+    taking(Strtoul, 3, word(InOut, 8), Everyone, Linux6v1),
+    taking(GetStack, 1, InOut, RawTracepoints | Tracing | Lsm, Linux6v12),
+    lacking(GetSmpProcessorId, Fastcall, Everyone, Linux6v12),
     lacking(CurrentTask, Trusted, Everyone, {6, 2}),
 
     // Or more lenient.
-    taking(CheckMtu, 2, word(Out, 4), Everyone, Linux6_12),
-    lacking(TailCall, MovesPacket, Everyone, Linux6_12),
+    taking(CheckMtu, 2, word(Out, 4), Everyone, Linux6v12),
+    lacking(TailCall, MovesPacket, Everyone, Linux6v12),
 };
 } // namespace words
 } // namespace

@@ -30,10 +30,10 @@ static constexpr TrustedField TrustedFields[] = {
     {"task_struct", "group_leader", FieldTrust::Rcu, {6, 4}},
     {"cgroup", "kn", FieldTrust::Rcu, {6, 4}},
     {"css_set", "dfl_cgrp", FieldTrust::Rcu, {6, 4}},
-    {"cgroup_subsys_state", "cgroup", FieldTrust::Rcu, Linux7_3},
+    {"cgroup_subsys_state", "cgroup", FieldTrust::Rcu, Linux7v3},
 
     {"mm_struct", "exe_file", FieldTrust::RcuOrNull, {6, 4}},
-    {"mm_struct", "owner", FieldTrust::RcuOrNull, Linux7_3},
+    {"mm_struct", "owner", FieldTrust::RcuOrNull, Linux7v3},
     {"sk_buff", "sk", FieldTrust::RcuOrNull, {6, 4}},
     {"request_sock", "sk", FieldTrust::RcuOrNull, {6, 4}},
 
@@ -42,15 +42,15 @@ static constexpr TrustedField TrustedFields[] = {
     {"bpf_iter__task", "task", FieldTrust::Trusted, {6, 4}},
     {"linux_binprm", "file", FieldTrust::Trusted, {6, 4}},
     {"file", "f_inode", FieldTrust::Trusted, {6, 4}},
-    {"scx_init_task_args", "cgroup", FieldTrust::Trusted, Linux6_12},
-    {"scx_cpu_release_args", "task", FieldTrust::Trusted, Linux6_12},
-    {"scx_sub_attach_args", "ops", FieldTrust::Trusted, Linux7_3},
-    {"scx_sub_detach_args", "ops", FieldTrust::Trusted, Linux7_3},
+    {"scx_init_task_args", "cgroup", FieldTrust::Trusted, Linux6v12},
+    {"scx_cpu_release_args", "task", FieldTrust::Trusted, Linux6v12},
+    {"scx_sub_attach_args", "ops", FieldTrust::Trusted, Linux7v3},
+    {"scx_sub_detach_args", "ops", FieldTrust::Trusted, Linux7v3},
 
     {"dentry", "d_inode", FieldTrust::TrustedOrNull, {6, 4}},
     {"socket", "sk", FieldTrust::TrustedOrNull, {6, 4}},
-    {"vm_area_struct", "vm_mm", FieldTrust::TrustedOrNull, Linux7_3},
-    {"vm_area_struct", "vm_file", FieldTrust::TrustedOrNull, Linux7_3},
+    {"vm_area_struct", "vm_mm", FieldTrust::TrustedOrNull, Linux7v3},
+    {"vm_area_struct", "vm_file", FieldTrust::TrustedOrNull, Linux7v3},
 };
 
 FieldTrust bpf::getFieldTrust(StringRef Struct, StringRef Field,
