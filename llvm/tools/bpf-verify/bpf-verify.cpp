@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Explain/Explain.h"
 #include "Listing.h"
 #include "Loader/Object.h"
 #include "llvm/ADT/Sequence.h"
@@ -196,11 +197,11 @@ static void printVerdict(raw_ostream &OS, StringRef Path,
   OS << '\n';
 }
 
-static Verdict::Answer verifyProgram(StringRef Path, const model::Program &Code,
-                                     KernelVersion Kernel) {
+static Verdict::Answer
+verifyProgram(StringRef Path, const model::Program &Code, KernelVersion Kernel,
+              function_ref<void(const Verdict &)> Explain) {
   model::VerifierOptions Options;
   Options.Kernel = Kernel;
-  Options.CountsVisits = ShowsProfile;
   Verdict Result = model::verify(Code, Options);
   if (AsCSV) {
     outs() << quote(Path) << ',' << quote(Code.Name) << ','
@@ -211,6 +212,8 @@ static Verdict::Answer verifyProgram(StringRef Path, const model::Program &Code,
     return Result.Is;
   }
   printVerdict(outs(), Path, Code, Result);
+  if (Result.Is == Verdict::Rejected && !Code.Lines.empty())
+    Explain(Result);
   if (ShowsTrace)
     printSteps(outs(), Code, Options, Verdict());
   else if (ShowsPath && !Result.Path.empty())
@@ -225,10 +228,20 @@ static ExitStatus verifyObject(const Input &I, KernelVersion Kernel) {
   if (!I.Contents.getNumPrograms() && !AsCSV)
     outs() << Path << ": no programs\n";
   ExitStatus Status = NothingRejected;
-  for (unsigned N : seq(I.Contents.getNumPrograms()))
-    if (Chosen.empty() || is_contained(Chosen, I.Contents.getProgramName(N)))
-      if (verifyProgram(Path, I.Contents.link(N), Kernel) == Verdict::Rejected)
-        Status = SomethingRejected;
+  explain::Sources Source(*I.Buffer);
+  explain::Report Report;
+  for (unsigned N : seq(I.Contents.getNumPrograms())) {
+    if (!Chosen.empty() && !is_contained(Chosen, I.Contents.getProgramName(N)))
+      continue;
+    model::Program Code = I.Contents.link(N);
+    auto Explain = [&](const Verdict &Result) {
+      Report.add(explainRejection(Code, Result, Source), Code.Name, Kernel);
+    };
+    if (verifyProgram(Path, Code, Kernel, Explain) == Verdict::Rejected)
+      Status = SomethingRejected;
+  }
+  for (const explain::Message &Said : Report.takeMessages())
+    print(outs(), Said, SourceMgr::DK_Warning, Path);
   return Status;
 }
 

@@ -12,6 +12,7 @@
 #include "BPFTargetMachine.h"
 #include "CORE/LegalizeRelocations.h"
 #include "CORE/LowerIntrinsics.h"
+#include "Check/FinalCode.h"
 #include "Emit/Emit.h"
 #include "Expand/Expansions.h"
 #include "ISel/CutLongBlocks.h"
@@ -297,6 +298,14 @@ private:
 
 TargetPassConfig *BPFTargetMachine::createPassConfig(PassManagerBase &PM) {
   return new BPFPassConfig(*this, PM);
+}
+
+bool BPFTargetMachine::addPassesToEmitFile(
+    PassManagerBase &PM, raw_pwrite_stream &Out, raw_pwrite_stream *DwoOut,
+    CodeGenFileType Type, bool DisableVerify,
+    MachineModuleInfoWrapperPass *MMIWP) {
+  return addPassesToEmitCheckedFile(*this, PM, Out, DwoOut, Type, DisableVerify,
+                                    MMIWP);
 }
 
 void BPFTargetMachine::registerLegacyPasses() {

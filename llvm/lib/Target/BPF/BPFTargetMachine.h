@@ -41,6 +41,10 @@ public:
   // In BPFPipeline.cpp.
   void registerPassBuilderCallbacks(PassBuilder &PB) override;
   TargetPassConfig *createPassConfig(PassManagerBase &PM) override;
+  bool addPassesToEmitFile(PassManagerBase &PM, raw_pwrite_stream &Out,
+                           raw_pwrite_stream *DwoOut, CodeGenFileType Type,
+                           bool DisableVerify,
+                           MachineModuleInfoWrapperPass *MMIWP) override;
   static void registerLegacyPasses();
 
 private:

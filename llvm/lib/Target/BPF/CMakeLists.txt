@@ -37,6 +37,12 @@ add_llvm_target(BPFCodeGen
   BTF/TypeTable.cpp
   BTF/TypeTranslator.cpp
   BTF/Writer.cpp
+  Check/Assembler.cpp
+  Check/Examination.cpp
+  Check/FinalCode.cpp
+  Check/Retries.cpp
+  Check/UnsetBytes.cpp
+  Check/Warnings.cpp
   CORE/AccessCall.cpp
   CORE/BitFields.cpp
   CORE/DebugTypes.cpp
@@ -168,6 +174,7 @@ add_llvm_target(BPFCodeGen
   Support/IRPassRunner.cpp
   Support/Languages.cpp
   Support/Options.cpp
+  Support/Remedies.cpp
   Support/Rewrites.cpp
   Transforms/AdaptCXX.cpp
   Transforms/Arenas.cpp
@@ -186,9 +193,14 @@ add_llvm_target(BPFCodeGen
   LINK_COMPONENTS
   Analysis
   AsmPrinter
+  BitReader
+  BitWriter
   BPFDesc
+  BPFExplain
   BPFInfo
   BPFKernel
+  BPFLoader
+  BPFVerifier
   CodeGen
   CodeGenTypes
   Core
@@ -196,6 +208,7 @@ add_llvm_target(BPFCodeGen
   IPO
   InstCombine
   MC
+  MCParser
   Passes
   Scalar
   SelectionDAG
@@ -210,6 +223,7 @@ add_llvm_target(BPFCodeGen
 
 add_subdirectory(AsmParser)
 add_subdirectory(Disassembler)
+add_subdirectory(Explain)
 add_subdirectory(Kernel)
 add_subdirectory(Loader)
 add_subdirectory(MCTargetDesc)

@@ -14,6 +14,7 @@
 #include "Machine/InstrFacts.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
+#include "Support/Remedies.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace llvm;
@@ -64,7 +65,7 @@ uint8_t ArmOrder::getResults(const MachineBasicBlock &From, uint8_t After) {
 
 void ArmOrder::findResults(MachineFunction &MF) {
   const Function &F = MF.getFunction();
-  if (!F.hasLocalLinkage() || F.hasAddressTaken() ||
+  if (FillsStack || !F.hasLocalLinkage() || F.hasAddressTaken() ||
       F.getReturnType()->isVoidTy())
     return;
   Results.resize(MF.getNumBlockIDs());
@@ -77,7 +78,8 @@ void ArmOrder::findResults(MachineFunction &MF) {
 }
 
 ArmOrder::ArmOrder(MachineFunction &MF)
-    : Dominators(MF), Loops(Dominators), Longest(MF.getNumBlockIDs()) {
+    : Dominators(MF), Loops(Dominators), Longest(MF.getNumBlockIDs()),
+      FillsStack(needs(MF.getFunction(), Remedy::ShortArmsFirst)) {
   for (MachineBasicBlock *MBB : post_order(&MF)) {
     int After = 0;
     for (const MachineBasicBlock *Succ : MBB->successors())
@@ -103,6 +105,8 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
   constexpr int NearExit = 16;
   const MachineLoop *Loop = Loops.getLoopFor(&From);
   int Length = Longest[Arm.getNumber()];
+  if (FillsStack)
+    return leavesLoop(From, Arm) ? INT_MAX : INT_MAX / 2 - Length;
   // What follows a loop is not an arm of the test that ends it.
   if (Loop ? leavesLoop(From, Arm) : Length < NearExit)
     return 0;
@@ -112,6 +116,8 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
 bool ArmOrder::mustWait(const MachineBasicBlock &From,
                         const MachineBasicBlock &Arm,
                         const MachineBasicBlock &Other) const {
+  if (FillsStack)
+    return getUrgency(From, Arm) < getUrgency(From, Other);
   if (givesUp(From, Arm, Other))
     return true;
   constexpr int LeastSkipped = 8;

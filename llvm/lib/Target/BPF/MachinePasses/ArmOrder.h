@@ -68,6 +68,8 @@ private:
   SmallPtrSet<const MachineLoop *, 4> LongLoops;
   /// Whether a path may have more branches than the verifier remembers.
   bool MayFillStack = false;
+  /// Whether one does.
+  const bool FillsStack;
 };
 
 } // namespace llvm::bpf

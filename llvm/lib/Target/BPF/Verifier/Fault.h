@@ -60,6 +60,7 @@ enum class Fault : uint8_t {
   CallDepth,
   Trap,
   EndlessLoop,
+  TooManyBranches,
   TooComplex,
 };
 

@@ -249,6 +249,7 @@ bool Walker::checkChain(unsigned Function, unsigned Depth, bool HasTailCalls,
     At = Calls.empty() ? Code.Functions[Function].Begin : Calls.pop_back_val();
     fail(Why, Reason);
     Result.Path.clear();
+    Result.Trail.clear();
     Result.Callers.assign(Calls.begin(), Calls.end());
     return false;
   };

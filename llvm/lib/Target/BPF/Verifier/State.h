@@ -124,6 +124,8 @@ struct State {
   unsigned HistoryLength = 0;
   /// The latest stretch of the path, in the walker's list.
   unsigned Stretch = 0;
+  /// For a state that waits: the instructions on its path.
+  unsigned TrailLength = 0;
   /// Whether the path exists only for some of what a loader may set.
   bool RestsOnLoader = false;
 

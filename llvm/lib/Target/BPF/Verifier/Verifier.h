@@ -26,8 +26,6 @@ using Assignment = SmallVector<std::pair<uint64_t, uint64_t>, 0>;
 
 struct VerifierOptions {
   KernelVersion Kernel = NewestKernel;
-  /// Whether to fill in Verdict::Visits.
-  bool CountsVisits = false;
   /// Whether it is enough that a loader could make the program load. The
   /// settings then start with the values in the object, which is much cheaper.
   bool AnySettingsWillDo = false;
@@ -58,6 +56,13 @@ struct Verdict {
   /// The steps that lead there, each from first to before second. The first
   /// instruction that is processed is step 0.
   std::vector<std::pair<unsigned, unsigned>> Path;
+  /// The instructions of those steps.
+  struct Step {
+    unsigned At : 31;
+    /// Whether the walk could go on in two ways.
+    unsigned Forks : 1;
+  };
+  std::vector<Step> Trail;
   /// What the walk took the loader to set.
   Assignment Settings;
   /// How often each slot was processed.

@@ -23,8 +23,7 @@ Walker::Walker(const Program &Code, const VerifierOptions &Options,
       IsAsync(Code.Functions.size()) {
   Result.Settings = Fixed;
   Result.StackDepths.resize(Code.Functions.size());
-  if (Options.CountsVisits)
-    Result.Visits.resize(Code.Code.size());
+  Result.Visits.resize(Code.Code.size());
   Points.emplace(Code, Kernel, Facts, 0, 0);
 }
 
@@ -85,14 +84,16 @@ void Walker::needKernelTypes() { doubt("the kernel's types are needed"); }
 
 State *Walker::fork(unsigned Target) {
   if (Pending.size() >= MaxPendingBranches) {
-    fail(Fault::TooComplex, "more than " + Twine(MaxPendingBranches) +
-                                " branches are open at once");
+    fail(Fault::TooManyBranches, "more than " + Twine(MaxPendingBranches) +
+                                     " branches are open at once");
     return nullptr;
   }
   Checkpoints::fork(Now);
+  Result.Trail.back().Forks = true;
   Stretches.push_back({StretchBegin, Result.Processed, Now.Stretch});
   State &Other = Pending.emplace_back(Now);
   Other.At = Target;
+  Other.TrailLength = Result.Trail.size();
   Other.Stretch = Stretches.size() - 1;
   return &Other;
 }
@@ -137,6 +138,7 @@ bool Walker::step(Slot I) {
 
 bool Walker::walkPath(Observer Watch) {
   StretchBegin = Result.Processed;
+  Result.Trail.resize(Now.TrailLength);
   for (HasEnded = false; !HasEnded;) {
     At = Now.At;
     if (++Result.Processed > MaxInstructions)
@@ -144,8 +146,8 @@ bool Walker::walkPath(Observer Watch) {
                   "the walk takes more than a million instructions");
     if (Result.Processed > Options.Budget)
       return giveUp("the walk is over its budget");
-    if (Options.CountsVisits)
-      ++Result.Visits[At];
+    ++Result.Visits[At];
+    Result.Trail.push_back({At, false});
 
     const SlotFacts &Here = Facts.Slots[At];
     if (Here.IsPrunePoint) {

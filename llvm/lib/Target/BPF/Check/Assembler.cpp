@@ -1,0 +1,60 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Errors in the text are for the user's own assembler to report.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Assembler.h"
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCObjectWriter.h"
+#include "llvm/MC/MCParser/MCTargetAsmParser.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
+  const Target &BPF = TM.getTarget();
+  const MCSubtargetInfo &CPU = *TM.getMCSubtargetInfo();
+  const MCTargetOptions &Options = TM.Options.MCOptions;
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
+  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  MCContext Ctx(TM.getTargetTriple(), TM.getMCAsmInfo(), TM.getMCRegisterInfo(),
+                &CPU, &Sources, &Options);
+  Ctx.setDiagnosticHandler([](auto &&...) {});
+  std::unique_ptr<MCObjectFileInfo> FileInfo(
+      BPF.createMCObjectFileInfo(Ctx, /*PIC=*/false));
+  Ctx.setObjectFileInfo(FileInfo.get());
+
+  SmallString<0> Object;
+  raw_svector_ostream OS(Object);
+  std::unique_ptr<MCAsmBackend> Backend(
+      BPF.createMCAsmBackend(CPU, *TM.getMCRegisterInfo(), Options));
+  std::unique_ptr<MCObjectWriter> Writer = Backend->createObjectWriter(OS);
+  std::unique_ptr<MCStreamer> Streamer(BPF.createMCObjectStreamer(
+      TM.getTargetTriple(), Ctx, std::move(Backend), std::move(Writer),
+      std::unique_ptr<MCCodeEmitter>(
+          BPF.createMCCodeEmitter(*TM.getMCInstrInfo(), Ctx)),
+      CPU));
+  std::unique_ptr<MCAsmParser> Parser(
+      createMCAsmParser(Sources, Ctx, *Streamer, *TM.getMCAsmInfo()));
+  std::unique_ptr<MCTargetAsmParser> TargetParser(
+      BPF.createMCAsmParser(CPU, *Parser, *TM.getMCInstrInfo(), Options));
+  if (!TargetParser)
+    return {};
+  Parser->setTargetParser(*TargetParser);
+  if (Parser->Run(/*NoInitialTextSection=*/false))
+    return {};
+  return Object;
+}

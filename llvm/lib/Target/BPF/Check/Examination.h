@@ -1,0 +1,57 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What the modelled kernels say to each program of an object.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_CHECK_EXAMINATION_H
+#define LLVM_LIB_TARGET_BPF_CHECK_EXAMINATION_H
+
+#include "Loader/Object.h"
+#include "Verifier/Verifier.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace llvm::bpf {
+
+struct Rejection {
+  KernelVersion Kernel;
+  model::Verdict Why;
+};
+
+struct Finding {
+  model::Program Code;
+  /// By the newest kernel that accepts the program; else 0.
+  unsigned Processed = 0;
+  /// Newest first.
+  std::vector<Rejection> Rejections;
+  bool IsRejectedByAll = false;
+};
+
+/// Stays where it is made, since its findings point into it.
+class Examination {
+public:
+  /// The programs called \p Exempt are left out. So are all, if the object
+  /// cannot be read.
+  Examination(SmallString<0> Object, const StringSet<> &Exempt);
+  Examination(const Examination &) = delete;
+
+  MemoryBufferRef getObject() const { return {Bytes, ""}; }
+  ArrayRef<Finding> getFindings() const { return Findings; }
+  const Finding *find(StringRef Program) const;
+
+private:
+  SmallString<0> Bytes;
+  loader::Options Given;
+  std::optional<loader::Object> Contents;
+  std::vector<Finding> Findings;
+};
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_CHECK_EXAMINATION_H

@@ -1,0 +1,133 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The stage is the first pass. So it runs before the module is lowered, and
+// since passes are finalised in reverse, it is finalised after the object has
+// been written.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/FinalCode.h"
+#include "Check/Assembler.h"
+#include "Check/Retries.h"
+#include "Check/UnsetBytes.h"
+#include "Check/Warnings.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Pass.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+class FinalCode final : public ModulePass {
+public:
+  FinalCode(CodeGenTargetMachineImpl &TM, raw_pwrite_stream &Out,
+            CodeGenFileType Type, bool MayRetry)
+      : ModulePass(ID), TM(TM), Out(Out), Type(Type), MayRetry(MayRetry) {}
+
+  raw_pwrite_stream &getStream() { return Stream; }
+  StringRef getPassName() const override { return "BPF check the final code"; }
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.setPreservesAll();
+  }
+  bool runOnModule(Module &M) override;
+  bool doFinalization(Module &M) override;
+
+private:
+  std::unique_ptr<Examination> examine(const SmallString<0> &File) const {
+    return std::make_unique<Examination>(
+        Type == CodeGenFileType::ObjectFile ? File : assemble(TM, File),
+        Exempt);
+  }
+  std::optional<Attempt> compileAgain(Module &M);
+
+  static inline char ID = 0;
+  CodeGenTargetMachineImpl &TM;
+  raw_pwrite_stream &Out;
+  const CodeGenFileType Type;
+  const bool MayRetry;
+  SmallString<0> Output, Bitcode;
+  raw_svector_ostream Stream{Output};
+  StringSet<> Exempt;
+  std::vector<explain::Message> UnsetBytes;
+  bool HasPrograms = false;
+};
+} // namespace
+
+static bool hasErrors(const Module &M) {
+  return M.getContext().getDiagHandlerPtr()->HasErrors;
+}
+
+bool FinalCode::runOnModule(Module &M) {
+  Exempt = findExemptFunctions(M);
+  UnsetBytes = findUnsetBytes(M, Exempt);
+  HasPrograms = !M.getModuleInlineAsm().empty() ||
+                any_of(M, [](const Function &F) { return F.hasSection(); });
+  if (HasPrograms && MayRetry) {
+    raw_svector_ostream OS(Bitcode);
+    WriteBitcodeToFile(M, OS);
+  }
+  return false;
+}
+
+std::optional<Attempt> FinalCode::compileAgain(Module &M) {
+  Attempt Result;
+  {
+    raw_svector_ostream OS(Result.Output);
+    legacy::PassManager PM;
+    PM.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
+    TM.CodeGenTargetMachineImpl::addPassesToEmitFile(PM, OS, nullptr, Type);
+    PM.run(M);
+  }
+  if (hasErrors(M))
+    return std::nullopt;
+  Result.Findings = examine(Result.Output);
+  return Result;
+}
+
+bool FinalCode::doFinalization(Module &M) {
+  if (HasPrograms && !hasErrors(M)) {
+    std::unique_ptr<Examination> Findings = examine(Output);
+    if (MayRetry)
+      if (std::optional<Attempt> Better =
+              retry({Bitcode, M.getModuleIdentifier()}, *Findings,
+                    [&](Module &Again) { return compileAgain(Again); })) {
+        Output = std::move(Better->Output);
+        Findings = std::move(Better->Findings);
+      }
+    reportFindings(M, *Findings);
+    for (const explain::Message &Said : UnsetBytes)
+      warn(M, Said);
+  }
+  Out << Output;
+  Output.clear();
+  Bitcode.clear();
+  return false;
+}
+
+bool bpf::addPassesToEmitCheckedFile(CodeGenTargetMachineImpl &TM,
+                                     legacy::PassManagerBase &PM,
+                                     raw_pwrite_stream &Out,
+                                     raw_pwrite_stream *DwoOut,
+                                     CodeGenFileType Type, bool DisableVerify,
+                                     MachineModuleInfoWrapperPass *MMIWP) {
+  raw_pwrite_stream *Stream = &Out;
+  if (checksPrograms() && Type != CodeGenFileType::Null &&
+      !TargetPassConfig::hasLimitedCodeGenPipeline()) {
+    auto *Stage = new FinalCode(TM, Out, Type, /*MayRetry=*/!DwoOut);
+    Stream = &Stage->getStream();
+    PM.add(Stage);
+  }
+  return TM.CodeGenTargetMachineImpl::addPassesToEmitFile(
+      PM, *Stream, DwoOut, Type, DisableVerify, MMIWP);
+}

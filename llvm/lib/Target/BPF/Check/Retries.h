@@ -1,0 +1,39 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Sends the functions of rejected programs back, to be compiled with remedies.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_CHECK_RETRIES_H
+#define LLVM_LIB_TARGET_BPF_CHECK_RETRIES_H
+
+#include "Check/Examination.h"
+
+namespace llvm {
+class Module;
+
+namespace bpf {
+
+/// The file that the user asked for, and what the model says to it.
+struct Attempt {
+  SmallString<0> Output;
+  std::unique_ptr<Examination> Findings;
+};
+
+/// Compiles a module to its end. Returns nothing after an error.
+using Compiler = function_ref<std::optional<Attempt>(Module &)>;
+
+/// \p Bitcode is the module as the code generator first got it. Returns an
+/// attempt that loads in more places than \p First, and in no fewer.
+std::optional<Attempt> retry(MemoryBufferRef Bitcode, const Examination &First,
+                             Compiler Compile);
+
+} // namespace bpf
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_CHECK_RETRIES_H

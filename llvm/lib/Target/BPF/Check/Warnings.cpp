@@ -1,0 +1,120 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A warning goes straight to the terminal. Given to Clang, it would fail a
+// build with -Werror, and some programs are meant to be rejected.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Warnings.h"
+#include "Explain/Explain.h"
+#include "Support/Diagnostics.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+enum class Mode : uint8_t { Off, Warn, Error };
+} // namespace
+
+static cl::opt<Mode> Verify(
+    "bpf-verify", cl::init(Mode::Warn),
+    cl::desc("BPF: run a model of the kernel's verifier on each program"),
+    cl::values(clEnumValN(Mode::Off, "off", "No check, and no second attempt"),
+               clEnumValN(Mode::Warn, "warn", "Warn of a rejection"),
+               clEnumValN(Mode::Error, "error", "Fail at a rejection")));
+
+bool bpf::checksPrograms() { return Verify != Mode::Off; }
+
+StringSet<> bpf::findExemptFunctions(const Module &M) {
+  StringSet<> Exempt;
+  const GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
+  if (!List || !List->hasInitializer())
+    return Exempt;
+  for (const Value *Operand : List->getInitializer()->operands()) {
+    const auto *Entry = dyn_cast<ConstantStruct>(Operand);
+    if (StringRef Text; Entry && Entry->getNumOperands() > 1 &&
+                        getConstantStringInfo(Entry->getOperand(1), Text) &&
+                        Text == "bpf-no-verify")
+      Exempt.insert(Entry->getOperand(0)->getName());
+  }
+  return Exempt;
+}
+
+void bpf::warn(const Module &M, const explain::Message &Said) {
+  const Function *F = M.getFunction(Said.Where.Function);
+  if (Verify != Mode::Error)
+    return print(errs(), Said, SourceMgr::DK_Warning, M.getSourceFileName());
+  LLVMContext &Ctx = M.getContext();
+  if (!F)
+    return Ctx.emitError(Said.Text);
+  DebugLoc Where;
+  if (DISubprogram *Scope = F->getSubprogram())
+    Where = DILocation::get(
+        Ctx, Said.Where.Line, Said.Where.Column,
+        DILexicalBlockFile::get(Ctx, Scope,
+                                DIFile::get(Ctx, Said.Where.File, ""), 0));
+  reportError(*F, Where, Said.Text);
+  printNotes(errs(), Said);
+}
+
+/// Any other name may be that of a function in an object that is linked later.
+static bool callsCLibrary(const model::Program &Code, unsigned At) {
+  LibFunc Unused;
+  return TargetLibraryInfoImpl(Triple()).getLibFunc(Code.References.at(At).Name,
+                                                    Unused);
+}
+
+/// A newer kernel's reason is the better, since an older one may lack a
+/// feature.
+static const Rejection *chooseRejection(const Finding &F) {
+  if (F.Rejections.empty() || !(F.IsRejectedByAll || getPromisedKernel()))
+    return nullptr;
+  const Rejection &Newest = F.Rejections.front();
+  if (Newest.Why.Kind == model::Fault::UndefinedSymbol &&
+      !callsCLibrary(F.Code, *Newest.Why.At))
+    return nullptr;
+  return &Newest;
+}
+
+static void remarkOnWork(const Module &M, const Finding &Found) {
+  const Function *F = M.getFunction(Found.Code.Name);
+  if (!F || F->empty() || !Found.Processed)
+    return;
+  OptimizationRemarkAnalysis Remark("bpf-verify", "Processed",
+                                    F->getSubprogram(), &F->getEntryBlock());
+  if (!Remark.isEnabled() && !M.getContext().getLLVMRemarkStreamer())
+    return;
+  Remark << "the verifier takes "
+         << DiagnosticInfoOptimizationBase::Argument("Instructions",
+                                                     Found.Processed)
+         << formatv(" steps for '{0}', {1:P1} of its limit", Found.Code.Name,
+                    double(Found.Processed) / MaxInstructions)
+                .str();
+  M.getContext().diagnose(Remark);
+}
+
+void bpf::reportFindings(const Module &M, const Examination &Findings) {
+  explain::Sources Source(Findings.getObject());
+  explain::Report Report;
+  for (const Finding &F : Findings.getFindings()) {
+    if (const Rejection *R = chooseRejection(F))
+      Report.add(explainRejection(F.Code, R->Why, Source), F.Code.Name,
+                 F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
+    remarkOnWork(M, F);
+  }
+  for (const explain::Message &Said : Report.takeMessages())
+    warn(M, Said);
+}
