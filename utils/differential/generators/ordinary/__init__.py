@@ -2,6 +2,7 @@
 verifier. They are for finding what loads from stock and not from us."""
 
 import sysconfig
+from random import Random
 
 from ...program import Generator, Program, Runner, headers
 from ..checks import unsafe_generator
@@ -87,8 +88,12 @@ def _write(w: Writer) -> Program:
     return Program(w.text())
 
 
+def _generate(name: str, rng: Random) -> Program:
+    return _write(Writer(name, rng))
+
+
 GENERATOR = Generator(
-    "ordinary", lambda name, rng: _write(Writer(name, rng)),
+    "ordinary", _generate,
     headers("maps.h", "ordinary/prelude.h"), Runner.KERNEL, against_stock=True,
     # <linux/bpf.h> needs <asm/types.h>, which is not on BPF's path.
     flags=(f"-I/usr/include/{sysconfig.get_config_var('MULTIARCH')}",))

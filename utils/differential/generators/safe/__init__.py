@@ -6,6 +6,8 @@ spelt in many ways, and none is written with the verifier in mind beyond what
 it demands of any compiler: loops have a constant or a checked limit.
 """
 
+from random import Random
+
 from ...program import Generator, Program, Runner, headers
 from ..checks import unsafe_generator
 from . import indexing, loops, packets, pointers
@@ -23,7 +25,11 @@ def _write(writer: Writer) -> Program:
     return Program(writer.finish())
 
 
+def _generate(name: str, rng: Random) -> Program:
+    return _write(Writer(name, rng))
+
+
 GENERATOR = Generator(
-    name="safe", generate=lambda name, rng: _write(Writer(name, rng)),
+    name="safe", generate=_generate,
     runner=Runner.KERNEL, prelude=headers("maps.h", "safe/prelude.h"))
 UNSAFE_GENERATOR = unsafe_generator("unsafe", GENERATOR, Writer, _write)
