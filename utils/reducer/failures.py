@@ -8,6 +8,7 @@ from pathlib import Path
 from bpfkernel import Guest, Request, Verdict, debian_system
 from bpfkernel.host import Command, tail
 
+from .rejection import Signature, read_signature
 from .tools import Compiler, Finished, execute
 
 _CRASH = re.compile(r"(?:LLVM ERROR|error in backend|Bad machine code): "
@@ -102,7 +103,10 @@ class CompilerError(Failure):
 
 
 class Rejection(Failure):
+    """The first rejection that is seen is the one to keep."""
+
     runs_program = True
+    _wanted: Signature | None = None
 
     def __init__(self, bench: Bench, pattern: re.Pattern[str],
                  kernel: str) -> None:
@@ -111,14 +115,21 @@ class Rejection(Failure):
         self._kernel = kernel
         self._guest = Guest(debian_system(kernel))
 
+    def _is_same(self, reason: str, log: str) -> bool:
+        found = read_signature(reason, log)
+        self._wanted = wanted = self._wanted or found
+        return (found.reason == wanted.reason and found.line == wanted.line
+                and found.checks >= wanted.checks)
+
     def check(self, source: Path, compiler: Compiler) -> None:
         self.bench.succeed(compiler.command(source, self.bench.object))
         programs = self._guest.load(Request(
             self.bench.object.read_bytes(), packet=None,
-            seconds=self.bench.seconds))
+            seconds=self.bench.seconds, log_level=1))
         for program in programs:
             if (program.verdict == Verdict.REJECTED
-                    and self._pattern.search(program.log)):
+                    and self._pattern.search(program.log)
+                    and self._is_same(program.reason, program.log)):
                 return
         outcomes = "".join(
             f"\n{program.name or 'object'} {program.verdict}. {program.reason}"
