@@ -17,6 +17,10 @@ endfunction()
 
 function(add_llvm_target name)
   add_llvm_component_library(LLVM${name} ${ARGN})
+  # The model has no use for IR, and has a Value and a Function of its own.
+  set(model ${ARGN})
+  list(FILTER model INCLUDE REGEX "^(Explain|Loader|Verifier)/")
+  set_source_files_properties(${model} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   target_precompile_headers(LLVM${name} PRIVATE
     <llvm/Analysis/ValueTracking.h>
     <llvm/CodeGen/AsmPrinter.h>

@@ -7,7 +7,7 @@
 ; CHECK: stopped at program: a panic
 
 ; C's checks are never taken for a slice's.
-; RUN: sed 's/rustc version/clang version/; s/@_ZN4core.*E(/@__bpf_abort(/' %s | llc -filetype=obj \
+; RUN: sed 's/rustc version/clang version/; s/@_ZN4core.*E(/@__bpf_abort(/' %s | llc -bpf-verify=off -filetype=obj \
 ; RUN:   | kernel-run --kernel 6.12 --rejected 'outside of the packet'
 
 target triple = "bpfel"

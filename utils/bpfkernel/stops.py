@@ -19,6 +19,10 @@ _REASONS = {
     8: "a call of abort",
     9: "a panic",
     10: "an access outside the packet",
+    11: "an access outside its object",
+    12: "an access through a null pointer",
+    13: "a loop with too many rounds",
+    14: "a result that the program's type does not allow",
 }
 _VERSION_1 = struct.Struct("<IIQIHH")
 

@@ -9,7 +9,6 @@ add_executable(bpf-verify
 target_include_directories(bpf-verify PRIVATE
   ${PROJECT_SOURCE_DIR}/llvm/lib/Target/BPF)
 target_compile_definitions(bpf-verify PRIVATE BPF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(bpf-verify PRIVATE
-  LLVMBPFExplain LLVMBPFLoader ${BPF_LIBLLVM})
+target_link_libraries(bpf-verify PRIVATE LLVMBPFCodeGen ${BPF_LIBLLVM})
 bpf_add_tool(bpf-verify)
 bpf_publish(bpf-verify)

@@ -11,7 +11,7 @@
 // RUN: kernel-run --program trailer --returns 21 %t.o
 // RUN: kernel-run --program either --returns 0 %t.o
 //
-// DEFINE: %{without} = %bpf-cc %s -mllvm -bpf-disable-repair
+// DEFINE: %{without} = %bpf-cc %s -mllvm -bpf-verify=off -mllvm -bpf-disable-repair
 // RUN: %{without}=bounds | kernel-run --program mirrored --rejected unbounded
 // RUN: %{without}=loops | kernel-run --program walk --rejected outside
 // RUN: %{without}=context | kernel-run --program either --rejected 'ctx|same insn'

@@ -4,7 +4,7 @@
 // RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 190
 // RUN: %bpf-cc -mcpu=v2 %s | kernel-run --returns 190
 // The newest kernel knows that this lookup cannot fail.
-// RUN: %bpf-cc %s -mllvm -bpf-disable-repair=null \
+// RUN: %bpf-cc %s -mllvm -bpf-verify=off -mllvm -bpf-disable-repair=null \
 // RUN:   | kernel-run --kernel 5.10,6.1,6.12 --rejected map_value_or_null
 
 #include <linux/bpf.h>

@@ -2,7 +2,7 @@
 //
 // RUN: %bpf-cc -mcpu=v3 %s | kernel-run --returns 2016
 // RUN: %bpf-cc -mcpu=v2 %s | kernel-run --returns 2016
-// RUN: %bpf-cc %s -mllvm -bpf-disable-repair=packets \
+// RUN: %bpf-cc %s -mllvm -bpf-verify=off -mllvm -bpf-disable-repair=packets \
 // RUN:   | kernel-run --rejected packet
 
 #include <linux/bpf.h>

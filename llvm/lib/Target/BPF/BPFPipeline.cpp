@@ -31,6 +31,7 @@
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/ReduceCounters.h"
 #include "Optimize/SplitConditions.h"
+#include "Recover/Recover.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "Repair/SimplifyPointers.h"
@@ -172,7 +173,7 @@ private:
     Passes.addPass(DeclareVariablesPass());
     Passes.addPass(RemoveBarriersPass(/*Merges=*/optimizes()));
     Passes.addPass(AdaptCXXPass());
-    addExpansions(Passes, *TM);
+    addExpansions(Passes, *TM, [&] { Passes.addPass(RecoverPass(*TM)); });
     add(Passes, SplitMinMaxPass());
     // IR that has skipped the optimizer still needs these.
     add(Passes, PreserveStaticOffsetPass(/*AllowPartial=*/false));

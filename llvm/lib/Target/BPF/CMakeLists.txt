@@ -19,6 +19,7 @@ tablegen(LLVM BPFGenSDNodeInfo.inc -gen-sd-node-info)
 
 add_public_tablegen_target(BPFCommonTableGen)
 
+# All in one, since builds that link LLVM statically name five BPF libraries.
 add_llvm_target(BPFCodeGen
   BPFPipeline.cpp
   BPFTargetMachine.cpp
@@ -37,12 +38,6 @@ add_llvm_target(BPFCodeGen
   BTF/TypeTable.cpp
   BTF/TypeTranslator.cpp
   BTF/Writer.cpp
-  Check/Assembler.cpp
-  Check/Examination.cpp
-  Check/FinalCode.cpp
-  Check/Retries.cpp
-  Check/UnsetBytes.cpp
-  Check/Warnings.cpp
   CORE/AccessCall.cpp
   CORE/BitFields.cpp
   CORE/DebugTypes.cpp
@@ -51,6 +46,12 @@ add_llvm_target(BPFCodeGen
   CORE/LowerIntrinsics.cpp
   CORE/Relocation.cpp
   CORE/TypeQueries.cpp
+  Check/Assembler.cpp
+  Check/Examination.cpp
+  Check/FinalCode.cpp
+  Check/Retries.cpp
+  Check/UnsetBytes.cpp
+  Check/Warnings.cpp
   Emit/BPFAsmPrinter.cpp
   Emit/BTFEmitter.cpp
   Emit/JumpTables.cpp
@@ -86,6 +87,13 @@ add_llvm_target(BPFCodeGen
   Expand/TablePlaces.cpp
   Expand/Unsupported.cpp
   Expand/VariableArrays.cpp
+  Explain/Costs.cpp
+  Explain/Cures.cpp
+  Explain/Explain.cpp
+  Explain/Expressions.cpp
+  Explain/Message.cpp
+  Explain/Returns.cpp
+  Explain/Sources.cpp
   ISel/BPFISelDAGToDAG.cpp
   ISel/BPFISelLowering.cpp
   ISel/Calls.cpp
@@ -96,6 +104,32 @@ add_llvm_target(BPFCodeGen
   ISel/PinAccesses.cpp
   ISel/Preferences.cpp
   ISel/Selects.cpp
+  Kernel/CallSites.cpp
+  Kernel/Capabilities.cpp
+  Kernel/Contexts.cpp
+  Kernel/Fields.cpp
+  Kernel/HelperCallers.cpp
+  Kernel/HelperSignatures.cpp
+  Kernel/Helpers.cpp
+  Kernel/Kfuncs.cpp
+  Kernel/Maps.cpp
+  Kernel/ProgramTypes.cpp
+  Kernel/Prototypes.cpp
+  Kernel/Resources.cpp
+  Kernel/Sections.cpp
+  Kernel/Symbols.cpp
+  Kernel/Trust.cpp
+  Loader/Annotations.cpp
+  Loader/CORE.cpp
+  Loader/Data.cpp
+  Loader/ElfFile.cpp
+  Loader/Externs.cpp
+  Loader/FieldAccess.cpp
+  Loader/Functions.cpp
+  Loader/Linker.cpp
+  Loader/Maps.cpp
+  Loader/Object.cpp
+  Loader/TypeComparison.cpp
   Machine/BPFFrameLowering.cpp
   Machine/BPFInstrInfo.cpp
   Machine/BPFRegisterInfo.cpp
@@ -156,6 +190,27 @@ add_llvm_target(BPFCodeGen
   Optimize/RaiseAlignment.cpp
   Optimize/ReduceCounters.cpp
   Optimize/SplitConditions.cpp
+  Prove/Conditions.cpp
+  Prove/Forms.cpp
+  Prove/Interpreter.cpp
+  Prove/Joins.cpp
+  Prove/Knowledge.cpp
+  Prove/Linear.cpp
+  Prove/Memory.cpp
+  Prove/Termination.cpp
+  Recover/Accesses.cpp
+  Recover/Arrays.cpp
+  Recover/CallbackState.cpp
+  Recover/Callbacks.cpp
+  Recover/Disguises.cpp
+  Recover/Guards.cpp
+  Recover/Inlining.cpp
+  Recover/Loops.cpp
+  Recover/Offsets.cpp
+  Recover/Packet.cpp
+  Recover/Records.cpp
+  Recover/Recover.cpp
+  Recover/Unmerge.cpp
   Repair/AddressWeb.cpp
   Repair/Arguments.cpp
   Repair/Barriers.cpp
@@ -182,6 +237,30 @@ add_llvm_target(BPFCodeGen
   Transforms/ReplaceRuntime.cpp
   Transforms/StackSaves.cpp
   Transforms/StaticOffsets.cpp
+  Verifier/Arguments.cpp
+  Verifier/Arithmetic.cpp
+  Verifier/Branches.cpp
+  Verifier/Calls.cpp
+  Verifier/Checkpoints.cpp
+  Verifier/Comparisons.cpp
+  Verifier/Describe.cpp
+  Verifier/Encodings.cpp
+  Verifier/Fields.cpp
+  Verifier/Flow.cpp
+  Verifier/HelperCalls.cpp
+  Verifier/KfuncCalls.cpp
+  Verifier/Memory.cpp
+  Verifier/Number.cpp
+  Verifier/Objects.cpp
+  Verifier/Operations.cpp
+  Verifier/Program.cpp
+  Verifier/Resources.cpp
+  Verifier/Stack.cpp
+  Verifier/Subsumption.cpp
+  Verifier/TypeReader.cpp
+  Verifier/Types.cpp
+  Verifier/Verifier.cpp
+  Verifier/Walker.cpp
   Walk/Arrangement.cpp
   Walk/Interval.cpp
   Walk/Knowledge.cpp
@@ -196,19 +275,17 @@ add_llvm_target(BPFCodeGen
   BitReader
   BitWriter
   BPFDesc
-  BPFExplain
   BPFInfo
-  BPFKernel
-  BPFLoader
-  BPFVerifier
   CodeGen
   CodeGenTypes
   Core
+  DebugInfoDWARF
   Demangle
   IPO
   InstCombine
   MC
   MCParser
+  Object
   Passes
   Scalar
   SelectionDAG
@@ -223,9 +300,5 @@ add_llvm_target(BPFCodeGen
 
 add_subdirectory(AsmParser)
 add_subdirectory(Disassembler)
-add_subdirectory(Explain)
-add_subdirectory(Kernel)
-add_subdirectory(Loader)
 add_subdirectory(MCTargetDesc)
 add_subdirectory(TargetInfo)
-add_subdirectory(Verifier)

@@ -63,12 +63,12 @@ static const DIType *getMapDefinition(const Value *Map) {
                    Descriptions.front()->getVariable()->getType());
 }
 
-static uint64_t getMapValueSize(const Value *Map) {
+uint64_t bpf::getMapPartSize(const Value *Map, StringRef Part) {
   const DIType *Definition = getMapDefinition(Map);
-  if (const DIType *Value = getProperty(Definition, "value"))
+  if (const DIType *Value = getProperty(Definition, Part))
     return Value->getSizeInBits() / 8;
   // A number is written as the length of an array of int.
-  const DIType *Number = getProperty(Definition, "value_size");
+  const DIType *Number = getProperty(Definition, (Part + "_size").str());
   return Number ? Number->getSizeInBits() / 32 : 0;
 }
 
@@ -88,7 +88,7 @@ static uint64_t getSizeOfObject(const Value *Object, const DataLayout &DL) {
     return Size ? Size->getLimitedValue() : 0;
   }
   return getHelperResult(*Call)->Kinds.getKind() == PointerKind::MapValue
-             ? getMapValueSize(Call->getArgOperand(0))
+             ? getMapPartSize(Call->getArgOperand(0), "value")
              : 0;
 }
 

@@ -12,7 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_ANALYSIS_OBJECTEXTENT_H
 #define LLVM_LIB_TARGET_BPF_ANALYSIS_OBJECTEXTENT_H
 
-#include <cstdint>
+#include "llvm/ADT/StringRef.h"
 #include <optional>
 
 namespace llvm {
@@ -30,6 +30,9 @@ struct ObjectExtent {
 /// \p Pointer has several sources it gives the least that they allow.
 std::optional<ObjectExtent> getObjectExtent(const Value *Pointer,
                                             const DataLayout &DL);
+
+/// The size of \p Part, which is "key" or "value", or 0 if it is unknown.
+uint64_t getMapPartSize(const Value *Map, StringRef Part);
 
 } // namespace bpf
 } // namespace llvm

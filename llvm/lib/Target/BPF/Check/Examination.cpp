@@ -5,8 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The compiler knows no kernel's types and no loader's settings, so a program
-// counts as rejected only if none could save it.
+// The compiler knows no kernel's types and no loader's settings. A program that
+// is rejected with the values in its object is worth a remedy, but a warning
+// only if no others could save it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,10 +29,11 @@ static SmallVector<KernelVersion> getKernels() {
   return Kernels;
 }
 
-/// Whether the fault is one for any loader. Another than libbpf may resolve
+/// Whether the program is at fault. Another loader than libbpf may resolve
 /// more, or give the program another type than its section suggests.
-static bool isCertain(const Program &Code, const Verdict &Result) {
-  if (Result.Is != Verdict::Rejected || Result.Kind == Fault::Unresolved)
+static bool isFault(const Program &Code, const Verdict &Result) {
+  if ((Result.Is != Verdict::Rejected && !Result.NeedsOtherSettings) ||
+      Result.Kind == Fault::Unresolved)
     return false;
   return getProgramKind(Code.Section) ||
          !is_contained({Fault::ContextAccess, Fault::Unavailable,
@@ -39,28 +41,98 @@ static bool isCertain(const Program &Code, const Verdict &Result) {
                        Result.Kind);
 }
 
-static void examine(Finding &F) {
-  SmallVector<KernelVersion> Kernels = getKernels();
-  for (KernelVersion Kernel : Kernels) {
-    VerifierOptions Options;
-    Options.Kernel = Kernel;
-    Options.AnySettingsWillDo = true;
-    Verdict Result = verify(F.Code, Options);
-    if (isCertain(F.Code, Result))
-      F.Rejections.push_back({Kernel, std::move(Result)});
-    else if (!F.Processed)
-      F.Processed = Result.Processed;
-  }
-  F.IsRejectedByAll = F.Rejections.size() == Kernels.size();
+bool bpf::hasCallbacks(const Program &Code) {
+  return any_of(Code.References, [&](const auto &Entry) {
+    return Entry.second.Is == Reference::Function &&
+           isWideLoad(Code.Code[Entry.first]);
+  });
 }
 
-Examination::Examination(SmallString<0> Object, const StringSet<> &Exempt)
+static Verdict ask(const Program &Code, KernelVersion Kernel,
+                   bool TriesSettings = false) {
+  VerifierOptions Options;
+  Options.Kernel = Kernel;
+  Options.AnySettingsWillDo = true;
+  Options.TriesSettings = TriesSettings;
+  return verify(Code, Options);
+}
+
+/// The first slot that only \p Repeated has reached.
+static std::optional<unsigned> findMissed(const Verdict &Once,
+                                          const Verdict &Repeated) {
+  if (Once.Is != Verdict::Rejected)
+    for (auto [At, Visits] : enumerate(zip(Once.Visits, Repeated.Visits)))
+      if (!std::get<0>(Visits) && std::get<1>(Visits))
+        return At;
+  return std::nullopt;
+}
+
+/// Turns \p Result into a rejection if its kernel walks callbacks once, and so
+/// takes live code for dead. Two neighbouring versions tell that from all else
+/// in which kernels differ.
+static void checkCallbacks(const Program &Code, const Verdict &Newer,
+                           Verdict &Result) {
+  if (!findMissed(Result, Newer))
+    return;
+  KernelVersion First = KernelVersion::firstWith(Capability::RepeatedCallbacks);
+  Result.At = findMissed(
+      ask(Code, KernelVersion(First.getMajor(), First.getMinor() - 1)),
+      ask(Code, First));
+  if (!Result.At)
+    return;
+  Result.Is = Verdict::Rejected;
+  Result.Kind = Fault::MisjudgedCallback;
+  Result.Reason = "a callback that runs more than once can lead here, but the "
+                  "verifier walks it once, and deletes this code";
+}
+
+/// Finds out whether other settings would help, if a warning hangs on it.
+static void settle(Finding &F) {
+  for (Rejection &R : F.Rejections) {
+    if (R.Why.NeedsOtherSettings)
+      R.Why = ask(F.Code, R.Kernel, /*TriesSettings=*/true);
+    if (R.Why.NeedsOtherSettings || R.Why.Kind == Fault::MisjudgedCallback) {
+      F.IsRejectedByAll = false;
+      return;
+    }
+  }
+}
+
+static void examine(Finding &F, bool IsRough) {
+  SmallVector<KernelVersion> Kernels = getKernels();
+  bool HasCallbacks = hasCallbacks(F.Code);
+  Verdict Newer;
+  for (KernelVersion Kernel : Kernels) {
+    // A large program has mostly been tuned to the verifier already, and
+    // walking it for each kernel would take as long as compiling it.
+    if (F.isLarge() && Newer.Processed && !getPromisedKernel() &&
+        (F.Rejections.empty() || Newer.NeedsOtherSettings) &&
+        !(HasCallbacks && F.Processed < MaxPendingBranches))
+      break;
+    Verdict Result = IsRough && Newer.Kind == Fault::TooComplex
+                         ? Newer
+                         : ask(F.Code, Kernel);
+    if (HasCallbacks && !Kernel.has(Capability::RepeatedCallbacks))
+      checkCallbacks(F.Code, Newer, Result);
+    if (isFault(F.Code, Result))
+      F.Rejections.push_back({Kernel, Result});
+    else if (!F.Processed)
+      F.Processed = Result.Processed;
+    Newer = std::move(Result);
+  }
+  F.IsRejectedByAll = F.Rejections.size() == Kernels.size();
+  if (!IsRough && (F.IsRejectedByAll || getPromisedKernel()))
+    settle(F);
+}
+
+Examination::Examination(SmallString<0> Object, const StringSet<> &Exempt,
+                         bool IsRough)
     : Bytes(std::move(Object)),
       Contents(expectedToOptional(loader::Object::read(getObject(), Given))) {
   for (unsigned N = 0; Contents && N < Contents->getNumPrograms(); ++N)
     if (!Exempt.contains(Contents->getProgramName(N))) {
       Findings.emplace_back().Code = Contents->link(N);
-      examine(Findings.back());
+      examine(Findings.back(), IsRough);
     }
 }
 

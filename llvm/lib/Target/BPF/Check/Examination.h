@@ -31,14 +31,19 @@ struct Finding {
   /// Newest first.
   std::vector<Rejection> Rejections;
   bool IsRejectedByAll = false;
+
+  bool isLarge() const { return Code.Code.size() > 1000; }
 };
+
+bool hasCallbacks(const model::Program &Code);
 
 /// Stays where it is made, since its findings point into it.
 class Examination {
 public:
   /// The programs called \p Exempt are left out. So are all, if the object
-  /// cannot be read.
-  Examination(SmallString<0> Object, const StringSet<> &Exempt);
+  /// cannot be read. If \p IsRough, what is too complex for one kernel is taken
+  /// to be so for the older ones.
+  Examination(SmallString<0> Object, const StringSet<> &Exempt, bool IsRough);
   Examination(const Examination &) = delete;
 
   MemoryBufferRef getObject() const { return {Bytes, ""}; }

@@ -44,12 +44,9 @@ public:
   bool doFinalization(Module &M) override;
 
 private:
-  std::unique_ptr<Examination> examine(const SmallString<0> &File) const {
-    return std::make_unique<Examination>(
-        Type == CodeGenFileType::ObjectFile ? File : assemble(TM, File),
-        Exempt);
-  }
-  std::optional<Attempt> compileAgain(Module &M);
+  std::shared_ptr<const Examination> examine(const SmallString<0> &File,
+                                             bool IsTrial);
+  std::optional<Attempt> compileAgain(Module &M, bool IsTrial);
 
   static inline char ID = 0;
   CodeGenTargetMachineImpl &TM;
@@ -59,6 +56,7 @@ private:
   SmallString<0> Output, Bitcode;
   raw_svector_ostream Stream{Output};
   StringSet<> Exempt;
+  std::shared_ptr<const Examination> Latest;
   std::vector<explain::Message> UnsetBytes;
   bool HasPrograms = false;
 };
@@ -76,11 +74,29 @@ bool FinalCode::runOnModule(Module &M) {
   if (HasPrograms && MayRetry) {
     raw_svector_ostream OS(Bitcode);
     WriteBitcodeToFile(M, OS);
+    if (treatInAdvance(M, {Bitcode, M.getModuleIdentifier()},
+                       [&](Module &Part, bool IsTrial) {
+                         return compileAgain(Part, IsTrial);
+                       })) {
+      Bitcode.clear();
+      WriteBitcodeToFile(M, OS);
+      return true;
+    }
   }
   return false;
 }
 
-std::optional<Attempt> FinalCode::compileAgain(Module &M) {
+/// A remedy often finds nothing to change.
+std::shared_ptr<const Examination>
+FinalCode::examine(const SmallString<0> &File, bool IsTrial) {
+  SmallString<0> Object =
+      Type == CodeGenFileType::ObjectFile ? File : assemble(TM, File);
+  if (!IsTrial || !Latest || Latest->getObject().getBuffer() != Object)
+    Latest = std::make_shared<Examination>(std::move(Object), Exempt, IsTrial);
+  return Latest;
+}
+
+std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   Attempt Result;
   {
     raw_svector_ostream OS(Result.Output);
@@ -91,27 +107,33 @@ std::optional<Attempt> FinalCode::compileAgain(Module &M) {
   }
   if (hasErrors(M))
     return std::nullopt;
-  Result.Findings = examine(Result.Output);
+  Result.Findings = examine(Result.Output, IsTrial);
   return Result;
 }
 
 bool FinalCode::doFinalization(Module &M) {
   if (HasPrograms && !hasErrors(M)) {
-    std::unique_ptr<Examination> Findings = examine(Output);
+    std::shared_ptr<const Examination> Findings =
+        examine(Output, /*IsTrial=*/false);
+    StringSet<> Proved;
     if (MayRetry)
-      if (std::optional<Attempt> Better =
-              retry({Bitcode, M.getModuleIdentifier()}, *Findings,
-                    [&](Module &Again) { return compileAgain(Again); })) {
+      if (std::optional<Attempt> Better = retry(
+              {Bitcode, M.getModuleIdentifier()}, *Findings,
+              [&](Module &Again, bool IsTrial) {
+                return compileAgain(Again, IsTrial);
+              },
+              Proved)) {
         Output = std::move(Better->Output);
         Findings = std::move(Better->Findings);
       }
-    reportFindings(M, *Findings);
+    reportFindings(M, *Findings, Proved);
     for (const explain::Message &Said : UnsetBytes)
       warn(M, Said);
   }
   Out << Output;
   Output.clear();
   Bitcode.clear();
+  Latest.reset();
   return false;
 }
 

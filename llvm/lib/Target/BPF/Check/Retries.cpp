@@ -12,10 +12,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Retries.h"
+#include "Support/Options.h"
 #include "Support/Remedies.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -31,10 +34,56 @@ using namespace llvm::bpf;
 using model::Fault;
 
 /// What may help against a fault, the cheapest first.
-static SmallVector<Remedy> getRemedies(const model::Verdict &Why) {
+static SmallVector<Remedy> getRemedies(const Finding &Found,
+                                       const model::Verdict &Why) {
+  Remedy Checks = Remedy::Inline | Remedy::CheckAccesses;
+  Remedy Counts = Checks | Remedy::CountRounds,
+         Outer = Counts | Remedy::OuterCallbacks,
+         Inner = Outer | Remedy::InnerCallbacks;
+  // It probably loads as it is, and the attempts would be slow.
+  if (Why.NeedsOtherSettings && Found.isLarge())
+    return {Why.Kind == Fault::TooManyBranches ? Remedy::ShortArmsFirst
+                                               : Remedy::None};
+  if (Why.Culprit.has(model::Value::Argument))
+    return {Checks, Checks | Remedy::InlineGlobals};
   switch (Why.Kind) {
   case Fault::TooManyBranches:
-    return {Remedy::ShortArmsFirst};
+    return {Remedy::ShortArmsFirst, Counts, Outer, Inner,
+            Inner | Remedy::ForgetAtJoins};
+  case Fault::TooComplex:
+  case Fault::EndlessLoop:
+    return {hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState
+                                     : Remedy::None,
+            Checks,
+            Counts,
+            Outer,
+            Inner,
+            Inner | Remedy::ForgetAtJoins};
+  case Fault::MisjudgedCallback:
+    return {Remedy::ForgetCallbackState};
+  case Fault::NotAPointer:
+  case Fault::PacketBounds:
+  case Fault::PacketOffset:
+  case Fault::PointerArithmetic:
+  case Fault::UnboundedOffset:
+  case Fault::MemoryBounds:
+  case Fault::StackBounds:
+  case Fault::Misaligned:
+  case Fault::BadSize:
+    // A loop that the verifier walks once too often runs out of its object.
+    return {Checks, Outer, Checks | Remedy::InlineGlobals};
+  case Fault::UnsetStack:
+    return {Remedy::Inline | Remedy::ClearArrays};
+  case Fault::NullPointer:
+    return {checksAtRunTime() ? Checks : Remedy::None};
+  case Fault::BadResult:
+    return {Checks | Remedy::CheckResult};
+  case Fault::Lock:
+  case Fault::StackDepth:
+  case Fault::CallDepth:
+  case Fault::StackEscape:
+  case Fault::GlobalSignature:
+    return {Remedy::Inline, Remedy::Inline | Remedy::InlineGlobals};
   default:
     return {};
   }
@@ -54,19 +103,20 @@ struct Patient {
 
 class Retries {
 public:
-  Retries(MemoryBufferRef Bitcode, const Examination &First, Compiler Compile)
-      : Bitcode(Bitcode), First(First), Compile(Compile) {}
+  Retries(MemoryBufferRef Bitcode, Compiler Compile, StringSet<> &Proved)
+      : Bitcode(Bitcode), Compile(Compile), Proved(Proved) {}
+  /// Leaves the patients that a remedy has helped.
+  void treat();
+  /// Returns the functions that the patients use.
+  SmallPtrSet<Function *, 8> prescribeIn(Module &M, bool IsTrial) const;
+  std::optional<Attempt> compile(bool IsTrial);
 
-  std::optional<Attempt> run();
+  std::vector<Patient> Patients;
 
 private:
-  std::optional<Attempt> compile(bool IsTrial);
-  bool isBetter(const Examination &Last) const;
-
   MemoryBufferRef Bitcode;
-  const Examination &First;
   Compiler Compile;
-  std::vector<Patient> Patients;
+  StringSet<> &Proved;
 };
 
 /// The first compilation has said all that there is to say.
@@ -90,7 +140,7 @@ void Patient::review(const Finding *Found) {
   }
   Tried.insert(Current);
   for (const Rejection &R : Found->Rejections)
-    for (Remedy More : getRemedies(R.Why))
+    for (Remedy More : getRemedies(*Found, R.Why))
       if (!Tried.count(Current | More)) {
         Current |= More;
         IsInTreatment = true;
@@ -123,28 +173,37 @@ static SmallPtrSet<Function *, 8> findUsed(Function &Root) {
   return Used;
 }
 
+SmallPtrSet<Function *, 8> Retries::prescribeIn(Module &M, bool IsTrial) const {
+  SmallPtrSet<Function *, 8> Wanted;
+  for (const Patient &P : Patients)
+    if (Function *Root = M.getFunction(P.Name);
+        Root && (P.IsInTreatment || !IsTrial))
+      for (Function *F : findUsed(*Root)) {
+        prescribe(*F, IsTrial ? P.Current : P.Best, Root->getSection());
+        Wanted.insert(F);
+      }
+  return Wanted;
+}
+
 std::optional<Attempt> Retries::compile(bool IsTrial) {
   LLVMContext Ctx;
   Ctx.setDiagnosticHandler(std::make_unique<Silence>());
   std::unique_ptr<Module> M = cantFail(getLazyBitcodeModule(Bitcode, Ctx));
-  SmallPtrSet<Function *, 8> Wanted;
-  for (const Patient &P : Patients)
-    if (Function *Root = M->getFunction(P.Name);
-        Root && (P.IsInTreatment || !IsTrial))
-      for (Function *F : findUsed(*Root)) {
-        prescribe(*F, IsTrial ? P.Current : P.Best);
-        Wanted.insert(F);
-      }
+  SmallPtrSet<Function *, 8> Wanted = prescribeIn(*M, IsTrial);
   if (IsTrial)
     for (Function &F : *M)
       if (!Wanted.contains(&F) && !F.isDeclaration())
         F.deleteBody();
   cantFail(M->materializeAll());
-  return Compile(*M);
+  std::optional<Attempt> Result = Compile(*M, IsTrial);
+  for (const Patient &P : Patients)
+    if (const Function *Root = M->getFunction(P.Name); Root && isProved(*Root))
+      Proved.insert(P.Name);
+  return Result;
 }
 
 /// A function may serve programs that loaded as it was.
-bool Retries::isBetter(const Examination &Last) const {
+static bool isBetter(const Examination &Last, const Examination &First) {
   bool Gains = false;
   for (const Finding &Before : First.getFindings()) {
     const Finding *After = Last.find(Before.Code.Name);
@@ -161,13 +220,7 @@ bool Retries::isBetter(const Examination &Last) const {
   return Gains;
 }
 
-std::optional<Attempt> Retries::run() {
-  for (const Finding &F : First.getFindings())
-    if (!F.Rejections.empty()) {
-      Patients.push_back(
-          {F.Code.Name, Remedy::None, Remedy::None, F.Rejections.size()});
-      Patients.back().review(&F);
-    }
+void Retries::treat() {
   while (any_of(Patients, [](const Patient &P) { return P.IsInTreatment; })) {
     ++NumRounds;
     std::optional<Attempt> Trial = compile(/*IsTrial=*/true);
@@ -175,15 +228,49 @@ std::optional<Attempt> Retries::run() {
       if (P.IsInTreatment)
         P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
   }
-
   erase_if(Patients, [](const Patient &P) { return P.Best == Remedy::None; });
-  if (Patients.empty())
-    return std::nullopt;
-  std::optional<Attempt> Last = compile(/*IsTrial=*/false);
-  return Last && isBetter(*Last->Findings) ? std::move(Last) : std::nullopt;
+}
+
+static bool mayOpenTooManyBranches(Function &F) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  return any_of(Loops, [](const Loop *L) {
+    const ICmpInst *Test = L->getLatchCmpInst();
+    const auto *Rounds =
+        Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
+    return Rounds &&
+           Rounds->getValue().ugt(2 * MaxPendingBranches / L->getNumBlocks());
+  });
+}
+
+bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
+  constexpr unsigned LargeModule = 100000;
+  if (M.getInstructionCount() < LargeModule)
+    return false;
+  StringSet<> Proved;
+  Retries Ward(Bitcode, Compile, Proved);
+  for (Function &F : M)
+    if (F.hasSection() && !F.isDeclaration() && mayOpenTooManyBranches(F))
+      Ward.Patients.push_back(
+          {F.getName(), Remedy::None, Remedy::None, SIZE_MAX});
+  Ward.treat();
+  return !Ward.prescribeIn(M, /*IsTrial=*/false).empty();
 }
 
 std::optional<Attempt> bpf::retry(MemoryBufferRef Bitcode,
-                                  const Examination &First, Compiler Compile) {
-  return Retries(Bitcode, First, Compile).run();
+                                  const Examination &First, Compiler Compile,
+                                  StringSet<> &Proved) {
+  Retries Ward(Bitcode, Compile, Proved);
+  for (const Finding &F : First.getFindings())
+    if (!F.Rejections.empty()) {
+      Ward.Patients.push_back(
+          {F.Code.Name, Remedy::None, Remedy::None, F.Rejections.size()});
+      Ward.Patients.back().review(&F);
+    }
+  Ward.treat();
+  if (Ward.Patients.empty())
+    return std::nullopt;
+  std::optional<Attempt> Last = Ward.compile(/*IsTrial=*/false);
+  return Last && isBetter(*Last->Findings, First) ? std::move(Last)
+                                                  : std::nullopt;
 }

@@ -22,16 +22,22 @@ namespace bpf {
 /// The file that the user asked for, and what the model says to it.
 struct Attempt {
   SmallString<0> Output;
-  std::unique_ptr<Examination> Findings;
+  std::shared_ptr<const Examination> Findings;
 };
 
 /// Compiles a module to its end. Returns nothing after an error.
-using Compiler = function_ref<std::optional<Attempt>(Module &)>;
+using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
+
+/// Compiling a large module twice is slow. This finds remedies for those of its
+/// programs that look as if they need some, before the first time. Returns
+/// whether it has.
+bool treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile);
 
 /// \p Bitcode is the module as the code generator first got it. Returns an
-/// attempt that loads in more places than \p First, and in no fewer.
+/// attempt that loads in more places than \p First, and in no fewer. \p Proved
+/// gets the programs whose accesses were shown to be in bounds.
 std::optional<Attempt> retry(MemoryBufferRef Bitcode, const Examination &First,
-                             Compiler Compile);
+                             Compiler Compile, StringSet<> &Proved);
 
 } // namespace bpf
 } // namespace llvm

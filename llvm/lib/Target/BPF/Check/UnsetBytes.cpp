@@ -5,13 +5,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A byte of a local variable counts as unset only if nothing in its function
+// A byte of a local variable counts as unset only if nothing in the file
 // could write it, on any path. This looks at IR, where each variable still has
 // its own memory and its type.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Check/UnsetBytes.h"
+#include "Analysis/ObjectExtent.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/ADT/BitVector.h"
@@ -50,6 +51,8 @@ private:
   const DataLayout &Layout;
   BitVector Written;
   SmallVector<Reader> Readers;
+  static constexpr unsigned MostCalls = 32;
+  unsigned Calls = 0;
 };
 } // namespace
 
@@ -77,26 +80,6 @@ static const DIType *strip(const DIType *T) {
   return T;
 }
 
-/// The size of the key, if the map's definition has its type.
-static std::optional<uint64_t> getKeySize(const Value *Map) {
-  const auto *Global = dyn_cast<GlobalVariable>(Map);
-  SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
-  if (Global)
-    Global->getDebugInfo(Descriptions);
-  if (Descriptions.empty())
-    return std::nullopt;
-  const auto *Definition = dyn_cast_or_null<DICompositeType>(
-      strip(Descriptions[0]->getVariable()->getType()));
-  for (const DINode *Element :
-       Definition ? Definition->getElements() : DINodeArray())
-    if (const auto *Member = dyn_cast<DIDerivedType>(Element);
-        Member && Member->getName() == "key")
-      if (const auto *Pointer = dyn_cast_or_null<DIDerivedType>(strip(Member)))
-        if (const DIType *Key = strip(Pointer->getBaseType()))
-          return Key->getSizeInBits() / 8;
-  return std::nullopt;
-}
-
 void Variable::pass(const CallBase &Call, unsigned Index,
                     std::optional<uint64_t> Offset) {
   if (Call.isLifetimeStartOrEnd() || Call.isDroppable())
@@ -106,6 +89,10 @@ void Variable::pass(const CallBase &Call, unsigned Index,
       write(Offset, getConstant(Routine->getLength()));
     return;
   }
+  if (const Function *Callee = Call.getCalledFunction();
+      Callee && Callee->hasExactDefinition() && Index < Callee->arg_size() &&
+      Calls++ < MostCalls)
+    return follow(*Callee->getArg(Index), Offset);
   std::optional<unsigned> Id = getHelperNumber(Call);
   const HelperPrototype *Helper =
       Id ? getPrototype(*Id, {}, NewestKernel) : nullptr;
@@ -115,7 +102,7 @@ void Variable::pass(const CallBase &Call, unsigned Index,
   bool IsKey = How.Takes == HelperArgument::MapKey;
   std::optional<uint64_t> Size;
   if (IsKey)
-    Size = getKeySize(Call.getArgOperand(0));
+    Size = getMapPartSize(Call.getArgOperand(0), "key");
   else if (How.Takes != HelperArgument::Memory &&
            How.Takes != HelperArgument::MapValue)
     return write(std::nullopt, std::nullopt);

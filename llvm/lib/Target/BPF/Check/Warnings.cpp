@@ -13,6 +13,7 @@
 #include "Check/Warnings.h"
 #include "Explain/Explain.h"
 #include "Support/Diagnostics.h"
+#include "Support/Options.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
@@ -83,6 +84,8 @@ static const Rejection *chooseRejection(const Finding &F) {
   if (F.Rejections.empty() || !(F.IsRejectedByAll || getPromisedKernel()))
     return nullptr;
   const Rejection &Newest = F.Rejections.front();
+  if (Newest.Why.NeedsOtherSettings)
+    return nullptr;
   if (Newest.Why.Kind == model::Fault::UndefinedSymbol &&
       !callsCLibrary(F.Code, *Newest.Why.At))
     return nullptr;
@@ -106,13 +109,44 @@ static void remarkOnWork(const Module &M, const Finding &Found) {
   M.getContext().diagnose(Remark);
 }
 
-void bpf::reportFindings(const Module &M, const Examination &Findings) {
+/// Tells the user's bug from the compiler's shortfall.
+static explain::Message explainFinding(const Finding &F,
+                                       const model::Verdict &Why, bool IsProved,
+                                       explain::Sources &Source) {
+  using model::Fault;
+  explain::Message Said = explainRejection(F.Code, Why, Source);
+  bool IsAboutBounds = is_contained(
+      {Fault::PacketBounds, Fault::PacketOffset, Fault::UnboundedOffset,
+       Fault::MemoryBounds, Fault::StackBounds, Fault::BadSize},
+      Why.Kind);
+  if (IsAboutBounds && IsProved && Why.Callers.empty() &&
+      !F.Code.getFunctionAt(*Why.At) &&
+      !Why.Culprit.has(model::Value::Argument))
+    Said.Notes.push_back(
+        {Said.Where, "the source's own checks seem to be enough, but llvm-bpf "
+                     "found no form in which the verifier sees that; repeat "
+                     "the check right before this access"});
+  else if (!checksAtRunTime() &&
+           (IsAboutBounds ||
+            is_contained(
+                {Fault::TooComplex, Fault::TooManyBranches, Fault::EndlessLoop},
+                Why.Kind)))
+    Said.Notes.push_back(
+        {Said.Where,
+         "or have it checked at run time, with -mllvm -bpf-runtime-checks"});
+  return Said;
+}
+
+void bpf::reportFindings(const Module &M, const Examination &Findings,
+                         const StringSet<> &Proved) {
   explain::Sources Source(Findings.getObject());
   explain::Report Report;
   for (const Finding &F : Findings.getFindings()) {
     if (const Rejection *R = chooseRejection(F))
-      Report.add(explainRejection(F.Code, R->Why, Source), F.Code.Name,
-                 F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
+      Report.add(
+          explainFinding(F, R->Why, Proved.contains(F.Code.Name), Source),
+          F.Code.Name,
+          F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
     remarkOnWork(M, F);
   }
   for (const explain::Message &Said : Report.takeMessages())

@@ -25,7 +25,9 @@ bool checksPrograms();
 /// The functions with `__attribute__((annotate("bpf-no-verify")))`.
 StringSet<> findExemptFunctions(const Module &M);
 
-void reportFindings(const Module &M, const Examination &Findings);
+/// The programs called \p Proved keep their accesses in bounds.
+void reportFindings(const Module &M, const Examination &Findings,
+                    const StringSet<> &Proved);
 /// Prints \p Said as a warning, or under -bpf-verify=error as an error.
 void warn(const Module &M, const explain::Message &Said);
 

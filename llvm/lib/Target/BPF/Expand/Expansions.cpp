@@ -95,6 +95,11 @@ void bpf::registerExpansions(PassBuilder &Builder, const TargetMachine &TM) {
       });
 }
 
-void bpf::addExpansions(ModulePassManager &Passes, const TargetMachine &TM) {
-  addSteps(Passes, TM, "bpf-expand");
+void bpf::addExpansions(ModulePassManager &Passes, const TargetMachine &TM,
+                        function_ref<void()> BeforeStops) {
+  for (const Expansion &Step : Expansions) {
+    if (Step.Run == expandStops)
+      BeforeStops();
+    addSteps(Passes, TM, Step.Name);
+  }
 }

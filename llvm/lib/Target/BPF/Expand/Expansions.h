@@ -28,7 +28,9 @@ namespace bpf {
 void registerExpansions(PassBuilder &Builder, const TargetMachine &TM);
 
 /// Adds the passes after which the IR holds nothing that BPF lacks.
-void addExpansions(ModulePassManager &Passes, const TargetMachine &TM);
+/// \p BeforeStops adds any others that may stop the program.
+void addExpansions(ModulePassManager &Passes, const TargetMachine &TM,
+                   function_ref<void()> BeforeStops);
 
 /// What an expansion needs besides the module.
 class ExpansionContext {

@@ -29,6 +29,10 @@ enum class StopReason : uint16_t {
   Abort = 8,
   Panic = 9,
   OutsidePacket = 10,
+  OutsideObject = 11,
+  NullPointer = 12,
+  TooManyRounds = 13,
+  BadResult = 14,
 };
 
 /// A new block that stops the program, at the source line where \p B stands.

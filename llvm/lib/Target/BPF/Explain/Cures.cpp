@@ -81,6 +81,8 @@ std::string explain::getCure(const model::Verdict &Result, StringRef Name) {
   case Fault::TooComplex:
     return "give loops constant bounds, use bpf_loop(), or move a body to a "
            "global function, which is verified once";
+  case Fault::MisjudgedCallback:
+    return "keep what the callback changes in a map or a global variable";
   default:
     return "";
   }

@@ -14,6 +14,7 @@
 #include "Explain/Costs.h"
 #include "Explain/Cures.h"
 #include "Explain/Expressions.h"
+#include "Explain/Returns.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Verifier/Describe.h"
@@ -101,6 +102,9 @@ std::string Explainer::findName(unsigned Register) {
         findArgument(Here.Text, Here.Column - 1, getCallee(At), Register - 1);
   else if (Result.Kind == Fault::UnboundedOffset)
     Words = findIndex(Here.Text, Here.Column - 1);
+  else if (!isAlu(I) &&
+           is_contained({Fault::MemoryBounds, Fault::StackBounds}, Result.Kind))
+    Words = findAccess(Here.Text, Here.Column - 1);
   else if (!isJump(I) && !isAlu(I) &&
            Register == (getClass(I) == OpClass::Ldx ? I.Src : I.Dst))
     Words = findPointer(Here.Text, Here.Column - 1);
@@ -190,6 +194,16 @@ void Explainer::noteCause() {
   note(At, getCallee(At) + "() takes it here");
 }
 
+/// A test that was merged with the one before it seems to be on that one's
+/// line.
+static bool hasBorrowedLine(const Program &Code, unsigned Branch) {
+  for (unsigned At = Branch;
+       At-- && Code.getLineAt(At) == Code.getLineAt(Branch);)
+    if (isJump(Code.Code[At]) && !isJump(Code.Code[At], JumpOp::Call))
+      return true;
+  return false;
+}
+
 /// Of the branches that the verifier could not decide, the last few.
 void Explainer::noteBranches() {
   constexpr unsigned MostBranches = 3;
@@ -200,23 +214,47 @@ void Explainer::noteBranches() {
     return;
   std::vector<Note> Branches;
   Place Next = Said.Where;
+  // The last branch with a line, and how many without one come after it.
+  std::optional<Place> Last;
+  unsigned Unlocated = 0;
   for (Verdict::Step S : reverse(Result.Trail)) {
     if (S.At == *Since || Branches.size() == MostBranches)
       break;
     const SourceLine *Line = Code.getLineAt(S.At);
-    if (!Line || !Line->Line || (Line->Line == Next.Line && !S.Forks))
+    bool IsBranch = S.Forks && !isJump(Code.Code[S.At], JumpOp::Call);
+    if (!Line || !Line->Line || (IsBranch && hasBorrowedLine(Code, S.At))) {
+      Unlocated += IsBranch && !Last;
+      continue;
+    }
+    if ((Line->Line == Next.Line || (Unlocated && !Last)) && !IsBranch)
       continue;
     Place Here = Source.getPlace(Code, S.At);
-    if (S.Forks && !isJump(Code.Code[S.At], JumpOp::Call) &&
-        Here.File == Next.File && Here.Line != Next.Line &&
-        none_of(Branches,
-                [&](const Note &N) { return N.Where.isOnLineOf(Here); }))
+    if (IsBranch && Here.File == Next.File && Here.Line != Next.Line &&
+        (Last || !Unlocated) && none_of(Branches, [&](const Note &N) {
+          return N.Where.isOnLineOf(Here);
+        }))
       Branches.push_back(
           {Here,
            formatv("on the path that goes from here to line {0}", Next.Line)});
+    if (IsBranch && !Last)
+      Last = Here;
     Next = std::move(Here);
   }
   append_range(Said.Notes, reverse(Branches));
+  if (!isJump(Code.Code[*Result.At], JumpOp::Exit))
+    return;
+  std::optional<Place> Return;
+  if (Result.Kind == Fault::BadResult)
+    Return = findReturnOf(
+        Culprit.isConstant()
+            ? std::optional(int32_t(Culprit.Range.getConstant()))
+            : std::nullopt,
+        getPlace(Code.Functions[Code.getFunctionAt(*Result.At)].Begin),
+        Said.Where);
+  else if (Last)
+    Return = findReturnAfter(*Last, Unlocated);
+  if (Return)
+    Said.Notes.push_back({*Return, "the program leaves here"});
 }
 
 void Explainer::noteCalls() {
@@ -259,6 +297,7 @@ void Explainer::noteCosts() {
 
 Message Explainer::run() {
   Said = {getPlace(Result.At.value_or(0)), Result.Reason};
+  Said.IsWrongResult = Result.Kind == Fault::MisjudgedCallback;
   if (!Result.At)
     return Said;
   if (Result.Subject)
@@ -309,7 +348,8 @@ std::vector<Message> Report::takeMessages() {
   for (Entry &E : std::exchange(Entries, {})) {
     E.Said.Text += "; " +
                    (E.Kernel ? "Linux " + E.Kernel->str() : "the kernel") +
-                   " will reject '" + E.Programs[0] + "'";
+                   (E.Said.IsWrongResult ? " will break '" : " will reject '") +
+                   E.Programs[0] + "'";
     if (E.Programs.size() == 2)
       E.Said.Text += " and '" + E.Programs[1] + "'";
     else if (E.Programs.size() > 2)

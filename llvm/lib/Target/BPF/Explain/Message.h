@@ -38,6 +38,8 @@ struct Message {
   Place Where;
   std::string Text;
   std::vector<Note> Notes = {};
+  /// The kernel takes the program, and runs it wrongly.
+  bool IsWrongResult = false;
 };
 
 /// \p Unit stands for the file of a place that has none.

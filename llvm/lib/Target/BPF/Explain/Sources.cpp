@@ -79,7 +79,8 @@ SmallVector<DWARFDie, 4> Sources::getScopes(const model::Program &Code,
 std::vector<Note> Sources::getInlinedCalls(const model::Program &Code,
                                            unsigned At) {
   std::vector<Note> Calls;
-  for (DWARFDie Scope : reverse(getScopes(Code, At))) {
+  SmallVector<DWARFDie, 4> Scopes = getScopes(Code, At);
+  for (DWARFDie Scope : reverse(Scopes)) {
     if (Scope.getTag() != dwarf::DW_TAG_inlined_subroutine)
       continue;
     Note &Call = Calls.emplace_back();
@@ -105,7 +106,8 @@ std::string Sources::getVariable(const model::Program &Code, unsigned At,
            Location.Expr.size() == 1 &&
            Location.Expr[0] == dwarf::DW_OP_reg0 + Register;
   };
-  for (DWARFDie Scope : reverse(getScopes(Code, At)))
+  SmallVector<DWARFDie, 4> Scopes = getScopes(Code, At);
+  for (DWARFDie Scope : reverse(Scopes))
     for (DWARFDie Variable : reverse(Scope.children())) {
       // Such names are those of the temporaries of macros.
       StringRef Name = Variable.getShortName();

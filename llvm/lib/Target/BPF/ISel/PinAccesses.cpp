@@ -11,6 +11,8 @@
 
 #include "ISel/PinAccesses.h"
 #include "Analysis/PointerKind.h"
+#include "Kernel/Contexts.h"
+#include "Kernel/Limits.h"
 #include "Support/Options.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IRBuilder.h"
@@ -36,6 +38,45 @@ static bool needsDeclaredWidth(StoreInst &Store, PointerKinds &Kinds) {
   return Possible.overlaps(getRewrittenKinds()) && replacesSomeBytes(Store);
 }
 
+/// A copy of several fields of the context must take them one by one.
+static bool needsWords(Value *Pointer, uint64_t Size, bool Writes,
+                       Function &F) {
+  APInt Offset(64, 0);
+  if (Size < 8 || Size > MaxStackSize || F.arg_empty() ||
+      Pointer->stripAndAccumulateConstantOffsets(F.getDataLayout(), Offset,
+                                                 true) != F.getArg(0))
+    return false;
+  std::optional<ProgramKind> Kind = getProgramKind(F.getSection().ltrim('?'));
+  auto Allows = [&](unsigned Width) {
+    for (uint64_t At = 0; At + Width <= Size; At += Width)
+      if (!accessContext(*Kind,
+                         {Offset.getSExtValue() + int64_t(At), Width, Writes},
+                         NewestKernel))
+        return false;
+    return true;
+  };
+  return Kind && !Allows(8) && Allows(4);
+}
+
+static void narrowContextCopy(Instruction &I) {
+  constexpr Align Word = Align::Constant<4>();
+  Function &F = *I.getFunction();
+  if (auto *Load = dyn_cast<LoadInst>(&I);
+      Load && Load->isSimple() && Load->getType()->isIntegerTy(64) &&
+      needsWords(Load->getPointerOperand(), 8, false, F))
+    Load->setAlignment(std::min(Load->getAlign(), Word));
+  auto *Copy = dyn_cast<MemTransferInst>(&I);
+  if (const auto *Size =
+          Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
+      Size &&
+      (needsWords(Copy->getRawSource(), Size->getZExtValue(), false, F) ||
+       needsWords(Copy->getRawDest(), Size->getZExtValue(), true, F))) {
+    Copy->setSourceAlignment(
+        std::min(Copy->getSourceAlign().valueOrOne(), Word));
+    Copy->setDestAlignment(std::min(Copy->getDestAlign().valueOrOne(), Word));
+  }
+}
+
 static void copyInOrder(MemCpyInst &Copy, uint64_t Size) {
   IRBuilder<> B(&Copy);
   uint64_t Width =
@@ -59,6 +100,7 @@ PreservedAnalyses PinAccessesPass::run(Function &F,
   PointerKinds Kinds;
   SmallVector<MemCpyInst *> Copies;
   for (Instruction &I : instructions(F)) {
+    narrowContextCopy(I);
     if (auto *Store = dyn_cast<StoreInst>(&I);
         Store && needsDeclaredWidth(*Store, Kinds)) {
       Store->setVolatile(true);

@@ -25,6 +25,10 @@ constexpr int FrameGranule = 32;
 constexpr unsigned MaxCallFrames = 8;
 constexpr unsigned MaxFunctions = 256;
 constexpr unsigned MaxUsedMaps = 64;
+/// Of one call of bpf_loop().
+constexpr unsigned MaxLoopRounds = 1 << 23;
+/// The greatest number of an error.
+constexpr int64_t MaxError = 4095;
 constexpr unsigned MaxCpus = 8192;
 constexpr unsigned NumArgumentRegisters = 5;
 /// Of a name in BTF: KSYM_NAME_LEN, less the terminator.

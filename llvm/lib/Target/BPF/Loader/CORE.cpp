@@ -12,10 +12,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loader/CORE.h"
+#include "Kernel/Contexts.h"
 #include "Loader/Encoding.h"
 #include "Loader/FieldAccess.h"
 #include "Loader/TypeComparison.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace llvm::BTF;
@@ -53,6 +55,7 @@ private:
   std::string describe() const;
   void refuse(const Twine &Fault) { F.refuse(describe() + " " + Fault); }
 
+  void placeInContext();
   void leaveOpen();
   std::optional<Answer> askField(uint32_t Candidate);
   std::optional<Answer> askEnumerator(uint32_t Candidate) const;
@@ -67,7 +70,7 @@ private:
   unsigned At;
   PatchableRelocKind Kind;
   uint32_t Root;
-  std::optional<FieldAccess> Access;
+  std::optional<loader::FieldAccess> Access;
   StringRef Enumerator;
 };
 } // namespace
@@ -80,7 +83,8 @@ bool Relocator::parse(StringRef Text) {
   if (Indices.empty())
     return false;
   if (isAboutField())
-    return (Access = FieldAccess::parse(Own, Root, Indices)).has_value();
+    return (Access = loader::FieldAccess::parse(Own, Root, Indices))
+        .has_value();
   if (!isAboutEnumerator())
     return Text == "0";
   const Types::Type &T = Own.stripped(Root);
@@ -111,7 +115,35 @@ std::string Relocator::describe() const {
   return ("the type '" + Name + "'").str();
 }
 
+/// A context is the same in every kernel, but the program's own copy of its
+/// type may be an excerpt, with other offsets.
+void Relocator::placeInContext() {
+  constexpr size_t FewestInWhole = 5, LargestContext = 256;
+  StringRef Name = model::dropFlavour(Own[Root].Name);
+  if (Name == Own[Root].Name &&
+      Own.stripped(Root).Members.size() >= FewestInWhole)
+    return;
+  auto Wanted = StringSwitch<ContextField::Kind>(Access->getPath())
+                    .Case(".data", ContextField::Packet)
+                    .Case(".data_end", ContextField::PacketEnd)
+                    .Case(".data_meta", ContextField::PacketMeta)
+                    .Default(ContextField::Number);
+  if (Wanted != ContextField::Number &&
+      (Name == "xdp_md" || Name == "__sk_buff"))
+    for (int64_t Offset = 0; Offset < int64_t(LargestContext); Offset += 4)
+      if (auto Found =
+              accessContext(*getProgramKind(Name == "xdp_md" ? "xdp" : "tc"),
+                            {Offset, 4, false}, NewestKernel);
+          Found && Found->Holds == Wanted) {
+        F.Code[At].Off = Offset;
+        return;
+      }
+  F.References[At] = {Reference::LoaderConstant, 0, 0, describe()};
+}
+
 void Relocator::leaveOpen() {
+  if (Kind == FIELD_BYTE_OFFSET && accessesMemory())
+    return placeInContext();
   if (isAboutPlace() || accessesMemory())
     return;
   if (Kind == BTF_TYPE_ID_REMOTE)

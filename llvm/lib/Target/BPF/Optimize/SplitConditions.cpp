@@ -11,6 +11,7 @@
 
 #include "Optimize/SplitConditions.h"
 #include "Support/Rewrites.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -81,6 +82,14 @@ static void splitBranch(BranchInst &Whole) {
       PHI.addIncoming(PHI.getIncomingValueForBlock(Head), Rest);
     First.setCondition(A);
     First.setSuccessor(Undecided, Rest);
+    for (BranchInst *Part : {&First, Second})
+      if (auto *Test = dyn_cast<Instruction>(Part->getCondition());
+          Test && Test->getDebugLoc())
+        Part->setDebugLoc(Test->getDebugLoc());
+      else if (Test && Part == Second && First.getDebugLoc())
+        Part->setDebugLoc(DILocation::get(Head->getContext(), 0, 0,
+                                          First.getDebugLoc()->getScope(),
+                                          First.getDebugLoc().getInlinedAt()));
     Worklist.append({&First, Second});
   }
   RecursivelyDeleteTriviallyDeadInstructions(Combined);

@@ -32,6 +32,13 @@ static cl::opt<bool>
     DisableTrapUnreachable("bpf-disable-trap-unreachable",
                            cl::desc("BPF: never trap at an unreachable point"));
 
+static cl::opt<bool> RuntimeChecks(
+    "bpf-runtime-checks",
+    cl::desc(
+        "BPF: check at run time what the verifier would reject as unsafe"));
+
+bool bpf::checksAtRunTime() { return RuntimeChecks; }
+
 unsigned bpf::getStackLimit() { return StackSize; }
 
 std::optional<unsigned> bpf::getMinJumpTableEntries() {

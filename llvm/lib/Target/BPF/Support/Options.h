@@ -29,6 +29,10 @@ bool expandsMemcpyInOrder();
 /// Whether `unreachable` may be given code: not -bpf-disable-trap-unreachable.
 bool marksUnreachable();
 
+/// Whether what is not proved safe may be checked as the program runs:
+/// -bpf-runtime-checks.
+bool checksAtRunTime();
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_SUPPORT_OPTIONS_H

@@ -5,21 +5,26 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Remedies are a function's attribute, so that tests can ask for one.
+// Remedies are a function's attribute.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Support/Remedies.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+static cl::opt<unsigned>
+    Forced("bpf-force-remedies", cl::Hidden,
+           cl::desc("BPF: give every function these remedies, to test them"));
+
 static constexpr StringLiteral AttributeName = "bpf-remedies";
 
 static Remedy getRemedies(const Function &F) {
-  return Remedy(F.getFnAttributeAsParsedInteger(AttributeName) &
+  return Remedy((F.getFnAttributeAsParsedInteger(AttributeName) | Forced) &
                 BitmaskEnumDetail::Mask<Remedy>());
 }
 
@@ -27,6 +32,16 @@ bool bpf::needs(const Function &F, Remedy Wanted) {
   return any(getRemedies(F) & Wanted);
 }
 
-void bpf::prescribe(Function &F, Remedy More) {
+void bpf::prescribe(Function &F, Remedy More, StringRef Section) {
+  F.addFnAttr("bpf-section", Section);
   F.addFnAttr(AttributeName, utostr(to_underlying(getRemedies(F) | More)));
 }
+
+StringRef bpf::getSectionOfProgram(const Function &F) {
+  return F.hasSection() ? F.getSection().ltrim('?')
+                        : F.getFnAttribute("bpf-section").getValueAsString();
+}
+
+void bpf::noteProved(Function &F) { F.addFnAttr("bpf-proved"); }
+
+bool bpf::isProved(const Function &F) { return F.hasFnAttribute("bpf-proved"); }

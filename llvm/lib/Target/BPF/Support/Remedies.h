@@ -14,6 +14,7 @@
 #define LLVM_LIB_TARGET_BPF_SUPPORT_REMEDIES_H
 
 #include "llvm/ADT/BitmaskEnum.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class Function;
@@ -25,11 +26,37 @@ enum class Remedy : unsigned {
   None = 0,
   /// The shorter arm of each branch comes first, so that few are open at once.
   ShortArmsFirst = 1 << 0,
-  LLVM_MARK_AS_BITMASK_ENUM(ShortArmsFirst)
+  /// Static functions, and the callbacks of bpf_loop().
+  Inline = 1 << 1,
+  InlineGlobals = 1 << 2,
+  /// Each access is checked anew, in the form that the verifier follows best.
+  /// This and the rest need Inline.
+  CheckAccesses = 1 << 3,
+  CheckResult = 1 << 4,
+  /// The outermost loops become callbacks, or all do.
+  OuterCallbacks = 1 << 5,
+  InnerCallbacks = 1 << 6,
+  /// The verifier forgets what the source's own callbacks change.
+  ForgetCallbackState = 1 << 7,
+  /// Arrays on the stack start as zeros, for kernels that cannot tell which of
+  /// their bytes were written.
+  ClearArrays = 1 << 8,
+  /// Each loop gets a counter, by which the verifier sees it end.
+  CountRounds = 1 << 9,
+  /// The verifier forgets numbers where paths meet, so that it sees one path.
+  /// This needs CountRounds.
+  ForgetAtJoins = 1 << 10,
+  LLVM_MARK_AS_BITMASK_ENUM(ForgetAtJoins)
 };
 
 bool needs(const Function &F, Remedy Wanted);
-void prescribe(Function &F, Remedy More);
+/// \p Section is that of the program that \p F serves, or one of its type.
+void prescribe(Function &F, Remedy More, StringRef Section);
+StringRef getSectionOfProgram(const Function &F);
+
+/// Whether the source's own checks were shown to keep all accesses in bounds.
+void noteProved(Function &F);
+bool isProved(const Function &F);
 
 } // namespace bpf
 } // namespace llvm

@@ -247,7 +247,7 @@ bool Walker::callLater(unsigned Register, unsigned Map, bool MaySleep) {
     V.Source = At;
   }
   IsAsync.set(Function);
-  Pending.push_back(std::move(Later));
+  postpone(Later);
   return true;
 }
 

@@ -144,7 +144,11 @@ void Checkpoints::add(State &Now, List &Others) {
   for (Setting &S : Now.Settings)
     Renew(S.Known);
 
-  New.Saved = std::make_unique<State>(Now);
+  if (Spare.empty())
+    Spare.push_back(std::make_unique<State>());
+  New.Saved = std::move(Spare.back());
+  Spare.pop_back();
+  *New.Saved = Now;
   Now.Parent = &New;
   Now.HistoryLength = 0;
   Others.push_back(&New);
@@ -186,7 +190,7 @@ Checkpoints::Outcome Checkpoints::visit(State &Now, unsigned Instructions,
     unsigned Allowed =
         IsLoopHead && Old.OpenPaths ? PatienceAtLoopHead : Patience;
     if (Old.Misses > (Old.Hits + 1) * Allowed) {
-      Old.Saved.reset();
+      Spare.push_back(std::move(Old.Saved));
       Others.erase(Others.begin() + Index);
     }
   }

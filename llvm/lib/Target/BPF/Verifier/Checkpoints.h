@@ -84,6 +84,8 @@ private:
   const Flow &Facts;
   Subsumption Comparer;
   std::deque<Checkpoint> All;
+  /// The memory of dropped states, which is likely to be in the cache.
+  std::vector<std::unique_ptr<State>> Spare;
   /// By slot and call site. The newest is the last.
   DenseMap<std::pair<unsigned, unsigned>, List> Lists;
   /// The walk's counts at the newest.

@@ -62,6 +62,8 @@ enum class Fault : uint8_t {
   EndlessLoop,
   TooManyBranches,
   TooComplex,
+  /// The kernel takes the program, but deletes code that a callback makes live.
+  MisjudgedCallback,
 };
 
 } // namespace llvm::bpf::model

@@ -17,9 +17,6 @@ using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::bpf::model;
 
-/// The greatest number of an error.
-constexpr int64_t MaxError = 4095;
-
 bool Walker::checkCallable(Availability Is) {
   switch (Is) {
   case Availability::Perhaps:

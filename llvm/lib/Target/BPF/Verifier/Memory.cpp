@@ -40,8 +40,7 @@ bool Walker::checkBounds(const Access &A, int64_t Size, const Twine &Name) {
   const Bounds<uint64_t> &Part = Pointer.Range.Wide;
   int64_t Fixed = Pointer.Offset + A.Offset;
   if (Part.UMax < uint64_t(MaxPointerOffset) && Part.SMin + Fixed >= 0 &&
-      int64_t(Part.UMax) + Fixed + std::max<int64_t>(A.Size, 1) <=
-          Size + (!A.Size && has(Capability::EmptyAccessAtEnd)))
+      int64_t(Part.UMax) + Fixed + A.Size <= Size)
     return true;
   Number Offsets = add(Pointer.Range, Number::exactly(Fixed), Kernel);
   std::string Needed =
@@ -66,7 +65,7 @@ bool Walker::checkPacket(const Access &A) {
   if (Pointer.Range.Wide.SMin < 0 || Offset < 0)
     return fail(Fault::PacketBounds, A.Base,
                 "may point before the part of the packet that was checked");
-  if (Offset + std::max<int64_t>(A.Size, 1) <= Pointer.Extent)
+  if (Offset + A.Size <= Pointer.Extent)
     return true;
   if (Pointer.Range.Wide.UMax + Offset > MaxPacketOffset)
     return fail(Fault::PacketOffset, A.Base,
@@ -154,6 +153,8 @@ bool Walker::accessMapValue(const Access &A, Value &Data) {
 
 bool Walker::accessField(const Access &A, std::optional<ContextField> Field,
                          StringRef Owner, Value &Data) {
+  // The loader may yet move the access to another field.
+  Now.RestsOnLoader |= Callee.empty() && Code.References.contains(At);
   if (!Field)
     return fail(Fault::ContextAccess,
                 formatv("{0} programs are not allowed {1} at offset {2} of {3}",

@@ -108,7 +108,7 @@ struct Checkpoint;
 
 struct State {
   /// The current one is the last.
-  SmallVector<Frame, 1> Frames;
+  std::vector<Frame> Frames;
   SmallVector<Acquired, 2> References;
   SmallVector<HeldLock, 1> Locks;
   std::vector<Setting> Settings;

@@ -16,7 +16,7 @@ using namespace llvm::bpf;
 using namespace llvm::bpf::model;
 
 bool model::haveSameCallers(const State &A, const State &B) {
-  return equal(A.Frames, B.Frames, [](const Frame &X, const Frame &Y) {
+  return llvm::equal(A.Frames, B.Frames, [](const Frame &X, const Frame &Y) {
     return X.CallSite == Y.CallSite;
   });
 }

@@ -107,7 +107,11 @@ Verdict Search::run() {
     return Other.Is == Verdict::Rejected;
   };
   ArrayRef<Setting> Open = Walk.getSettingsRead();
-  if (!Open.empty() &&
+  // Trying values for a walk that is too long would take too long.
+  bool IsLong =
+      Options.AnySettingsWillDo &&
+      is_contained({Fault::TooComplex, Fault::TooManyBranches}, Result.Kind);
+  if (Options.TriesSettings && !Open.empty() && !IsLong &&
       all_of(getCandidates(Open.back(), Walk.getComparedConstants()),
              [&](uint64_t Value) {
                return IsRefusedWith(Open.back().Key, Value);
@@ -117,6 +121,7 @@ Verdict Search::run() {
   Result.Reason =
       "with some of the values that a loader may set, " + Result.getSentence();
   Result.Subject.reset();
+  Result.NeedsOtherSettings = Options.AnySettingsWillDo;
   return Result;
 }
 

@@ -29,6 +29,8 @@ struct VerifierOptions {
   /// Whether it is enough that a loader could make the program load. The
   /// settings then start with the values in the object, which is much cheaper.
   bool AnySettingsWillDo = false;
+  /// Whether to try other values where the object's lead to a fault.
+  bool TriesSettings = true;
   /// A walk that takes more instructions than this has no answer.
   unsigned Budget = MaxInstructions + 1;
 };
@@ -36,6 +38,8 @@ struct VerifierOptions {
 struct Verdict {
   enum Answer : uint8_t { Accepted, Rejected, Unknown };
   Answer Is = Unknown;
+  /// It is rejected with the values in the object, but may load with others.
+  bool NeedsOtherSettings = false;
   /// The kernel's "processed" count.
   unsigned Processed = 0;
   /// Why it is rejected, or what the model lacks, in one line. If there is a

@@ -82,8 +82,14 @@ void Walker::doubt(const Twine &Lack) {
 
 void Walker::needKernelTypes() { doubt("the kernel's types are needed"); }
 
+State &Walker::postpone(const State &Later) {
+  if (NumPending == Pending.size())
+    Pending.emplace_back();
+  return Pending[NumPending++] = Later;
+}
+
 State *Walker::fork(unsigned Target) {
-  if (Pending.size() >= MaxPendingBranches) {
+  if (NumPending >= MaxPendingBranches) {
     fail(Fault::TooManyBranches, "more than " + Twine(MaxPendingBranches) +
                                      " branches are open at once");
     return nullptr;
@@ -91,7 +97,7 @@ State *Walker::fork(unsigned Target) {
   Checkpoints::fork(Now);
   Result.Trail.back().Forks = true;
   Stretches.push_back({StretchBegin, Result.Processed, Now.Stretch});
-  State &Other = Pending.emplace_back(Now);
+  State &Other = postpone(Now);
   Other.At = Target;
   Other.TrailLength = Result.Trail.size();
   Other.Stretch = Stretches.size() - 1;
@@ -194,10 +200,9 @@ bool Walker::walkFunction(unsigned Function, Observer Watch) {
     return false;
 
   while (walkPath(Watch)) {
-    if (Pending.empty())
+    if (!NumPending)
       return true;
-    Now = std::move(Pending.back());
-    Pending.pop_back();
+    std::swap(Now, Pending[--NumPending]);
   }
   return false;
 }

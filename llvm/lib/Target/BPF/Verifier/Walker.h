@@ -75,6 +75,7 @@ private:
   bool step(Slot I);
   /// Queues a copy of the state, which goes on at \p Target.
   State *fork(unsigned Target);
+  State &postpone(const State &Later);
   bool fail(Fault Kind, const Twine &Reason);
   bool fail(Fault Kind, unsigned Register, const Twine &Predicate);
   /// For a value that is not the pointer that \p Wanted describes.
@@ -281,7 +282,9 @@ private:
   /// The function of the kernel's or the global one that is being called.
   StringRef Callee;
   bool HasEnded = false, IsNoted = false, HasReadSettings = false;
+  /// The paths that wait. Those after them are kept for their memory.
   std::vector<State> Pending;
+  size_t NumPending = 0;
   std::optional<Checkpoints> Points;
   unsigned Jumps = 0;
   uint32_t LastId = 0;

@@ -1,0 +1,106 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The facts that a branch adds. Each function returns false if they cannot
+// hold.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prove/Interpreter.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::bpf::prove;
+using namespace llvm::PatternMatch;
+
+bool Interpreter::assume(Point *At, CmpInst::Predicate Test, Value *Left,
+                         Value *Right) {
+  bool IsSigned = CmpInst::isSigned(Test);
+  if (CmpInst::isEquality(Test)) {
+    // Numbers that are less than a period apart are equal if their forms are.
+    Linear Gap = getForm(Left) - getForm(Right);
+    if (isa<ConstantInt>(Right))
+      Gap = getExact(At, Left, readsAsSigned(Left)) -
+            getExact(At, Right, readsAsSigned(Left));
+    suggest(Gap);
+    suggest(-Gap);
+    Integer Most =
+        Integer::getPowerOfTwo(Left->getType()->getIntegerBitWidth()) - 1;
+    if (!Facts.isNonNegative(At, Gap + Most) ||
+        !Facts.isNonNegative(At, -Gap + Most))
+      Gap = getExact(At, Left, false) - getExact(At, Right, false);
+    return Test == CmpInst::ICMP_NE
+               ? Facts.assumeNonZero(At, Gap)
+               : Facts.assume(At, Gap) && Facts.assume(At, -Gap);
+  }
+  if (ICmpInst::isGT(Test) || ICmpInst::isGE(Test))
+    std::swap(Left, Right);
+  Linear Limit =
+      getExact(At, Right, IsSigned) - CmpInst::isStrictPredicate(Test);
+  std::optional<Linear> Below =
+      IsSigned ? std::nullopt : getBelow(At, Left, Limit);
+  Linear Lead = Limit - (Below ? *Below : getExact(At, Left, IsSigned));
+  suggest(Lead);
+  return (!Below || Facts.isNonNegative(At, *Below) ||
+          Facts.assume(At, *Below)) &&
+         Facts.assume(At, Lead);
+}
+
+bool Interpreter::assume(Point *At, Value *Condition, bool Holds,
+                         unsigned Depth) {
+  constexpr unsigned MostDepth = 8;
+  Value *X, *Y;
+  CmpPredicate Test;
+  if (++Depth > MostDepth)
+    return true;
+  if (match(Condition, m_Not(m_Value(X))))
+    return assume(At, X, !Holds, Depth);
+  if (match(Condition, m_Freeze(m_Value(X))))
+    return assume(At, X, Holds, Depth);
+  if (match(Condition, m_ICmp(Test, m_Value(X), m_Value(Y))))
+    return !isFollowed(X) || assume(At,
+                                    Holds ? CmpInst::Predicate(Test)
+                                          : CmpInst::getInversePredicate(Test),
+                                    X, Y);
+  bool IsAnd = match(Condition, m_LogicalAnd(m_Value(X), m_Value(Y)));
+  if (!IsAnd && !match(Condition, m_LogicalOr(m_Value(X), m_Value(Y))))
+    return assume(At, CmpInst::ICMP_EQ, Condition,
+                  ConstantInt::getBool(F.getContext(), Holds));
+  if (IsAnd == Holds)
+    return assume(At, X, Holds, Depth) && assume(At, Y, Holds, Depth);
+
+  // One of the two is enough. If one cannot hold, the other does.
+  Point *Before = Facts.extend(nullptr);
+  *Before = std::exchange(*At, {Before, {}, {}});
+  for (Value *Part : {X, Y})
+    if (Point *Case = Facts.extend(Before); assume(Case, Part, Holds, Depth))
+      At->Ways.push_back({Case, {}});
+  if (At->Ways.size() != 1)
+    return !At->Ways.empty();
+  *At = {At->Ways[0].From, {}, {}};
+  return true;
+}
+
+bool Interpreter::assumeCases(Point *At, SwitchInst &Switch, BasicBlock *To) {
+  Value *Tested = Switch.getCondition();
+  SmallVector<ConstantInt *> Cases;
+  bool IsDefault = To == Switch.getDefaultDest();
+  for (const auto &Case : Switch.cases())
+    if ((Case.getCaseSuccessor() == To) != IsDefault)
+      Cases.push_back(Case.getCaseValue());
+  sort(Cases, [](ConstantInt *A, ConstantInt *B) {
+    return A->getValue().ult(B->getValue());
+  });
+  if (IsDefault)
+    return all_of(Cases, [&](ConstantInt *Other) {
+      return assume(At, CmpInst::ICMP_NE, Tested, Other);
+    });
+  if (Cases.size() == 1)
+    return assume(At, CmpInst::ICMP_EQ, Tested, Cases[0]);
+  return assume(At, CmpInst::ICMP_ULE, Tested, Cases.back()) &&
+         assume(At, CmpInst::ICMP_UGE, Tested, Cases.front());
+}

@@ -1,0 +1,517 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The forms of instructions. A flag such as `nsw`
+// counts for nothing: a program that overflows is not safe for that.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/Relocation.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Prototypes.h"
+#include "Prove/Interpreter.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsBPF.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::bpf::prove;
+using namespace llvm::PatternMatch;
+
+static Integer toInteger(const APInt &Bits, bool IsSigned) {
+  return IsSigned ? Bits.getSExtValue()
+                  : Integer::fromUnsigned(Bits.getZExtValue());
+}
+
+static BasicBlock *getHome(const Value *V, BasicBlock *Current) {
+  if (const auto *I = dyn_cast_or_null<Instruction>(V))
+    return const_cast<BasicBlock *>(I->getParent());
+  return isa_and_nonnull<Argument>(V) ? &Current->getParent()->getEntryBlock()
+                                      : Current;
+}
+
+Linear Interpreter::defineAtom(const Value *Of, unsigned As,
+                               const Domain &Values, const Value *Owner) {
+  auto [Place, IsNew] = AtomsByRole.try_emplace({Of, As});
+  if (IsNew) {
+    Place->second = Facts.makeAtom(
+        Of &&
+        (As >= Quotient ? As < FirstCell
+                        : As >= Wraps && !Of->getType()->isIntegerTy(64)));
+    Atoms.emplace_back();
+  }
+  Atoms[Place->second] = {Of, getHome(Of, Block), Owner, Pass, !Of};
+  Facts.getDomain(Place->second) = Values;
+  return Linear::of(Place->second);
+}
+
+Domain Interpreter::getDomain(Value *V, bool IsSigned) const {
+  if (Wanted.Lengths.contains(V))
+    return {Integer(0), Integer(LongestPacket)};
+  KnownBits Known =
+      computeKnownBits(V, F.getDataLayout(), nullptr, nullptr, nullptr,
+                       /*UseInstrInfo=*/isa<LoadInst>(V));
+  if (Known.hasConflict())
+    Known.resetAll();
+  return {toInteger(IsSigned ? Known.getSignedMinValue() : Known.getMinValue(),
+                    IsSigned),
+          toInteger(IsSigned ? Known.getSignedMaxValue() : Known.getMaxValue(),
+                    IsSigned),
+          Integer::getPowerOfTwo(std::min(Known.countMinTrailingZeros(), 16u))};
+}
+
+/// Either reading is right. The one that its users have needs fewer wraps.
+bool Interpreter::readsAsSigned(const Value *V) const {
+  auto IsSigned = [](const User *U) {
+    return isa<SExtInst>(U) ||
+           (isa<ICmpInst>(U) && cast<ICmpInst>(U)->isSigned());
+  };
+  if (isa<Constant>(V) || (isa<LoadInst>(V) && V->getType()->isIntegerTy(8)))
+    return false;
+  return V->getType()->isIntegerTy(64) ||
+         any_of(V->users(), [&](const User *U) {
+           return IsSigned(U) || (isa<PHINode>(V) && isa<BinaryOperator>(U) &&
+                                  any_of(U->users(), IsSigned));
+         });
+}
+
+Linear Interpreter::getForm(Value *V) {
+  if (const auto *Number = dyn_cast<ConstantInt>(V))
+    return toInteger(Number->getValue(), Number->getBitWidth() > 1);
+  if (auto Found = Forms.find(V); Found != Forms.end())
+    return Found->second;
+  // Two uses of an undefined value need not agree.
+  if (isa<Constant>(V))
+    return defineAtom(nullptr, Transients++, getDomain(V, true));
+  return Forms[V] = defineAtom(V, Itself, getDomain(V, readsAsSigned(V)));
+}
+
+/// The least and the greatest number of periods by which \p Form is out of
+/// range.
+std::pair<Integer, Integer> Interpreter::countWraps(const Point *At,
+                                                    const Linear &Form,
+                                                    unsigned Width,
+                                                    bool IsSigned) {
+  Integer Period = Integer::getPowerOfTwo(Width);
+  Linear Shifted = IsSigned ? Form + Integer::getPowerOfTwo(Width - 1) : Form;
+  Integer Least = floorDiv(-Facts.getCeiling(-Shifted), Period),
+          Most = floorDiv(Facts.getCeiling(Shifted), Period);
+  if (Least < Most && Least != 0)
+    Least = floorDiv(Facts.getMin(At, Shifted).value_or(0), Period);
+  if (Least < Most)
+    Most = floorDiv(Facts.getMax(At, Shifted).value_or(0), Period);
+  return {Least, std::max(Least, Most)};
+}
+
+/// The count of wraps is an atom that dates from the definition of \p V, so
+/// that all uses share it.
+Linear Interpreter::unwrap(Value *V, bool IsSigned) {
+  if (auto Found = Unwrapped.find({V, IsSigned}); Found != Unwrapped.end())
+    return Found->second;
+  unsigned Width = V->getType()->getIntegerBitWidth();
+  Integer Period = Integer::getPowerOfTwo(Width);
+  Point *Origin = Origins.lookup_or(V, Origins.at(&F));
+  Linear Form = getForm(V);
+  auto [Least, Most] = countWraps(Origin, Form, Width, IsSigned);
+  if (Least == Most)
+    return Unwrapped[{V, IsSigned}] = Form - Period * Least;
+  // A factor of 2^64 would overflow the solver.
+  if (Width == 64 && !isa<Constant>(V))
+    return Unwrapped[{V, IsSigned}] =
+               defineAtom(V, Wraps + IsSigned, getDomain(V, IsSigned));
+  Form = Form - (isa<Constant>(V)
+                     ? defineAtom(nullptr, Transients++, {Least, Most})
+                     : defineAtom(V, Wraps + IsSigned, {Least, Most})) *
+                    Period;
+  Integer Lowest = IsSigned ? -Integer::getPowerOfTwo(Width - 1) : 0;
+  Facts.add(Origin, Form - Lowest);
+  Facts.add(Origin, Linear(Lowest + Period - 1) - Form);
+  return Unwrapped[{V, IsSigned}] = Form;
+}
+
+static Linear dropMultiples(Linear Form, Integer Period) {
+  erase_if(Form.Terms, [&](const Linear::Term &T) {
+    return floorDiv(T.second, Period) * Period == T.second;
+  });
+  return Form;
+}
+
+/// What \p V is if it is at most \p Limit without a sign, where that leaves
+/// only one count of wraps.
+std::optional<Linear> Interpreter::getBelow(Point *At, Value *V,
+                                            const Linear &Limit) {
+  Integer Period = Integer::getPowerOfTwo(V->getType()->getIntegerBitWidth());
+  Linear Plain = dropMultiples(getForm(V), Period);
+  Integer Most = floorDiv(Facts.getMax(At, Plain).value_or(0), Period);
+  if (Facts.getMin(At, Plain - Limit) <= Period * (Most - 1))
+    return std::nullopt;
+  return Plain - Period * Most;
+}
+
+Linear Interpreter::getExact(Point *At, Value *V, bool IsSigned) {
+  unsigned Width = V->getType()->getIntegerBitWidth();
+  Integer Period = Integer::getPowerOfTwo(Width);
+  Linear Form = getForm(V), Plain = dropMultiples(Form, Period);
+  if (auto [Least, Most] = countWraps(At, Plain, Width, IsSigned);
+      Least == Most)
+    return Plain - Period * Least;
+  if (!IsSigned)
+    suggest(Plain);
+  if (!(Plain == Form))
+    if (auto [Least, Most] = countWraps(At, Form, Width, IsSigned);
+        Least == Most)
+      return Form - Period * Least;
+  return unwrap(V, IsSigned);
+}
+
+/// What an earlier pass has had to unwrap is unwrapped at once. Sums with it
+/// then share the count, and loops can be bounded by it.
+void Interpreter::define(Instruction &I, Linear Form) {
+  bool IsWhole = Form.Terms.size() == 1 && Form.Terms[0].second == 1 &&
+                 Form.Constant == 0 && !isa<TruncInst>(I);
+  Forms[&I] = std::move(Form);
+  Origins.try_emplace(&I, Now);
+  for (bool IsSigned : {readsAsSigned(&I), !readsAsSigned(&I)})
+    if (AtomsByRole.contains({&I, Wraps + IsSigned})) {
+      Linear Exact = unwrap(&I, IsSigned);
+      if (!std::exchange(IsWhole, true) && !I.getType()->isIntegerTy(64))
+        Forms[&I] = std::move(Exact);
+    }
+}
+
+/// Rounds down. Two quotients that must be equal, as when a bit-field is read
+/// twice, get one atom: the solver would not see it of fractions.
+Linear Interpreter::divide(const Value *Result, unsigned Index,
+                           const Linear &Dividend, Integer Divisor) {
+  Linear Rest = dropMultiples(Dividend, Divisor), Even = Dividend - Rest;
+  Even.Constant = floorDiv(Rest.Constant, Divisor) * Divisor;
+  Rest.Constant = Rest.Constant - Even.Constant;
+  Integer Common = Divisor;
+  for (const Linear::Term &T : Rest.Terms)
+    Common = gcd(Common, abs(T.second));
+  auto Shrink = [](Linear &Form, Integer By) {
+    Form.Constant = floorDiv(Form.Constant, By);
+    for (Linear::Term &T : Form.Terms)
+      T.second = floorDiv(T.second, By);
+  };
+  Shrink(Even, Divisor);
+  Shrink(Rest, Common);
+  Divisor = floorDiv(Divisor, Common);
+  if (Rest.isConstant())
+    return Even;
+  for (const Division &Earlier : Divisions)
+    if (Earlier.Divisor == Divisor && Earlier.Dividend == Rest &&
+        Dominators.dominates(Earlier.Home, Block))
+      return Even + Earlier.Whole;
+  Integer Least = floorDiv(Facts.getMin(Now, Rest).value_or(0), Divisor),
+          Most = floorDiv(Facts.getMax(Now, Rest).value_or(0), Divisor);
+  if (Least >= Most)
+    return Even + Least;
+  Linear Whole = defineAtom(Result, Quotient + Index, {Least, Most});
+  Facts.add(Now, Rest - Whole * Divisor);
+  Facts.add(Now, Whole * Divisor - Rest + (Divisor - 1));
+  Divisions.push_back({Rest, Whole, Divisor, Block});
+  return Even + Whole;
+}
+
+Linear Interpreter::makeOpaque(Instruction &I, bool IsSigned) {
+  return defineAtom(&I, Itself, getDomain(&I, IsSigned));
+}
+
+std::optional<Linear> Interpreter::evaluateBits(BinaryOperator &I) {
+  Value *X = I.getOperand(0), *Y = I.getOperand(1);
+  unsigned Width = I.getType()->getIntegerBitWidth(), Low, Length;
+  const APInt *C = nullptr;
+  match(Y, m_APInt(C));
+  switch (I.getOpcode()) {
+  case Instruction::Or:
+    if (cast<PossiblyDisjointInst>(I).isDisjoint() ||
+        haveNoCommonBitsSet(X, Y, F.getDataLayout()))
+      return getForm(X) + getForm(Y);
+    return std::nullopt;
+  case Instruction::Xor:
+    if (C && C->isAllOnes())
+      return -getForm(X) - 1;
+    if (C && C->isMask() &&
+        Facts.isNonNegative(Now, getForm(Y) - getExact(Now, X, false)) &&
+        !C->isNegative())
+      return getForm(Y) - getForm(X);
+    return std::nullopt;
+  case Instruction::And:
+    if (C && C->isShiftedMask(Low, Length)) {
+      Linear Whole = getExact(Now, X, false);
+      Linear Rest = divide(&I, 0, Whole, Integer::getPowerOfTwo(Low)) *
+                    Integer::getPowerOfTwo(Low);
+      Integer Beyond = Integer::getPowerOfTwo(Low + Length);
+      if (Low + Length < Width)
+        Rest = Rest - divide(&I, 1, Whole, Beyond) * Beyond;
+      Facts.add(Now, Rest);
+      Facts.add(Now, Linear(toInteger(*C, false)) - Rest);
+      return Rest;
+    } else {
+      Linear Rest = makeOpaque(I);
+      for (Value *Operand : {X, Y})
+        Facts.add(Now, getExact(Now, Operand, false) - Rest);
+      return Rest;
+    }
+  case Instruction::Shl:
+  case Instruction::LShr:
+  case Instruction::AShr:
+    if (!C || C->uge(Width))
+      return std::nullopt;
+    if (I.getOpcode() == Instruction::Shl && C->ugt(33))
+      return std::nullopt;
+    if (I.getOpcode() == Instruction::Shl)
+      return getForm(X) * Integer::getPowerOfTwo(C->getZExtValue());
+    return divide(&I, 0, getExact(Now, X, I.getOpcode() == Instruction::AShr),
+                  Integer::getPowerOfTwo(C->getZExtValue()));
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Linear> Interpreter::evaluateArithmetic(BinaryOperator &I) {
+  Linear X = getForm(I.getOperand(0)), Y = getForm(I.getOperand(1));
+  switch (I.getOpcode()) {
+  case Instruction::Add:
+    return X + Y;
+  case Instruction::Sub:
+    return X - Y;
+  case Instruction::Mul:
+    if (std::max(Facts.getCeiling(X), Facts.getCeiling(-X)) >
+            Integer::getPowerOfTwo(66) ||
+        abs(Y.Constant) > Integer::getPowerOfTwo(33))
+      return std::nullopt;
+    if (Y.isConstant() || X.isConstant())
+      return Y.isConstant() ? X * Y.Constant : Y * X.Constant;
+    return std::nullopt;
+  case Instruction::UDiv:
+  case Instruction::URem:
+  case Instruction::SDiv:
+  case Instruction::SRem:
+    break;
+  default:
+    return evaluateBits(I);
+  }
+  bool IsSigned =
+      I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
+  bool IsRemainder =
+      I.getOpcode() == Instruction::URem || I.getOpcode() == Instruction::SRem;
+  X = getExact(Now, I.getOperand(0), IsSigned);
+  Y = getExact(Now, I.getOperand(1), IsSigned);
+  if (Y.isConstant() && Y.Constant > 0 && Y.Constant < LongestPacket &&
+      !Facts.isNonNegative(Now, X)) {
+    Linear Whole = divide(&I, 0, X, Y.Constant),
+           Up = divide(&I, 1, X + Y - 1, Y.Constant);
+    SmallVector<std::pair<Point *, Linear>, 2> Choices;
+    for (const auto &[Side, Rounded] :
+         {std::pair(X, Whole), std::pair(-X - 1, Up)})
+      if (Point *At = Facts.extend(Now); Facts.assume(At, Side))
+        Choices.push_back(
+            {At, IsRemainder ? X - Rounded * Y.Constant : Rounded});
+    return choose(I, Choices, IsSigned);
+  }
+  if (!Facts.isNonNegative(Now, X) || !Facts.isNonNegative(Now, Y - 1))
+    return std::nullopt;
+  if (Y.isConstant()) {
+    Linear Whole = divide(&I, 0, X, Y.Constant);
+    return IsRemainder ? X - Whole * Y.Constant : Whole;
+  }
+  Linear Result = makeOpaque(I);
+  Facts.add(Now, X - Result);
+  if (IsRemainder)
+    Facts.add(Now, Y - Result - 1);
+  return Result;
+}
+
+std::optional<Linear> Interpreter::evaluateCall(CallBase &Call) {
+  auto Pick = [&](CmpInst::Predicate Test, bool Subtracts) {
+    bool IsSigned = CmpInst::isSigned(Test);
+    Linear X = getExact(Now, Call.getArgOperand(0), IsSigned),
+           Y = getExact(Now, Call.getArgOperand(1), IsSigned);
+    Linear Lead = ICmpInst::isGT(Test) ? X - Y : Y - X;
+    SmallVector<std::pair<Point *, Linear>, 2> Choices;
+    if (Point *First = Facts.extend(Now); Facts.assume(First, Lead - 1))
+      Choices.push_back({First, Subtracts ? X - Y : X});
+    if (Point *Second = Facts.extend(Now); Facts.assume(Second, -Lead))
+      Choices.push_back({Second, Subtracts ? Linear() : Y});
+    return choose(Call, Choices, IsSigned);
+  };
+  if (const auto *Extreme = dyn_cast<MinMaxIntrinsic>(&Call))
+    return Pick(Extreme->getPredicate(), false);
+  if (Call.getIntrinsicID() == Intrinsic::usub_sat)
+    return Pick(CmpInst::ICMP_UGT, true);
+  // The optimizer moves a test for zero to the other side of a swap.
+  if (unsigned Width = Call.getType()->getIntegerBitWidth();
+      Call.getIntrinsicID() == Intrinsic::bswap && Width <= 32) {
+    Linear Before = getExact(Now, Call.getArgOperand(0), false),
+           After = makeOpaque(Call);
+    Facts.add(Now, Before * Integer::getPowerOfTwo(Width - 8) - After);
+    Facts.add(Now, After * Integer::getPowerOfTwo(Width - 8) - Before);
+    return After;
+  }
+  if (Call.getIntrinsicID() == Intrinsic::bpf_passthrough)
+    return getForm(Call.getArgOperand(1));
+
+  std::optional<unsigned> Id = getHelperNumber(Call);
+  // Many a loop ends when one of these fails.
+  if (Id &&
+      is_contained({SkbLoadBytes, SkbStoreBytes, XdpLoadBytes, XdpStoreBytes},
+                   *Id) &&
+      Call.arg_size() > 1 && isFollowed(Call.getArgOperand(1))) {
+    Linear Room =
+        Linear(LongestPacket) - getExact(Now, Call.getArgOperand(1), false);
+    Linear Error = defineAtom(&Call, Quotient, {-MaxError, -1});
+    SmallVector<std::pair<Point *, Linear>, 2> Choices = {{Now, Error}};
+    if (Point *Success = Facts.extend(Now); Facts.assume(Success, Room))
+      Choices.push_back({Success, 0});
+    return choose(Call, Choices, /*IsSigned=*/true);
+  }
+  const HelperPrototype *Helper =
+      Id ? getPrototype(*Id, {}, NewestKernel) : nullptr;
+  if (!Helper || !Helper->has(HelperPrototype::ResultBoundedBySize) ||
+      getSizeArguments(Call).empty())
+    return std::nullopt;
+  Linear Length = makeOpaque(Call, /*IsSigned=*/true);
+  Value *Size = Call.getArgOperand(getSizeArguments(Call).back().Index);
+  Facts.add(Now, getExact(Now, Size, false) - Length);
+  Facts.add(Now, Length + MaxError);
+  return Length;
+}
+
+static CallBase *asCallOf(Value *V, StringRef Name) {
+  auto *Call = dyn_cast<CallBase>(V);
+  return Call && Call->getCalledOperand()->getName() == Name ? Call : nullptr;
+}
+
+/// What bpf_iter_num_next() points to lies between the iterator's ends.
+std::optional<Linear> Interpreter::evaluateIteratorElement(LoadInst &Load) {
+  Value *Pointer = Load.getPointerOperand();
+  SmallVector<Value *, 2> Sources = {Pointer};
+  if (auto *Phi = dyn_cast<PHINode>(Pointer))
+    Sources.assign(Phi->value_op_begin(), Phi->value_op_end());
+  CallBase *First = asCallOf(Sources[0], "bpf_iter_num_next");
+  if (!First || First->arg_empty() || !Load.getType()->isIntegerTy(32) ||
+      !isa<AllocaInst>(First->getArgOperand(0)) ||
+      !all_of(Sources, [&](Value *Source) {
+        CallBase *Next = asCallOf(Source, "bpf_iter_num_next");
+        return Next && Next->getOperand(0) == First->getOperand(0);
+      }))
+    return std::nullopt;
+  CallBase *Start = nullptr;
+  for (User *U : First->getArgOperand(0)->users())
+    if (CallBase *New = asCallOf(U, "bpf_iter_num_new"))
+      if (std::exchange(Start, New) || New->arg_size() != 3 ||
+          !Dominators.dominates(New, &Load))
+        return std::nullopt;
+  if (!Start)
+    return std::nullopt;
+  Linear Element = makeOpaque(Load, /*IsSigned=*/true);
+  Facts.add(Now, Element - getExact(Now, Start->getArgOperand(1), true));
+  Facts.add(Now, getExact(Now, Start->getArgOperand(2), true) - Element - 1);
+  return Element;
+}
+
+/// What is not linear still has the bounds that those of its operands give.
+std::optional<Linear> Interpreter::evaluateRanges(Instruction &I) {
+  const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I);
+  if (Intrinsic
+          ? !ConstantRange::isIntrinsicSupported(Intrinsic->getIntrinsicID())
+          : !isa<BinaryOperator>(I))
+    return std::nullopt;
+  SmallVector<ConstantRange, 2> Ranges;
+  for (Value *Operand : Intrinsic ? Intrinsic->args() : I.operands()) {
+    unsigned Width = Operand->getType()->getIntegerBitWidth();
+    Linear Form = getForm(Operand);
+    Integer Least = Facts.getMin(Now, Form).value_or(0),
+            Most = Facts.getMax(Now, Form).value_or(0);
+    auto Cut = [&](Integer Bound) {
+      return APInt(64, int64_t(Bound)).trunc(Width);
+    };
+    Ranges.push_back(Most - Least < Integer::getPowerOfTwo(Width)
+                         ? ConstantRange::getNonEmpty(Cut(Least), Cut(Most + 1))
+                         : ConstantRange::getFull(Width));
+  }
+  ConstantRange Range =
+      Intrinsic
+          ? ConstantRange::intrinsic(Intrinsic->getIntrinsicID(), Ranges)
+          : Ranges[0].binaryOp(cast<BinaryOperator>(I).getOpcode(), Ranges[1]);
+  if (Range.isEmptySet() || Range.isFullSet())
+    return std::nullopt;
+  bool IsSigned = Range.isWrappedSet();
+  Linear Result = makeOpaque(I, IsSigned);
+  Facts.add(Now, Result - toInteger(IsSigned ? Range.getSignedMin()
+                                             : Range.getUnsignedMin(),
+                                    IsSigned));
+  Facts.add(Now, -Result + toInteger(IsSigned ? Range.getSignedMax()
+                                              : Range.getUnsignedMax(),
+                                     IsSigned));
+  return Result;
+}
+
+Linear Interpreter::evaluate(Instruction &I) {
+  std::optional<Linear> Form;
+  Value *First = I.getNumOperands() ? I.getOperand(0) : nullptr;
+  constexpr size_t MostTerms = 12;
+  if (Wanted.Lengths.contains(&I) ||
+      (First && First->getType()->isIntegerTy() && !isFollowed(First)))
+    return makeOpaque(I);
+  if (auto *Operation = dyn_cast<BinaryOperator>(&I)) {
+    if (!I.getType()->isIntegerTy(1))
+      Form = evaluateArithmetic(*Operation);
+  } else if (isa<TruncInst, FreezeInst>(I)) {
+    Form = getForm(First);
+  } else if (isa<SelectInst>(I) ||
+             (isa<ZExtInst, SExtInst>(I) && First->getType()->isIntegerTy(1))) {
+    if (I.getType()->isIntegerTy(1))
+      return makeOpaque(I);
+    bool IsSigned = isa<SExtInst>(I) || readsAsSigned(&I);
+    SmallVector<std::pair<Point *, Linear>, 2> Choices;
+    for (bool Holds : {true, false})
+      if (Point *At = Facts.extend(Now); assume(At, First, Holds))
+        Choices.push_back(
+            {At, isa<CastInst>(I)
+                     ? Linear(isa<SExtInst>(I) ? -Holds : Holds)
+                     : getExact(At, I.getOperand(Holds ? 1 : 2), IsSigned)});
+    Form = choose(I, Choices, IsSigned);
+  } else if (isa<ZExtInst, SExtInst>(I)) {
+    Form = getExact(Now, First, isa<SExtInst>(I));
+  } else if (auto *Call = dyn_cast<CallBase>(&I)) {
+    Form = evaluateCall(*Call);
+  } else if (isa<LoadInst>(I) && isRelocationGlobal(First)) {
+    // If the loader moves the field, the check at run time still holds.
+    std::optional<Relocation> Field =
+        readRelocation(*cast<GlobalVariable>(First));
+    if (Field && Field->Kind == BTF::FIELD_BYTE_OFFSET)
+      Form = Linear(int64_t(Field->Value));
+  } else if (auto *Load = dyn_cast<LoadInst>(&I)) {
+    Form = evaluateIteratorElement(*Load);
+  }
+  if (!Form)
+    Form = evaluateRanges(I);
+  if (Form && I.getType()->isIntegerTy(64) &&
+      Facts.getCeiling(*Form) + Facts.getCeiling(-*Form) >
+          Integer::getPowerOfTwo(64) &&
+      Facts.getMax(Now, *Form).value_or(0) -
+              Facts.getMin(Now, *Form).value_or(0) >
+          Integer::getPowerOfTwo(64) + Integer::getPowerOfTwo(63))
+    Form.reset();
+  // A hash, say. It tells nothing, and its factors would grow without end.
+  auto IsHuge = [&](const Linear::Term &T) {
+    return abs(T.second) >
+           Integer::getPowerOfTwo(
+               Facts.getCeiling(Linear::of(T.first)) < LongestPacket ? 70 : 33);
+  };
+  return Form && Form->Terms.size() <= MostTerms &&
+                 none_of(Form->Terms, IsHuge) &&
+                 abs(Form->Constant) < Integer::getPowerOfTwo(80)
+             ? *Form
+             : makeOpaque(I, readsAsSigned(&I));
+}

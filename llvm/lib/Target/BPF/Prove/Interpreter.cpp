@@ -1,0 +1,236 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The order of the passes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prove/Interpreter.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "bpf-prove"
+
+using namespace llvm;
+using namespace llvm::bpf::prove;
+
+Interpreter::Interpreter(Function &F, const Claims &Wanted)
+    : F(F), Wanted(Wanted), Dominators(F) {
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
+    Numbers[BB] = Order.size();
+    Order.push_back(BB);
+  }
+  for (auto [Index, A] : enumerate(Wanted.Accesses))
+    AccessesOf[cast<Instruction>(A.Pointer->getUser())].push_back(Index);
+  findRelevant();
+  addTerminators();
+}
+
+bool Interpreter::isOverBudget() const {
+  // A second or two.
+  constexpr uint64_t MostWork = 100'000'000;
+  return Facts.getWork() > MostWork || Integer::HasOverflowed;
+}
+
+/// Sums and the like, on which no branch or access depends, are not followed.
+void Interpreter::findRelevant() {
+  SmallVector<Value *> Pending;
+  for (const Access &A : Wanted.Accesses)
+    Pending.append({A.Offset, A.Size, A.Extent});
+  for (BasicBlock *BB : Order)
+    append_range(Pending, BB->getTerminator()->operand_values());
+
+  while (!Pending.empty()) {
+    auto *I = dyn_cast<Instruction>(Pending.pop_back_val());
+    if (!I || !isFollowed(I) || !Relevant.insert(I).second)
+      continue;
+    append_range(Pending, I->operand_values());
+    if (isa<LoadInst>(I) && AccessesOf.contains(I))
+      addCell(Wanted.Accesses[AccessesOf[I][0]], Pending);
+  }
+}
+
+SmallVector<Linear, 3> Interpreter::getConditions(const Access &A, Point *At) {
+  Linear Offset = getExact(At, A.Offset, true),
+         Size = getExact(At, A.Size, false);
+  return {Offset, Size - !A.MayBeEmpty, getForm(A.Extent) - Offset - Size};
+}
+
+void Interpreter::leave(BasicBlock &BB) {
+  Ends[&BB] = Now;
+  Instruction *Last = BB.getTerminator();
+  if (isa<ReturnInst>(Last) && Last->getNumOperands() &&
+      isFollowed(Last->getOperand(0)))
+    Results.push_back({Now, getExact(Now, Last->getOperand(0), true)});
+  for (BasicBlock *Next :
+       SmallSetVector<BasicBlock *, 4>(succ_begin(&BB), succ_end(&BB))) {
+    Point *At = Facts.extend(Now);
+    bool IsPossible = true, IsOnlyWay = count(successors(&BB), Next) == 1;
+    if (auto *Branch = dyn_cast<BranchInst>(Last)) {
+      IsPossible =
+          !Branch->isConditional() || !IsOnlyWay ||
+          assume(At, Branch->getCondition(), Next == Branch->getSuccessor(0));
+    } else if (auto *Switch = dyn_cast<SwitchInst>(Last);
+               Switch && isFollowed(Switch->getCondition())) {
+      IsPossible = assumeCases(At, *Switch, Next);
+    }
+    if (IsPossible)
+      Edges[{&BB, Next}] = {At, Memory};
+  }
+}
+
+void Interpreter::runBlock(BasicBlock &BB) {
+  for (Instruction &I : BB) {
+    if (!isa<PHINode>(I))
+      touchMemory(I);
+    if (Relevant.contains(&I))
+      define(I, Forms.contains(&I) ? Forms[&I] : evaluate(I));
+  }
+  leave(BB);
+}
+
+/// Returns whether it has confirmed all that it assumed of the loops.
+bool Interpreter::runPass() {
+  ++Pass;
+  Facts.clear();
+  Forms.clear();
+  Ends.clear();
+  Edges.clear();
+  Goals.clear();
+  Results.clear();
+  Origins.clear();
+  Unwrapped.clear();
+  Divisions.clear();
+  Transients = 0;
+  for (auto &[Owner, J] : Joins)
+    J.Here = nullptr;
+  for (BasicBlock *BB : Order) {
+    Block = BB;
+    if (isOverBudget())
+      return false;
+    if (enter(*BB))
+      runBlock(*BB);
+  }
+  bool IsConfirmed = true;
+  for (BasicBlock *BB : Order)
+    IsConfirmed &= confirmLoop(*BB);
+  return IsConfirmed;
+}
+
+Interval Interpreter::getInterval(const Point *At, const Linear &Form) {
+  auto Narrow = [](const std::optional<Integer> &Bound) {
+    return int64_t(std::clamp(Bound.value_or(Integer(0)), Integer(INT64_MIN),
+                              Integer(INT64_MAX)));
+  };
+  return {Narrow(Facts.getMin(At, Form)), Narrow(Facts.getMax(At, Form))};
+}
+
+/// An atom is shown as its value and its number.
+void Interpreter::printFacts(const Point *At, ArrayRef<Linear> Conditions) {
+  auto Print = [&](StringRef Lead, const Linear &Form) {
+    dbgs() << Lead << Form.Constant;
+    for (const auto &[A, Factor] : Form.Terms)
+      dbgs() << " + " << Factor << " "
+             << (Atoms[A].Of ? Atoms[A].Of->getNameOrAsOperand() : "") << "#"
+             << A;
+    dbgs() << '\n';
+  };
+  for (const Linear &Condition : Conditions) {
+    if (Facts.isNonNegative(At, Condition))
+      continue;
+    Print("wanted: 0 <= ", Condition);
+    for (const Linear *Fact : Facts.getFacts(At, Condition))
+      Print("  0 <= ", *Fact);
+  }
+}
+
+/// Returns whether all is proved.
+bool Interpreter::checkClaims(Proofs &Found) {
+  bool AreAllProved = true;
+  for (auto [Index, Proof] : enumerate(Found.Accesses)) {
+    auto Goal = Goals.find(Index);
+    if (Goal == Goals.end()) {
+      Proof.IsSafe = true;
+      continue;
+    }
+    const auto &[At, Conditions] = Goal->second;
+    Proof.IsSafe |=
+        all_of(Conditions, [&, Where = At](const Linear &Condition) {
+          return !isOverBudget() && Facts.holdsOnAllWays(Where, Condition);
+        });
+    Proof.Offset = getInterval(At, Conditions[0]);
+    Proof.Size =
+        getInterval(At, Conditions[1] + !Wanted.Accesses[Index].MayBeEmpty);
+    AreAllProved &= Proof.IsSafe;
+    DEBUG_WITH_TYPE("bpf-prove-facts",
+                    if (!Proof.IsSafe) printFacts(At, Conditions));
+    LLVM_DEBUG(if (!Proof.IsSafe) {
+      auto *I = cast<Instruction>(Wanted.Accesses[Index].Pointer->getUser());
+      dbgs() << "Not proved, line "
+             << (I->getDebugLoc() ? I->getDebugLoc().getLine() : 0)
+             << ", offset " << Proof.Offset.Min << " to " << Proof.Offset.Max
+             << ":" << *I << '\n';
+    });
+  }
+  for (BasicBlock *BB : Order) {
+    auto J = Joins.find(BB);
+    if (J == Joins.end() || !J->second.Here || J->second.Returns.empty())
+      continue;
+    if (std::optional<uint64_t> Rounds = countRounds(J->second))
+      Found.MostRounds[BB] = *Rounds;
+    LLVM_DEBUG(dbgs() << "Rounds at " << BB->getNameOrAsOperand() << ": "
+                      << int64_t(Found.MostRounds.lookup_or(BB, -1)) << '\n');
+    constexpr uint64_t FewEnough = 1 << 23;
+    AreAllProved &= Found.MostRounds.lookup_or(BB, UINT64_MAX) <= FewEnough;
+  }
+  Found.Result = {INT64_MAX, INT64_MIN};
+  for (const auto &[At, Form] : Results) {
+    Interval Returned = getInterval(At, Form);
+    Found.Result = {std::min(Found.Result.Min, Returned.Min),
+                    std::max(Found.Result.Max, Returned.Max)};
+  }
+  return AreAllProved;
+}
+
+Proofs Interpreter::run() {
+  Proofs Found;
+  Found.Accesses.resize(Wanted.Accesses.size());
+  // The points of a loop inherit from its head, which must come first.
+  for (BasicBlock *BB : Order)
+    for (BasicBlock *Next : successors(BB))
+      if (Numbers[Next] <= Numbers[BB] && !Dominators.dominates(Next, BB))
+        return Found;
+
+  // The first pass only gathers shapes. Each later try has those of the last.
+  constexpr unsigned MostTries = 4;
+  runPass();
+  for (unsigned Try = 0; Try < MostTries; ++Try) {
+    startAfresh();
+    while (!runPass())
+      if (isOverBudget())
+        return Found;
+    LLVM_DEBUG(dbgs() << F.getName() << ": " << Pass << " passes, work "
+                      << Facts.getWork() << '\n');
+    if (checkClaims(Found))
+      break;
+    keepProofs(Found);
+  }
+  return Found;
+}
+
+Proofs llvm::bpf::prove::prove(Function &F, const Claims &Wanted) {
+  DEBUG_WITH_TYPE("bpf-prove-facts", dbgs() << F);
+  Integer::HasOverflowed = false;
+  Proofs Found = Interpreter(F, Wanted).run();
+  if (!Integer::HasOverflowed)
+    return Found;
+  LLVM_DEBUG(dbgs() << F.getName() << ": overflow\n");
+  Found = Proofs();
+  Found.Accesses.resize(Wanted.Accesses.size());
+  return Found;
+}

@@ -1,0 +1,394 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What holds where paths meet, and at the heads of loops.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prove/Interpreter.h"
+
+using namespace llvm;
+using namespace llvm::bpf::prove;
+
+/// A join's shapes come from the facts that are stated or needed of its slots.
+void Interpreter::suggest(const Linear &Fact) {
+  Linear Form = -Fact;
+  Form.Constant = 0;
+  erase_if(Form.Terms,
+           [&](const Linear::Term &T) { return Atoms[T.first].IsTransient; });
+  constexpr size_t MostTerms = 10, MostSuggestions = 200;
+  if (Form.Terms.size() > MostTerms)
+    return;
+  for (const Linear::Term &T : Form.Terms)
+    if (const Value *Owner = Atoms[T.first].Owner) {
+      std::vector<Shape> &Suggested = Joins[Owner].Suggested;
+      auto Same =
+          find_if(Suggested, [&](const Shape &S) { return S.Form == Form; });
+      if (Same == Suggested.end() && Suggested.size() < MostSuggestions)
+        Suggested.push_back({Form, {Fact.Constant}});
+      else if (Same != Suggested.end() &&
+               !is_contained(Same->Thresholds, Fact.Constant) &&
+               Same->Thresholds.size() < MostTerms)
+        Same->Thresholds.push_back(Fact.Constant);
+    }
+}
+
+void Interpreter::addShape(Join &J, Linear Form,
+                           std::optional<Integer> Threshold) {
+  constexpr size_t MostShapes = 160, MostThresholds = 8;
+  Integer Divisor(0);
+  erase_if(Form.Terms,
+           [&](const Linear::Term &T) { return Atoms[T.first].IsTransient; });
+  for (const Linear::Term &T : Form.Terms)
+    Divisor = gcd(Divisor, abs(T.second));
+  if (Form.isConstant())
+    return;
+  for (Linear::Term &T : Form.Terms)
+    T.second = floorDiv(T.second, Divisor);
+  Form.Constant = 0;
+  auto Same = find_if(J.Shapes, [&](const Shape &S) { return S.Form == Form; });
+  if (Same == J.Shapes.end()) {
+    if (J.Shapes.size() == MostShapes)
+      return;
+    // Simple shapes come first, since they make others redundant.
+    Same = J.Shapes.insert(partition_point(J.Shapes,
+                                           [&](const Shape &S) {
+                                             return S.Form.Terms.size() <=
+                                                    Form.Terms.size();
+                                           }),
+                           {Form});
+  }
+  if (Threshold && Same->Thresholds.size() < MostThresholds &&
+      !is_contained(Same->Thresholds, floorDiv(*Threshold, Divisor)))
+    Same->Thresholds.push_back(floorDiv(*Threshold, Divisor));
+}
+
+/// Each slot alone and beside what it gets, and each two of a loop.
+void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
+  auto AddBoth = [&](const Linear &Form) {
+    addShape(J, Form, Integer(0));
+    addShape(J, -Form, Integer(0));
+  };
+  for (const Way &W : J.Entries)
+    for (const auto &[Slot, Value] : W.Brings) {
+      AddBoth(Linear::of(Slot));
+      if (J.Entries.size() <= 3)
+        AddBoth(Linear::of(Slot) - Value);
+    }
+  // A pointer and a length may be a slice of the object.
+  for (const auto &[Start, Unused] : J.Entries[0].Brings)
+    if (Value *Extent = Wanted.Offsets.lookup(Atoms[Start].Of))
+      for (const auto &[Length, Unused] : J.Entries[0].Brings)
+        if (!Wanted.Offsets.contains(Atoms[Length].Of))
+          addShape(J, Linear::of(Start) + Linear::of(Length) - getForm(Extent),
+                   getForm(Extent).Constant);
+  // A loop may carry the byte that it has read from a string.
+  for (const auto &[Byte, Unused] : J.Entries[0].Brings)
+    if (Atoms[Byte].Of->getType()->isIntegerTy(8))
+      for (auto [C, Zero] : zip_equal(Cells, Memory))
+        for (const auto &[Place, Unused] : J.Entries[0].Brings)
+          if (C.Terminates && Zero && Place != Byte)
+            addShape(J, Linear::of(Byte) +
+                            (Linear::of(Place) - *Zero) * UINT8_MAX);
+  constexpr size_t MostPaired = 6;
+  ArrayRef Slots = ArrayRef(J.Entries[0].Brings).take_front(MostPaired);
+  for (auto [Index, First] : enumerate(Slots))
+    for (const auto &Second : Slots.drop_front(Index + 1)) {
+      Linear A = Linear::of(First.first), B = Linear::of(Second.first);
+      AddBoth(A - B);
+      if (!IsLoop)
+        continue;
+      Linear GoneA = A - First.second, GoneB = B - Second.second;
+      AddBoth(GoneA + GoneB);
+      AddBoth(GoneA - GoneB);
+      for (const Way &W : J.Returns) {
+        Linear StepA = W.substitute(A) - A, StepB = W.substitute(B) - B;
+        if (StepA.isConstant() && StepB.isConstant() &&
+            std::max(abs(StepA.Constant), abs(StepB.Constant)) <= LongestPacket)
+          AddBoth(GoneA * StepB.Constant - GoneB * StepA.Constant);
+      }
+    }
+}
+
+bool Interpreter::isAvailable(Atom A, const Value *Owner) const {
+  const AtomFacts &Known = Atoms[A];
+  return Known.Pass == Pass &&
+         (Known.Owner == Owner ||
+          (isa<BasicBlock>(Owner)
+               ? Dominators.properlyDominates(Known.Home, Block)
+               : Dominators.dominates(Known.Home, Block)));
+}
+
+/// Returns nothing if no way is possible.
+std::optional<Integer> Interpreter::getMax(ArrayRef<Way> Ways,
+                                           const Linear &Form) {
+  std::optional<Integer> Most;
+  for (const Way &W : Ways)
+    Most = std::max(Most, Facts.getMax(W.From, W.substitute(Form)));
+  return Most;
+}
+
+void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
+                        bool IsLoop) {
+  Join &J = Joins[Owner];
+  JoinOrder.insert(Owner);
+  J.Entries = std::move(Ways);
+  auto IsHere = [&](const Linear::Term &T) {
+    return isAvailable(T.first, Owner);
+  };
+  // New shapes would keep the passes from ever ending.
+  if (std::exchange(J.TakesShapes, false)) {
+    addBasicShapes(J, IsLoop);
+    for (Shape &S : std::exchange(J.Suggested, {})) {
+      erase_if(S.Form.Terms, std::not_fn(IsHere));
+      for (const Integer &Threshold : S.Thresholds)
+        addShape(J, S.Form, Threshold);
+    }
+  }
+  J.Returns.clear();
+
+  J.Here = Now = Facts.extend(Now);
+  if (!IsLoop)
+    Now->Ways = J.Entries;
+  for (Shape &S : J.Shapes) {
+    S.IsInUse = all_of(S.Form.Terms, IsHere) &&
+                any_of(S.Form.Terms, [&](const Linear::Term &T) {
+                  return Atoms[T.first].Owner == Owner;
+                });
+    if (!S.IsInUse)
+      continue;
+    if (!IsLoop)
+      Now->Shapes.push_back(S.Form);
+    std::optional<Integer> Bound = S.Proven;
+    if (!S.IsDropped) {
+      std::optional<Integer> OnEntry = getMax(J.Entries, S.Form);
+      // A join before the loop may have blurred a test, such as one for zero.
+      if (IsLoop && OnEntry && !(S.Assumed >= OnEntry) &&
+          is_contained(S.Thresholds, *OnEntry - 1) &&
+          all_of(J.Entries, [&](const Way &W) {
+            return Facts.holdsOnAllWays(W.From, Linear(*OnEntry - 1) -
+                                                    W.substitute(S.Form));
+          }))
+        OnEntry = *OnEntry - 1;
+      S.Assumed = std::max(IsLoop ? S.Assumed : std::nullopt, OnEntry);
+      Bound = Bound ? std::min(Bound, S.Assumed) : S.Assumed;
+    }
+    if (Bound && !Facts.isNonNegative(Now, Linear(*Bound) - S.Form))
+      Facts.add(Now, Linear(*Bound) - S.Form);
+  }
+  Now = Facts.extend(Now);
+}
+
+Linear Interpreter::choose(Instruction &I,
+                           ArrayRef<std::pair<Point *, Linear>> Choices,
+                           bool IsSigned) {
+  if (Choices.empty())
+    return makeOpaque(I, IsSigned);
+  if (Choices.size() == 1) {
+    Now = Facts.extend(Choices[0].first);
+    return Choices[0].second;
+  }
+  Linear Chosen = defineAtom(&I, Itself, getDomain(&I, IsSigned), &I);
+  std::vector<Way> Ways;
+  for (const auto &[At, Value] : Choices)
+    Ways.push_back({At, {{Chosen.Terms[0].first, Value}}});
+  merge(&I, std::move(Ways), /*IsLoop=*/false);
+  return Chosen;
+}
+
+/// The slots of \p To are its phis and the cells that have an atom there.
+Way Interpreter::getWay(BasicBlock &From, BasicBlock &To) {
+  Edge &E = Edges.at({&From, &To});
+  Way W = {E.At, {}};
+  for (PHINode &Phi : To.phis())
+    if (Relevant.contains(&Phi))
+      W.Brings.push_back({AtomsByRole.lookup({&Phi, Itself}),
+                          getExact(E.At, Phi.getIncomingValueForBlock(&From),
+                                   readsAsSigned(&Phi))});
+  for (unsigned Index = 0; Index < Cells.size(); ++Index)
+    if (auto Slot = AtomsByRole.find({&To, FirstCell + Index});
+        Slot != AtomsByRole.end() && Atoms[Slot->second].Pass == Pass &&
+        E.Memory[Index])
+      W.Brings.push_back({Slot->second, *E.Memory[Index]});
+  return W;
+}
+
+static Domain getDomainOfCell(const Cell &C) {
+  Integer Least = C.IsSigned ? -Integer::getPowerOfTwo(8 * C.Size - 1) : 0;
+  return {Least, Least + Integer::getPowerOfTwo(8 * C.Size) - 1};
+}
+
+/// Returns false if \p BB cannot be reached.
+bool Interpreter::enter(BasicBlock &BB) {
+  if (BB.isEntryBlock()) {
+    Origins[&F] = Now = Facts.extend(nullptr);
+    Memory.assign(Cells.size(), std::nullopt);
+    return true;
+  }
+  SmallVector<BasicBlock *, 4> Sources;
+  bool IsLoop = false;
+  for (BasicBlock *From : predecessors(&BB)) {
+    IsLoop |= Numbers.contains(From) && Numbers[From] >= Numbers[&BB];
+    if (Edges.count({From, &BB}) && !is_contained(Sources, From))
+      Sources.push_back(From);
+  }
+  if (Sources.empty())
+    return false;
+  const Edge &First = Edges.at({Sources[0], &BB});
+  Memory = First.Memory;
+  if (!IsLoop && BB.getUniquePredecessor()) {
+    Now = Facts.extend(First.At);
+    for (PHINode &Phi : BB.phis())
+      if (Relevant.contains(&Phi)) {
+        Linear Form = getForm(Phi.getIncomingValue(0));
+        Forms[&Phi] = Form;
+      }
+    return true;
+  }
+
+  for (PHINode &Phi : BB.phis())
+    if (Relevant.contains(&Phi)) {
+      constexpr int64_t Far = int64_t(1) << 56;
+      Domain Values = getDomain(&Phi, readsAsSigned(&Phi));
+      if (IsLoop && Wanted.Offsets.contains(&Phi))
+        Values = {-Far, Far, Values.Stride};
+      Forms[&Phi] = defineAtom(&Phi, Itself, Values, &BB);
+    }
+  Join &J = Joins[&BB];
+  for (auto [Index, Held] : enumerate(Memory)) {
+    bool Differs = J.Changed.contains(Index),
+         IsLost = J.Forgotten.contains(Index);
+    for (BasicBlock *From : Sources) {
+      const std::optional<Linear> &Other = Edges.at({From, &BB}).Memory[Index];
+      IsLost |= !Other;
+      Differs |= !(Other == Held);
+    }
+    if (IsLost)
+      Held.reset();
+    else if (Differs)
+      Held = defineAtom(&BB, FirstCell + Index, getDomainOfCell(Cells[Index]),
+                        &BB);
+  }
+  J.OnEntry = Memory;
+  std::vector<Way> Ways;
+  for (BasicBlock *From : Sources)
+    Ways.push_back(getWay(*From, BB));
+  Now = Ways.size() == 1 ? First.At
+                         : Ends.at(Dominators[&BB]->getIDom()->getBlock());
+  merge(&BB, std::move(Ways), IsLoop);
+  return true;
+}
+
+/// Every other time, it tries just what the last round needed.
+static void loosen(Shape &S, const Integer &Needed) {
+  constexpr unsigned MostLoosenings = 9;
+  S.Assumed = Needed;
+  if (++S.Loosenings % 2)
+    return;
+  S.Assumed.reset();
+  for (const Integer &Threshold : S.Thresholds)
+    if (Threshold >= Needed && (!S.Assumed || Threshold < *S.Assumed))
+      S.Assumed = Threshold;
+  S.IsDropped = !S.Assumed || S.Loosenings > MostLoosenings;
+}
+
+bool Interpreter::confirmLoop(BasicBlock &Head) {
+  auto Found = Joins.find(&Head);
+  if (Found == Joins.end() || !Found->second.Here)
+    return true;
+  Join &J = Found->second;
+  bool IsConfirmed = true;
+  for (BasicBlock *From : predecessors(&Head)) {
+    auto Back = Edges.find({From, &Head});
+    if (Back == Edges.end() || Numbers[From] < Numbers[&Head])
+      continue;
+    J.Returns.push_back(getWay(*From, Head));
+    // The joins in the body should tell how far a round gets.
+    for (const auto &[Slot, Value] : J.Returns.back().Brings)
+      if (Linear Step = Value - Linear::of(Slot); !Step.isConstant()) {
+        suggest(Step - 1);
+        suggest(-Step - 1);
+      }
+    for (auto [Index, Was, Is] : enumerate(J.OnEntry, Back->second.Memory))
+      if (Was && !(Was == Is))
+        IsConfirmed &= !(Is ? J.Changed : J.Forgotten).insert(Index).second;
+  }
+  if (J.Returns.empty())
+    return true;
+  if (!IsConfirmed) {
+    J.TakesShapes = true;
+    return false;
+  }
+
+  J.Rounds.clear();
+  for (const Way &W : J.Returns)
+    append_range(J.Rounds, Facts.unfold(W, J.Here));
+  for (Shape &S : J.Shapes) {
+    if (!S.IsInUse || S.IsDropped || (S.Proven && S.Proven <= S.Assumed))
+      continue;
+    std::optional<Integer> Needed = getMax(J.Returns, S.Form);
+    if (Needed > S.Assumed && J.Rounds.size() != J.Returns.size())
+      Needed = std::min(Needed, getMax(J.Rounds, S.Form));
+
+    if (Needed > S.Assumed) {
+      loosen(S, *Needed);
+      IsConfirmed = false;
+    }
+  }
+  return IsConfirmed;
+}
+
+/// After a pass that has confirmed its loops, notes what it shows of them.
+void Interpreter::keepProofs(const Proofs &Found) {
+  for (BasicBlock *BB : Order) {
+    auto Head = Joins.find(BB);
+    if (Head == Joins.end() || !Head->second.Here ||
+        Head->second.Returns.empty())
+      continue;
+    Join &J = Head->second;
+    uint64_t Rounds = Found.MostRounds.lookup(BB);
+    for (Shape &S : J.Shapes) {
+      if (!S.IsInUse)
+        continue;
+      auto Keep = [&](std::optional<Integer> Bound) {
+        if (Bound)
+          S.Proven = std::min(*Bound, S.Proven.value_or(*Bound));
+      };
+      std::optional<Integer> OnEntry = getMax(J.Entries, S.Form), Rise;
+      Keep(std::max(OnEntry, std::min(getMax(J.Returns, S.Form),
+                                      getMax(J.Rounds, S.Form))));
+      // What rises by little in each of few rounds stays low.
+      if (!Rounds || Rounds > LongestPacket || !OnEntry || !S.IsDropped)
+        continue;
+      for (const Way &W : J.Rounds)
+        Rise =
+            std::max(Rise, Facts.getMax(W.From, W.substitute(S.Form) - S.Form));
+      if (Rise && *Rise < LongestPacket)
+        Keep(*OnEntry + std::max<Integer>(*Rise, 0) * (Rounds - 1));
+    }
+  }
+}
+
+void Interpreter::startAfresh() {
+  // What a join needs of its slots, it needs of what its ways bring.
+  for (const Value *Owner : reverse(JoinOrder)) {
+    Join &J = Joins[Owner];
+    for (const Shape &S : std::vector(J.Suggested))
+      for (const std::vector<Way> *Ways : {&J.Entries, &J.Returns})
+        for (const Way &W : *Ways)
+          suggest(Linear(S.Thresholds[0]) - W.substitute(S.Form));
+  }
+  for (auto &[Owner, J] : Joins) {
+    J.TakesShapes = true;
+    J.Forgotten.clear();
+    for (Shape &S : J.Shapes) {
+      S.Assumed.reset();
+      S.Loosenings = 0;
+      S.IsDropped = false;
+    }
+  }
+}

@@ -1,0 +1,233 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The solver works with fractions. What only holds for whole numbers is added
+// here, by rounding the bounds of quotients.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prove/Knowledge.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace llvm::bpf::prove;
+
+Linear Way::substitute(const Linear &Form) const {
+  Linear Result = Form;
+  for (const auto &[A, Factor] : Form.Terms)
+    for (const auto &[Slot, Value] : Brings)
+      if (Slot == A)
+        Result.add(Value - Linear::of(A), Factor);
+  return Result;
+}
+
+Atom Knowledge::makeAtom(bool IsQuotient) {
+  AreQuotients.push_back(IsQuotient);
+  Math.Domains.emplace_back();
+  return AreQuotients.size() - 1;
+}
+
+SmallVector<const Linear *, 64> Knowledge::collect(const Point *At) const {
+  SmallVector<const Linear *, 64> Facts;
+  for (; At; At = At->Before)
+    append_range(Facts, make_pointer_range(reverse(At->Facts)));
+  return Facts;
+}
+
+std::optional<Integer> Knowledge::getMax(const Point *At, const Linear &Form) {
+  if (Form.isConstant())
+    return Form.Constant;
+  return Math.maximize(collect(At), Form);
+}
+
+bool Knowledge::roundQuotients(Point *At, const Linear &Near) {
+  Math.slice(collect(At), Near);
+  for (Atom A : to_vector(Math.getSlice())) {
+    if (!AreQuotients[A])
+      continue;
+    Linear Quotient = Linear::of(A);
+    for (const Linear &Side : {Quotient, -Quotient}) {
+      // What is known of it alone tells whether there is anything to gain.
+      Integer Before = Math.getCeiling(Side), Floor = -Math.getCeiling(-Side);
+      for (const Linear *Fact : collect(At))
+        if (Fact->Terms == Side.Terms)
+          Floor = std::max(Floor, -Fact->Constant);
+        else if (Fact->Terms.size() == 1 && Fact->Terms[0].first == A &&
+                 Fact->Terms[0].second == -Side.Terms[0].second)
+          Before = std::min(Before, Fact->Constant);
+      if (Before == Floor)
+        break;
+      std::optional<Integer> Max = getMax(At, Side);
+      if (!Max)
+        return false;
+      if (*Max < Before)
+        add(At, Linear(*Max) - Side);
+    }
+  }
+  return true;
+}
+
+/// Notes that only the ways \p Left can have come through \p Join.
+void Knowledge::adopt(Point *At, const Point &Join, ArrayRef<Way> Left) {
+  if (Left.size() == 1) {
+    At->Settled.push_back(&Join);
+    for (const Point *P = Left[0].From; P && P != Join.Before; P = P->Before)
+      append_range(At->Facts, P->Facts);
+    for (const auto &[Slot, Value] : Left[0].Brings) {
+      add(At, Value - Linear::of(Slot));
+      add(At, Linear::of(Slot) - Value);
+    }
+    return;
+  }
+  for (const Linear &Shape : Join.Shapes) {
+    std::optional<Integer> Most;
+    for (const Way &W : Left)
+      Most = std::max(Most, getMax(W.From, W.substitute(Shape)));
+    if (Most && !isNonNegative(At, Linear(*Most) - Shape))
+      add(At, Linear(*Most) - Shape);
+  }
+}
+
+/// A test of an error code or of a null pointer rules out ways through the join
+/// that chose it, and those had blurred all else.
+bool Knowledge::narrow(Point *At, const Linear &Form, bool IsNonZero,
+                       unsigned Depth) {
+  constexpr unsigned MostDepth = 4;
+  SmallPtrSet<const Point *, 8> Settled;
+  for (const Point *Join = At; Join && Depth < MostDepth; Join = Join->Before) {
+    Settled.insert_range(Join->Settled);
+    if (Join->Ways.empty() || Settled.contains(Join) ||
+        Join->Ways[0].substitute(Form) == Form)
+      continue;
+    SmallVector<Way, 2> Left;
+    bool HasLearnt = false;
+    for (const Way &W : Join->Ways) {
+      Point *Case = extend(W.From);
+      if (IsNonZero ? assumeNonZero(Case, W.substitute(Form), Depth + 1)
+                    : assume(Case, W.substitute(Form), Depth + 1))
+        Left.push_back({Case, W.Brings});
+      HasLearnt |= Case->IsNarrowed;
+    }
+    if (Left.empty())
+      return false;
+    if (HasLearnt || Left.size() < Join->Ways.size()) {
+      adopt(At, *Join, Left);
+      At->IsNarrowed = true;
+    }
+  }
+  return true;
+}
+
+bool Knowledge::assume(Point *At, const Linear &Fact, unsigned Depth) {
+  if (Math.getCeiling(-Fact) <= 0)
+    return true;
+  if (getMax(At, Fact) < Integer(0))
+    return false;
+  add(At, Fact);
+  return narrow(At, Fact, /*IsNonZero=*/false, Depth) &&
+         roundQuotients(At, Fact);
+}
+
+bool Knowledge::assumeNonZero(Point *At, const Linear &Form, unsigned Depth) {
+  if (isNonNegative(At, Form))
+    return assume(At, Form - 1, Depth);
+  if (isNonNegative(At, -Form))
+    return assume(At, -Form - 1, Depth);
+  return narrow(At, Form, /*IsNonZero=*/true, Depth);
+}
+
+bool Knowledge::bearsOnSlice(const Point &Join) const {
+  auto IsInSlice = [&](const auto &Term) { return Math.isInSlice(Term.first); };
+  for (const Way &W : Join.Ways) {
+    if (any_of(W.Brings, IsInSlice))
+      return true;
+    for (const Point *P = W.From; P && P != Join.Before; P = P->Before)
+      for (const Linear &Fact : P->Facts)
+        if (any_of(Fact.Terms, IsInSlice))
+          return true;
+  }
+  return false;
+}
+
+/// Null if \p W contradicts what has been learnt \p Since the join.
+Point *Knowledge::enterCase(const Point &Join, const Way &W,
+                            ArrayRef<Linear> Since) {
+  Point *Case = extend(W.From);
+  Case->Facts = Since;
+  for (const auto &[Slot, Value] : W.Brings) {
+    add(Case, Value - Linear::of(Slot));
+    add(Case, Linear::of(Slot) - Value);
+  }
+  // Two joins may rest on one condition.
+  for (const Point *P = W.From; P && P != Join.Before; P = P->Before)
+    if (!P->Facts.empty() && !getMax(Case, P->Facts.back()))
+      return nullptr;
+  return Case;
+}
+
+bool Knowledge::split(const Point *At, const Linear &Form, const Point *Limit,
+                      SmallVectorImpl<const Point *> &Cases) {
+  Math.slice(collect(At), Form);
+  std::vector<Linear> Since;
+  for (; At != Limit && At; At = At->Before) {
+    append_range(Since, At->Facts);
+    if (bearsOnSlice(*At))
+      break;
+  }
+  if (At == Limit || !At)
+    return false;
+  for (const Way &W : At->Ways)
+    if (Point *Case = enterCase(*At, W, Since);
+        Case && getMax(Case, Form) && roundQuotients(Case, Form))
+      Cases.push_back(Case);
+  return true;
+}
+
+std::vector<Way> Knowledge::unfold(const Way &Whole, const Point *Limit) {
+  constexpr size_t MostWays = 12;
+  std::deque<Way> Pending = {Whole};
+  std::vector<Way> Done;
+  for (; !Pending.empty(); Pending.pop_front()) {
+    const Way &Next = Pending.front();
+    auto Decides = [&](const Point &Join) {
+      return !Join.Ways.empty() && any_of(Next.Brings, [&](const auto &Slot) {
+        return !(Join.Ways[0].substitute(Slot.second) == Slot.second);
+      });
+    };
+    std::vector<Linear> Since;
+    const Point *Join = Next.From;
+    for (; Join && Join != Limit && !Decides(*Join); Join = Join->Before)
+      append_range(Since, Join->Facts);
+    if (!Join || Join == Limit ||
+        Done.size() + Pending.size() + Join->Ways.size() > MostWays + 1) {
+      Done.push_back(Next);
+      continue;
+    }
+    for (const Way &W : Join->Ways) {
+      Way Part = {enterCase(*Join, W, Since), Next.Brings};
+      for (auto &[Slot, Value] : Part.Brings)
+        Value = W.substitute(Value);
+      if (Part.From && all_of(W.Brings, [&](const auto &Slot) {
+            return getMax(Part.From, Linear::of(Slot.first)).has_value();
+          }))
+        Pending.push_back(std::move(Part));
+    }
+  }
+  return Done;
+}
+
+bool Knowledge::holdsOnAllWays(const Point *At, const Linear &Form) {
+  constexpr unsigned MostSplits = 24;
+  SmallVector<const Point *> Cases = {At};
+  for (unsigned Splits = 0; !Cases.empty();) {
+    const Point *Case = Cases.pop_back_val();
+    if (!isNonNegative(Case, Form) &&
+        (++Splits > MostSplits || !split(Case, Form, nullptr, Cases)))
+      return false;
+  }
+  return true;
+}

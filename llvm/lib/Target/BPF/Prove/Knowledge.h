@@ -1,0 +1,110 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What holds at a point of a function, as inequalities between atoms. A point
+// inherits all that holds at its dominator.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_PROVE_KNOWLEDGE_H
+#define LLVM_LIB_TARGET_BPF_PROVE_KNOWLEDGE_H
+
+#include "Prove/Linear.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <deque>
+
+namespace llvm::bpf::prove {
+
+struct Point;
+
+/// One of the ways into a join.
+struct Way {
+  const Point *From;
+  /// The values that it brings for the atoms of the join.
+  SmallVector<std::pair<Atom, Linear>, 4> Brings;
+
+  Linear substitute(const Linear &Form) const;
+};
+
+struct Point {
+  const Point *Before = nullptr;
+  /// None of these is negative.
+  std::vector<Linear> Facts;
+  /// For a join other than the head of a loop.
+  std::vector<Way> Ways;
+  /// The forms that the join bounds.
+  std::vector<Linear> Shapes = {};
+  /// The joins before it that only one way can have come through.
+  SmallVector<const Point *, 0> Settled = {};
+  /// Whether a condition here has ruled out a way through some join.
+  bool IsNarrowed = false;
+};
+
+class Knowledge {
+public:
+  /// Drops the points, but keeps the atoms.
+  void clear() { Points.clear(); }
+  Point *extend(const Point *Before) {
+    return &Points.emplace_back(Point{Before, {}, {}});
+  }
+  /// \p IsQuotient marks an atom of which it matters that it is whole.
+  Atom makeAtom(bool IsQuotient);
+  Domain &getDomain(Atom A) { return Math.Domains[A]; }
+  Integer getCeiling(const Linear &Form) const { return Math.getCeiling(Form); }
+  uint64_t getWork() const { return Math.Work; }
+
+  /// Each returns nothing if the point cannot be reached.
+  std::optional<Integer> getMax(const Point *At, const Linear &Form);
+  std::optional<Integer> getMin(const Point *At, const Linear &Form) {
+    std::optional<Integer> Max = getMax(At, -Form);
+    return Max ? std::optional(-*Max) : std::nullopt;
+  }
+  bool isNonNegative(const Point *At, const Linear &Form) {
+    return Math.getCeiling(-Form) <= 0 || getMax(At, -Form) <= Integer(0);
+  }
+  /// The same, but if need be for each way through the joins before it.
+  bool holdsOnAllWays(const Point *At, const Linear &Form);
+
+  void add(Point *At, const Linear &Fact) {
+    // One that is this loose only slows the solver down.
+    if (Fact.Constant < Integer::getPowerOfTwo(50) || Fact.Terms.size() == 1)
+      At->Facts.push_back(Math.sharpen(Fact));
+  }
+  /// Adds a branch's condition. Returns false if it cannot hold.
+  bool assume(Point *At, const Linear &Fact, unsigned Depth = 0);
+  bool assumeNonZero(Point *At, const Linear &Form, unsigned Depth = 0);
+
+  /// Tells apart the ways through the nearest join that bears on \p Form, after
+  /// \p Limit. Returns false if there is none.
+  bool split(const Point *At, const Linear &Form, const Point *Limit,
+             SmallVectorImpl<const Point *> &Cases);
+
+  /// The same for the joins that decide what \p Whole brings.
+  std::vector<Way> unfold(const Way &Whole, const Point *Limit);
+
+  /// Those that lead to an atom of \p Form.
+  SmallVector<const Linear *, 32> getFacts(const Point *At,
+                                           const Linear &Form) {
+    return Math.slice(collect(At), Form);
+  }
+
+private:
+  bool narrow(Point *At, const Linear &Form, bool IsNonZero, unsigned Depth);
+  void adopt(Point *At, const Point &Join, ArrayRef<Way> Left);
+  Point *enterCase(const Point &Join, const Way &W, ArrayRef<Linear> Since);
+  SmallVector<const Linear *, 64> collect(const Point *At) const;
+  bool roundQuotients(Point *At, const Linear &Near);
+  bool bearsOnSlice(const Point &Join) const;
+
+  Solver Math;
+  std::vector<bool> AreQuotients;
+  std::deque<Point> Points;
+};
+
+} // namespace llvm::bpf::prove
+
+#endif // LLVM_LIB_TARGET_BPF_PROVE_KNOWLEDGE_H

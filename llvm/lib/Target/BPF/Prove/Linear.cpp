@@ -1,0 +1,279 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The dual simplex method, in exact arithmetic. Every atom has bounds, so it
+// can start from the corner that the objective favours. Each step then lowers a
+// bound that is valid already, and giving up early is safe.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prove/Linear.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::bpf::prove;
+
+Linear &Linear::add(const Linear &Other, const Integer &Factor) {
+  if (Factor == 0)
+    return *this;
+  Constant += Other.Constant * Factor;
+  for (const auto &[A, Times] : Other.Terms) {
+    auto *Place = partition_point(
+        Terms, [Wanted = A](const Term &T) { return T.first < Wanted; });
+    if (Place == Terms.end() || Place->first != A)
+      Terms.insert(Place, {A, Times * Factor});
+    else if ((Place->second += Times * Factor) == 0)
+      Terms.erase(Place);
+  }
+  return *this;
+}
+
+Integer Solver::getStride(const Linear &Form) const {
+  Integer Stride(0);
+  for (const auto &[A, Factor] : Form.Terms)
+    Stride = gcd(Stride, abs(Factor) * Domains[A].Stride);
+  return Stride == 0 ? Integer(1) : Stride;
+}
+
+static Integer roundDown(const Integer &Value, const Integer &Stride) {
+  return floorDiv(Value, Stride) * Stride;
+}
+
+Linear Solver::sharpen(Linear Fact) const {
+  Fact.Constant = roundDown(Fact.Constant, getStride(Fact));
+  return Fact;
+}
+
+Integer Solver::getCeiling(const Linear &Form) const {
+  Integer Sum = Form.Constant;
+  for (const auto &[A, Factor] : Form.Terms)
+    Sum += Factor * (Factor > 0 ? Domains[A].Max : Domains[A].Min);
+  return Sum;
+}
+
+SmallVector<const Linear *, 32> Solver::slice(ArrayRef<const Linear *> Facts,
+                                              const Linear &Form) {
+  Columns.resize(Domains.size(), -1);
+  for (Atom A : Slice)
+    Columns[A] = -1;
+  Slice.clear();
+  auto Include = [&](const Linear &L) {
+    for (const Linear::Term &T : L.Terms)
+      if (Columns[T.first] < 0) {
+        Columns[T.first] = Slice.size();
+        Slice.push_back(T.first);
+      }
+  };
+  Include(Form);
+  // The nearest facts come first, and are the likeliest to matter.
+  constexpr size_t MostAtoms = 40;
+  SmallVector<const Linear *, 32> Found, Rest(Facts);
+  for (size_t Before = 0; Before != Slice.size();) {
+    Before = Slice.size();
+    Work += Rest.size();
+    erase_if(Rest, [&](const Linear *Fact) {
+      size_t Inside = count_if(Fact->Terms, [&](const Linear::Term &T) {
+        return Columns[T.first] >= 0;
+      });
+      if (!Inside || Slice.size() + Fact->Terms.size() - Inside > MostAtoms)
+        return false;
+      Include(*Fact);
+      Found.push_back(Fact);
+      return true;
+    });
+  }
+  return Found;
+}
+
+namespace {
+/// A quantity that must not be negative, in terms of others that are zero at
+/// the current corner: a denominator, a constant, and a factor for each column.
+struct Row {
+  Integer Denominator{1}, Constant{0};
+  SmallVector<Integer, 24> Factors;
+
+  void reduce();
+  /// Puts \p Pivot in the place of the quantity in \p Column.
+  void substitute(const Row &Pivot, unsigned Column);
+};
+} // namespace
+
+void Row::reduce() {
+  if (Denominator == 1)
+    return;
+  Integer Divisor = gcd(Denominator, abs(Constant));
+  for (const Integer &Factor : Factors)
+    if (Divisor != 1 && Factor != 0)
+      Divisor = gcd(Divisor, abs(Factor));
+  if (Divisor == 1)
+    return;
+  Denominator = floorDiv(Denominator, Divisor);
+  Constant = floorDiv(Constant, Divisor);
+  for (Integer &Factor : Factors)
+    Factor = floorDiv(Factor, Divisor);
+}
+
+void Row::substitute(const Row &Pivot, unsigned Column) {
+  Integer Times = std::exchange(Factors[Column], Integer(0));
+  if (Pivot.Denominator != 1) {
+    Denominator *= Pivot.Denominator;
+    Constant *= Pivot.Denominator;
+    for (Integer &Factor : Factors)
+      Factor *= Pivot.Denominator;
+  }
+  Constant += Times * Pivot.Constant;
+  for (auto [Factor, More] : zip_equal(Factors, Pivot.Factors))
+    if (More != 0)
+      Factor += Times * More;
+  reduce();
+}
+
+namespace {
+/// Most facts are never broken and never touched by a step, so they get no row.
+class Tableau {
+public:
+  Tableau(ArrayRef<int> Columns, uint64_t &Work)
+      : Columns(Columns), Work(Work) {}
+  std::optional<Integer> maximize(const Linear &Objective,
+                                  SmallVectorImpl<const Linear *> &Facts);
+
+  /// A column begins as the distance of its atom from the bound that it starts
+  /// at.
+  struct Column {
+    Atom Of;
+    Domain Box;
+    bool StartsAtMax = false, HasMoved = false;
+  };
+  SmallVector<Column, 40> Atoms;
+
+private:
+  Integer getValueAtStart(const Linear &Form) const;
+  void addRow(const Linear &Form);
+  void release(Column &C, SmallVectorImpl<const Linear *> &Waiting);
+  void pivot(Row &Broken, unsigned On);
+
+  ArrayRef<int> Columns;
+  uint64_t &Work;
+  /// The first is the objective.
+  SmallVector<Row, 24> Rows;
+};
+} // namespace
+
+Integer Tableau::getValueAtStart(const Linear &Form) const {
+  Integer Sum = Form.Constant;
+  for (const auto &[A, Factor] : Form.Terms) {
+    const Column &C = Atoms[Columns[A]];
+    Sum += Factor * (C.StartsAtMax ? C.Box.Max : C.Box.Min);
+  }
+  return Sum;
+}
+
+/// No atom of \p Form may have moved.
+void Tableau::addRow(const Linear &Form) {
+  Row &R = Rows.emplace_back();
+  R.Constant = getValueAtStart(Form);
+  R.Factors.resize(Atoms.size());
+  for (const auto &[A, Factor] : Form.Terms)
+    if (const Column &C = Atoms[Columns[A]]; C.Box.Min != C.Box.Max)
+      R.Factors[Columns[A]] = C.StartsAtMax ? -Factor : Factor;
+  Work += Atoms.size();
+}
+
+/// Makes the rows that matter once the atom of \p C moves.
+void Tableau::release(Column &C, SmallVectorImpl<const Linear *> &Waiting) {
+  if (std::exchange(C.HasMoved, true))
+    return;
+  addRow(C.StartsAtMax ? Linear::of(C.Of) - C.Box.Min
+                       : Linear(C.Box.Max) - Linear::of(C.Of));
+  erase_if(Waiting, [&](const Linear *Fact) {
+    bool IsTouched = is_contained(make_first_range(Fact->Terms), C.Of);
+    if (IsTouched)
+      addRow(*Fact);
+    return IsTouched;
+  });
+}
+
+void Tableau::pivot(Row &Broken, unsigned On) {
+  std::swap(Broken.Denominator, Broken.Factors[On]);
+  Broken.Constant = -Broken.Constant;
+  for (auto [Index, Factor] : enumerate(Broken.Factors))
+    if (Index != On)
+      Factor = -Factor;
+  for (Row &R : Rows)
+    if (&R != &Broken && R.Factors[On] != 0) {
+      R.substitute(Broken, On);
+      Work += R.Factors.size();
+    }
+}
+
+/// Returns nothing if no corner suits the facts.
+std::optional<Integer>
+Tableau::maximize(const Linear &Objective,
+                  SmallVectorImpl<const Linear *> &Facts) {
+  constexpr unsigned MostSteps = 100;
+  for (const auto &[A, Factor] : Objective.Terms)
+    Atoms[Columns[A]].StartsAtMax = Factor > 0;
+  addRow(Objective);
+  erase_if(Facts, [&](const Linear *Fact) {
+    bool IsBroken = getValueAtStart(*Fact) < 0;
+    if (IsBroken)
+      addRow(*Fact);
+    return IsBroken;
+  });
+  Integer Bound = Rows[0].Constant;
+  // An overflow here costs only the steps that are left.
+  SaveAndRestore Outside(Integer::HasOverflowed);
+  for (unsigned Step = 0; Step < MostSteps && !Integer::HasOverflowed; ++Step) {
+    const Row &Goal = Rows[0];
+    Bound = floorDiv(Goal.Constant, Goal.Denominator);
+    const Row *Broken =
+        find_if(drop_begin(Rows), [](const Row &R) { return R.Constant < 0; });
+    if (Broken == Rows.end())
+      break;
+    std::optional<unsigned> Best;
+    for (auto [Index, Factor] : enumerate(Broken->Factors))
+      if (Factor > 0 && (!Best || Goal.Factors[Index] * Broken->Factors[*Best] >
+                                      Goal.Factors[*Best] * Factor))
+        Best = Index;
+    if (!Best)
+      return std::nullopt;
+    size_t Number = Broken - Rows.begin();
+    release(Atoms[*Best], Facts);
+    pivot(Rows[Number], *Best);
+  }
+  return Bound;
+}
+
+std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
+                                        const Linear &Objective) {
+  SmallVector<const Linear *, 32> Relevant = slice(Facts, Objective);
+  Tableau Problem(Columns, Work);
+  for (Atom A : Slice)
+    Problem.Atoms.push_back({A, Domains[A]});
+  for (const Linear *Fact : Relevant) {
+    if (Fact->Terms.size() != 1)
+      continue;
+    const auto &[A, Factor] = Fact->Terms[0];
+    Domain &Box = Problem.Atoms[Columns[A]].Box;
+    Integer Limit =
+        roundDown(floorDiv(Fact->Constant, abs(Factor)), Box.Stride);
+    if (Factor > 0)
+      Box.Min = std::max(Box.Min, -Limit);
+    else
+      Box.Max = std::min(Box.Max, Limit);
+    if (Box.Min > Box.Max)
+      return std::nullopt;
+  }
+  erase_if(Relevant,
+           [](const Linear *Fact) { return Fact->Terms.size() == 1; });
+  std::optional<Integer> Bound = Problem.maximize(Objective, Relevant);
+  if (!Bound)
+    return std::nullopt;
+  return Objective.Constant +
+         roundDown(*Bound - Objective.Constant, getStride(Objective));
+}

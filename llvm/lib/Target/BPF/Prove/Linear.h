@@ -1,0 +1,97 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Sums of unknown integers, and the greatest value of one under inequalities.
+// LLVM's ConstraintSystem only says yes or no, and in 64 bits, which the bounds
+// of a 64-bit number already overflow.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_PROVE_LINEAR_H
+#define LLVM_LIB_TARGET_BPF_PROVE_LINEAR_H
+
+#include "Prove/Integer.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include <optional>
+#include <vector>
+
+namespace llvm::bpf::prove {
+
+/// The number of an unknown.
+using Atom = unsigned;
+
+struct Linear {
+  using Term = std::pair<Atom, Integer>;
+  /// Sorted by atom. No factor is zero.
+  SmallVector<Term, 2> Terms;
+  Integer Constant{0};
+
+  Linear() = default;
+  Linear(const Integer &Constant) : Constant(Constant) {}
+  Linear(int64_t Constant) : Constant(Constant) {}
+  static Linear of(Atom A) {
+    Linear Result;
+    Result.Terms.push_back({A, Integer(1)});
+    return Result;
+  }
+
+  Linear &add(const Linear &Other, const Integer &Factor);
+  Linear operator+(const Linear &Other) const {
+    return Linear(*this).add(Other, Integer(1));
+  }
+  Linear operator-(const Linear &Other) const {
+    return Linear(*this).add(Other, Integer(-1));
+  }
+  Linear operator-() const { return Linear() - *this; }
+  Linear operator*(const Integer &Factor) const {
+    return Linear().add(*this, Factor);
+  }
+  bool operator==(const Linear &Other) const {
+    return Constant == Other.Constant && Terms == Other.Terms;
+  }
+  bool isConstant() const { return Terms.empty(); }
+};
+
+/// The values that an atom can have anywhere.
+struct Domain {
+  Integer Min, Max;
+  /// It is a multiple of this.
+  Integer Stride{1};
+};
+
+class Solver {
+public:
+  /// A bound on \p Objective where none of \p Facts is negative. Returns
+  /// nothing if they contradict each other.
+  std::optional<Integer> maximize(ArrayRef<const Linear *> Facts,
+                                  const Linear &Objective);
+  /// A bound that goes by the domains alone.
+  Integer getCeiling(const Linear &Form) const;
+  /// Those of \p Facts that lead to an atom of \p Form. Marks those atoms.
+  SmallVector<const Linear *, 32> slice(ArrayRef<const Linear *> Facts,
+                                        const Linear &Form);
+  bool isInSlice(Atom A) const { return A < Columns.size() && Columns[A] >= 0; }
+  ArrayRef<Atom> getSlice() const { return Slice; }
+  /// The same fact, as strict as integers allow.
+  Linear sharpen(Linear Fact) const;
+
+  std::vector<Domain> Domains;
+  /// Grows with the time that is spent.
+  uint64_t Work = 0;
+
+private:
+  Integer getStride(const Linear &Form) const;
+
+  SmallVector<Atom> Slice;
+  /// For each atom, its place in the slice or -1.
+  std::vector<int> Columns;
+};
+
+} // namespace llvm::bpf::prove
+
+#endif // LLVM_LIB_TARGET_BPF_PROVE_LINEAR_H

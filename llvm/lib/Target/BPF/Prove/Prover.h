@@ -1,0 +1,81 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Proves from a function's own checks that its accesses are in bounds and that
+// its loops end. It relates numbers to each other, which the verifier cannot,
+// through loops and through memory. Pointers must have been split into an
+// object and an offset, and calls that matter inlined.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_PROVE_PROVER_H
+#define LLVM_LIB_TARGET_BPF_PROVE_PROVER_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include <optional>
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+class Function;
+class Instruction;
+class Use;
+class Value;
+
+namespace bpf::prove {
+
+/// No Linux has more bytes in the part of a packet that a program sees.
+constexpr int64_t LongestPacket = 1 << 20;
+
+struct Access {
+  /// The operand with the pointer.
+  Use *Pointer;
+  /// The start of the object.
+  Value *Root;
+  /// Integers. The extent is that of the object.
+  Value *Offset, *Size, *Extent;
+  bool Writes = false, MayBeEmpty = false, IsInPacket = false;
+};
+
+struct Interval {
+  int64_t Min = INT64_MIN, Max = INT64_MAX;
+};
+
+struct AccessProof {
+  bool IsSafe = false;
+  Interval Offset, Size;
+};
+
+struct Claims {
+  std::vector<Access> Accesses;
+  /// The lengths of packets.
+  DenseSet<const Value *> Lengths;
+  /// The offsets of pointers, each with the extent of its object. Small steps
+  /// do not take one round the address space.
+  DenseMap<const Value *, Value *> Offsets;
+  enum Reach : uint8_t { NoLocalVariable, Anything };
+  /// The instructions that may write more than their accesses say.
+  DenseMap<const Instruction *, Reach> WritesElsewhere;
+};
+
+struct Proofs {
+  /// In the order of the claims.
+  std::vector<AccessProof> Accesses;
+  /// For the heads of the loops that surely end: how often they are run.
+  DenseMap<const BasicBlock *, uint64_t> MostRounds;
+  /// Of what the function returns, as a signed number.
+  Interval Result;
+};
+
+/// Proves nothing if that would take too long.
+Proofs prove(Function &F, const Claims &Wanted);
+
+} // namespace bpf::prove
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_BPF_PROVE_PROVER_H

@@ -1,0 +1,133 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A helper's prototype tells the memory that it takes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/Accesses.h"
+#include "Analysis/ObjectExtent.h"
+#include "Analysis/PointerKind.h"
+#include "Kernel/Contexts.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Kfuncs.h"
+#include "Optimize/CompareMemory.h"
+#include "Repair/Repairs.h"
+#include "Support/Remedies.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using prove::Access;
+
+static const HelperPrototype *findPrototype(const CallBase &Call) {
+  std::optional<unsigned> Id = getHelperNumber(Call);
+  return Id ? getPrototype(*Id, {}, NewestKernel) : nullptr;
+}
+
+bool bpf::mayMovePacket(const CallBase &Call) {
+  if (const HelperPrototype *Helper = findPrototype(Call))
+    return Helper->has(HelperPrototype::MovesPacket) ||
+           getHelperNumber(Call) == DynptrWrite ||
+           any_of(Call.args(), IsaPred<Function>);
+  const Function *Callee = Call.getCalledFunction();
+  if (Callee && Callee->isDeclaration())
+    if (auto Traits = getKfuncTraits(Callee->getName(), NewestKernel))
+      return Traits->has(KfuncTraits::MovesPacket);
+  if (const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+    return StringRef(Assembly->getAsmString()).contains("call");
+  return !isa<IntrinsicInst>(Call) && !Call.onlyReadsMemory() &&
+         !Call.doesNotReturn();
+}
+
+/// Returns whether the accesses are all that \p Call writes through its
+/// arguments.
+static bool findArguments(CallBase &Call, const HelperPrototype &Helper,
+                          function_ref<bool(Access)> Add) {
+  bool IsComplete = none_of(Call.args(), IsaPred<Function>);
+  Type *Int64 = Type::getInt64Ty(Call.getContext());
+  for (auto [Pointer, Wanted] : zip(Call.args(), Helper.Arguments)) {
+    bool Writes = Wanted.has(HelperArgument::Writes);
+    unsigned Next = Pointer.getOperandNo() + 1;
+    Access A = {&Pointer, nullptr, nullptr, nullptr, nullptr, Writes};
+    if (Wanted.Takes == HelperArgument::MapKey ||
+        Wanted.Takes == HelperArgument::MapValue) {
+      if (uint64_t Size = getMapPartSize(
+              Call.getArgOperand(0),
+              Wanted.Takes == HelperArgument::MapKey ? "key" : "value"))
+        A.Size = ConstantInt::get(Int64, Size);
+    } else if (Wanted.Takes == HelperArgument::Memory && Wanted.Size) {
+      A.Size = ConstantInt::get(Int64, Wanted.Size);
+    } else if (Wanted.Takes == HelperArgument::Memory &&
+               Next < Call.arg_size() &&
+               Call.getArgOperand(Next)->getType()->isIntegerTy()) {
+      A.Size = Call.getArgOperand(Next);
+      A.MayBeEmpty = Helper.Arguments[Next].has(HelperArgument::MayBeNull);
+    }
+    IsComplete &=
+        (A.Size && Pointer->getType()->isPointerTy() && Add(A)) || !Writes;
+  }
+  return IsComplete;
+}
+
+/// The length of the whole packet, which may be in several parts.
+static bool isWholeLength(Instruction &I, PointerKinds &Kinds) {
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    return getHelperNumber(*Call) == XdpGetBuffLen;
+  std::optional<ProgramKind> Kind =
+      getProgramKind(getSectionOfProgram(*I.getFunction()));
+  return isa<LoadInst>(I) && I.getType()->isIntegerTy(32) &&
+         isa<Argument>(I.getOperand(0)) && Kind &&
+         getContextName(Kind->Type) == "__sk_buff" &&
+         Kinds.getKind(I.getOperand(0)) == PointerKind::Context;
+}
+
+void bpf::findAccesses(Function &F, prove::Claims &Found,
+                       function_ref<bool(Access &)> Locate) {
+  auto Add = [&](Access A) {
+    if (!Locate(A))
+      return false;
+    Found.Accesses.push_back(A);
+    return true;
+  };
+  PointerKinds Kinds;
+  for (Instruction &I : instructions(F)) {
+    if (isWholeLength(I, Kinds))
+      Found.Lengths.insert(&I);
+    auto *Call = dyn_cast<CallBase>(&I);
+    bool IsComplete = !I.mayWriteToMemory() || isa<LoadInst>(I) ||
+                      I.isLifetimeStartOrEnd() || I.isDroppable();
+    if (const HelperPrototype *Helper = Call ? findPrototype(*Call) : nullptr) {
+      IsComplete = findArguments(*Call, *Helper, Add);
+      if (mayMovePacket(*Call) ||
+          is_contained({MapUpdate, MapDelete, TakeSpinLock, SpinUnlock},
+                       *getHelperNumber(*Call)))
+        Found.WritesElsewhere[&I] = prove::Claims::NoLocalVariable;
+    } else if (isFixedMemCmp(I)) {
+      for (unsigned Side : {0, 1})
+        Add({&I.getOperandUse(Side), nullptr, nullptr, I.getOperand(2), nullptr,
+             false, /*MayBeEmpty=*/true});
+    } else if (isa<StoreInst>(I) &&
+               Kinds.getKind(I.getOperand(1)) == PointerKind::Context) {
+      IsComplete = true;
+    } else {
+      for (Use &U : I.operands())
+        if (std::optional<uint64_t> Size = getAccessSize(U)) {
+          bool Writes = !isa<LoadInst>(I) && !(Call && U.getOperandNo());
+          bool IsFound =
+              Add({&U, nullptr, nullptr,
+                   ConstantInt::get(Type::getInt64Ty(F.getContext()), *Size),
+                   nullptr, Writes, /*MayBeEmpty=*/true});
+          IsComplete |= Writes && IsFound;
+        }
+    }
+    if (!IsComplete)
+      Found.WritesElsewhere[&I] = prove::Claims::Anything;
+  }
+}

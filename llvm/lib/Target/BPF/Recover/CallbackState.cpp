@@ -1,0 +1,116 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Loading a number and storing it again changes nothing, so it does no harm if
+// the callback stores elsewhere after all.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/CallbackState.h"
+#include "Kernel/Helpers.h"
+#include "Recover/Disguises.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+struct Place {
+  Value *Base;
+  int64_t Offset;
+  bool operator==(const Place &Other) const {
+    return Base == Other.Base && Offset == Other.Offset;
+  }
+};
+
+class Changes {
+public:
+  Changes(CallBase &Call, const DataLayout &Layout)
+      : Caller(*Call.getFunction()), Layout(Layout) {}
+  Place locate(Value *Pointer) const;
+  /// \p Pointer, in a callback, points to \p Target in the caller.
+  void visit(Value &Pointer, Place Target, unsigned Depth);
+
+  SmallSetVector<std::tuple<Value *, int64_t, Type *>, 4> Numbers;
+
+private:
+  Function &Caller;
+  const DataLayout &Layout;
+};
+} // namespace
+
+Place Changes::locate(Value *Pointer) const {
+  APInt Offset(64, 0);
+  Value *Base =
+      Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true);
+  return {Base, Offset.getSExtValue()};
+}
+
+void Changes::visit(Value &Pointer, Place Target, unsigned Depth) {
+  constexpr unsigned MostDepth = 8;
+  auto *Variable = dyn_cast<AllocaInst>(Target.Base);
+  if (!Variable || !Variable->isStaticAlloca() || Depth > MostDepth)
+    return;
+  for (Use &U : Pointer.uses()) {
+    User *I = U.getUser();
+    APInt More(64, 0);
+    if (auto *Step = dyn_cast<GetElementPtrInst>(I)) {
+      if (Step->accumulateConstantOffset(Layout, More))
+        visit(*I, {Variable, Target.Offset + More.getSExtValue()}, Depth + 1);
+    } else if (auto *Call = dyn_cast<CallBase>(I)) {
+      if (Function *Callee = Call->getCalledFunction();
+          Callee && U.getOperandNo() < Callee->arg_size())
+        visit(*Callee->getArg(U.getOperandNo()), Target, Depth + 1);
+    } else if (isa<LoadInst>(I) && I->getType()->isPointerTy()) {
+      for (Instruction &Other : instructions(Caller))
+        if (auto *Store = dyn_cast<StoreInst>(&Other);
+            Store && Store->getValueOperand()->getType()->isPointerTy() &&
+            locate(Store->getPointerOperand()) == Target)
+          visit(*I, locate(Store->getValueOperand()), Depth + 1);
+    } else if (isa<StoreInst, AtomicRMWInst>(I)) {
+      Type *Stored = I->getOperand(isa<AtomicRMWInst>(I))->getType();
+      if (Stored->isIntegerTy() && Stored->getIntegerBitWidth() <= 64 &&
+          Target.Offset >= 0 &&
+          Target.Offset + Layout.getTypeStoreSize(Stored) <=
+              *Variable->getAllocationSize(Layout))
+        Numbers.insert({Variable, Target.Offset, Stored});
+    }
+  }
+}
+
+/// The context follows the callback, whose last parameter it is.
+static void forgetAround(CallInst &Call, const Use &Operand) {
+  auto *Callback = dyn_cast<Function>(Operand);
+  unsigned Next = Operand.getOperandNo() + 1;
+  if (!Callback || Callback->arg_empty() || Next == Call.arg_size() ||
+      !Call.getArgOperand(Next)->getType()->isPointerTy())
+    return;
+  Changes Found(Call, Call.getDataLayout());
+  Found.visit(*Callback->getArg(Callback->arg_size() - 1),
+              Found.locate(Call.getArgOperand(Next)), 0);
+  for (Instruction *Before : {cast<Instruction>(&Call), Call.getNextNode()})
+    for (auto [Variable, Offset, Ty] : Found.Numbers) {
+      IRBuilder<> B(Before);
+      Value *Pointer = B.CreatePtrAdd(Variable, B.getInt64(Offset));
+      Align Known =
+          commonAlignment(cast<AllocaInst>(Variable)->getAlign(), Offset);
+      Value *Number = B.CreateAlignedLoad(Ty, Pointer, Known);
+      B.CreateAlignedStore(B.CreateTrunc(createForgotten(B, Number), Ty),
+                           Pointer, Known);
+    }
+}
+
+void bpf::forgetCallbackState(Function &F) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I); Call && getHelperNumber(*Call))
+      Calls.push_back(Call);
+  for (CallInst *Call : Calls)
+    for (const Use &Operand : Call->args())
+      forgetAround(*Call, Operand);
+}

@@ -1,0 +1,336 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// All that a round takes or leaves is in a record on the caller's stack. The
+// verifier is made to forget every number and variable that a round changes. So
+// one round looks like the next, and kernels that walk a callback only once
+// draw no wrong conclusion from it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/Callbacks.h"
+#include "Expand/Functions.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Prototypes.h"
+#include "Recover/Disguises.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+namespace {
+class Extractor {
+public:
+  explicit Extractor(Loop &L)
+      : L(L), Head(L.getHeader()), Caller(*Head->getParent()),
+        B(Caller.getContext()) {}
+
+  bool isPossible();
+  Function *run();
+
+private:
+  bool isInside(const Value *V) const {
+    return isa<Instruction>(V) && L.contains(cast<Instruction>(V));
+  }
+  bool noteVariable(Value *Pointer);
+  /// The first slot tells how the loop has ended, and 0 that it has not.
+  Value *getSlot(Value *Record, unsigned Index) {
+    return B.CreatePtrAdd(Record, B.getInt64(8 * Index));
+  }
+  void store(Value *Record, unsigned Index, Value *V, bool Forgets);
+  Value *load(Value *Record, unsigned Index, Type *Ty);
+  void leaveBy(BasicBlock *From, BasicBlock *To, SwitchInst &Dispatch);
+  void passInputs(Instruction *Call);
+  void describe();
+
+  Loop &L;
+  BasicBlock *Head;
+  Function &Caller, *Callback = nullptr;
+  IRBuilder<> B;
+  AllocaInst *Record = nullptr;
+  SmallSetVector<Value *, 8> Inputs;
+  /// Those that a round may change, and those that live only in a round.
+  SmallSetVector<AllocaInst *, 4> Shared, Local;
+  /// Slots for what goes from round to round, or out of the loop.
+  unsigned NumChanging = 0;
+  bool LeavesPointers = false;
+};
+} // namespace
+
+static bool fitsSlot(const Type *Ty) {
+  return Ty->isPointerTy() ||
+         (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
+}
+
+/// Whether the verifier has nothing but bytes in the variable.
+static bool holdsOnlyBytes(const Value &Pointer) {
+  return all_of(Pointer.uses(), [](const Use &U) {
+    const User *I = U.getUser();
+    if (const auto *Store = dyn_cast<StoreInst>(I))
+      return U.getOperandNo() == 0 ||
+             !Store->getValueOperand()->getType()->isPointerTy();
+    const auto *Call = dyn_cast<CallBase>(I);
+    if (!Call || isa<IntrinsicInst>(Call) || Call->onlyReadsMemory())
+      return !isa<GetElementPtrInst>(I) || holdsOnlyBytes(*I);
+    std::optional<unsigned> Id = getHelperNumber(*Call);
+    const HelperPrototype *Helper =
+        Id ? getPrototype(*Id, {}, NewestKernel) : nullptr;
+    return Helper && U.getOperandNo() < NumArgumentRegisters &&
+           Helper->Arguments[U.getOperandNo()].Takes != HelperArgument::Dynptr;
+  });
+}
+
+/// Returns false if the loop cannot write through \p Pointer as a callback.
+bool Extractor::noteVariable(Value *Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  for (const Value *Object : Objects) {
+    auto *Variable = const_cast<AllocaInst *>(dyn_cast<AllocaInst>(Object));
+    if (!Variable || Local.contains(Variable))
+      continue;
+    if (!Variable->isStaticAlloca() || !holdsOnlyBytes(*Variable))
+      return false;
+    Shared.insert(Variable);
+  }
+  return true;
+}
+
+bool Extractor::isPossible() {
+  if (!L.getLoopPreheader() || !L.getLoopLatch() ||
+      !all_of(Head->phis(), [&](const PHINode &Phi) {
+        ++NumChanging;
+        return Phi.getType()->isIntegerTy() && fitsSlot(Phi.getType());
+      }))
+    return false;
+  SmallVector<BasicBlock *> Exits;
+  L.getUniqueExitBlocks(Exits);
+  for (BasicBlock *Exit : Exits) {
+    NumChanging = std::max<unsigned>(NumChanging, range_size(Exit->phis()));
+    for (const PHINode &Phi : Exit->phis()) {
+      LeavesPointers |= Phi.getType()->isPointerTy() &&
+                        any_of(Phi.operand_values(),
+                               [&](const Value *V) { return isInside(V); });
+      if (!fitsSlot(Phi.getType()))
+        return false;
+    }
+  }
+
+  for (Instruction &I : Caller.getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I);
+        Variable && any_of(I.users(), IsaPred<LifetimeIntrinsic>) &&
+        any_of(I.users(), [&](User *U) { return isInside(U); }) &&
+        all_of(I.users(), [&](User *U) {
+          const auto *Marker = dyn_cast<LifetimeIntrinsic>(U);
+          return isInside(U) || (Marker && Marker->getIntrinsicID() ==
+                                               Intrinsic::lifetime_end);
+        }))
+      Local.insert(Variable);
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (isa<CallBrInst, IndirectBrInst>(I) ||
+          (Call && getHelperNumber(*Call) == TailCall))
+        return false;
+      for (Use &U : I.operands()) {
+        if (I.isLifetimeStartOrEnd() ||
+            (isa<PHINode>(I) &&
+             !L.contains(cast<PHINode>(I).getIncomingBlock(U))))
+          continue;
+        if (isa<Instruction, Argument>(U) && !isInside(U) &&
+            !Local.contains(dyn_cast<AllocaInst>(U)))
+          Inputs.insert(U);
+        // A variable that only calls write to holds nothing that is known.
+        if (U->getType()->isPointerTy() && I.mayWriteToMemory() &&
+            !noteVariable(U) && (!Call || isa<IntrinsicInst>(Call)))
+          return false;
+      }
+    }
+  return all_of(Inputs, [](const Value *V) { return fitsSlot(V->getType()); });
+}
+
+void Extractor::store(Value *Base, unsigned Index, Value *V, bool Forgets) {
+  if (isa<UndefValue>(V))
+    V = Constant::getNullValue(V->getType());
+  if (!V->getType()->isPointerTy())
+    V = Forgets ? createForgotten(B, V) : B.CreateZExt(V, B.getInt64Ty());
+  B.CreateAlignedStore(V, getSlot(Base, Index), Align(8));
+}
+
+Value *Extractor::load(Value *Base, unsigned Index, Type *Ty) {
+  return B.CreateTruncOrBitCast(
+      B.CreateAlignedLoad(Ty->isPointerTy() ? Ty : B.getInt64Ty(),
+                          getSlot(Base, Index), Align(8)),
+      Ty);
+}
+
+/// A pointer can be followed only where the verifier knows which exit left it.
+void Extractor::leaveBy(BasicBlock *From, BasicBlock *To,
+                        SwitchInst &Dispatch) {
+  auto *Inside = BasicBlock::Create(B.getContext(), "", Callback);
+  auto *Outside = BasicBlock::Create(B.getContext(), "", &Caller, To);
+  ConstantInt *Code = B.getInt64(Dispatch.getNumCases() + 1);
+  Dispatch.addCase(Code, Outside);
+  B.SetCurrentDebugLocation(From->getTerminator()->getDebugLoc());
+  From->getTerminator()->replaceSuccessorWith(To, Inside);
+  for (auto [Index, Phi] : enumerate(To->phis())) {
+    Value *Left = Phi.getIncomingValueForBlock(From);
+    Phi.removeIncomingValueIf(
+        [&, Node = &Phi](unsigned N) {
+          return Node->getIncomingBlock(N) == From;
+        },
+        /*DeletePHIIfEmpty=*/false);
+    if (isInside(Left)) {
+      B.SetInsertPoint(Inside);
+      store(Callback->getArg(1), Index + 1, Left, /*Forgets=*/true);
+      B.SetInsertPoint(Outside);
+      Left = load(Record, Index + 1, Phi.getType());
+    }
+    Phi.addIncoming(Left, Outside);
+  }
+  B.SetInsertPoint(Inside);
+  store(Callback->getArg(1), 0, Code, !LeavesPointers);
+  B.CreateRet(B.getInt64(1));
+  B.SetInsertPoint(Outside);
+  B.CreateBr(To);
+}
+
+/// A pointer is loaded where it is used, which is as cheap as a fill.
+void Extractor::passInputs(Instruction *Call) {
+  for (auto [Index, Input] : enumerate(Inputs)) {
+    unsigned Slot = 1 + NumChanging + Index;
+    Value *Once = nullptr;
+    for (Use &U : make_early_inc_range(Input->uses())) {
+      auto *I = cast<Instruction>(U.getUser());
+      if (I->getFunction() != Callback)
+        continue;
+      bool IsRepeated = Input->getType()->isPointerTy() && !isa<PHINode>(I);
+      B.SetInsertPoint(IsRepeated ? I
+                                  : Callback->getEntryBlock().getTerminator());
+      if (!IsRepeated && !Once)
+        Once = load(Callback->getArg(1), Slot, Input->getType());
+      U.set(IsRepeated ? load(Callback->getArg(1), Slot, Input->getType())
+                       : Once);
+    }
+    B.SetInsertPoint(Call);
+    store(Record, Slot, Input, /*Forgets=*/false);
+  }
+}
+
+/// Keeps the lines, but not the variables, which belong to the caller.
+void Extractor::describe() {
+  SmallVector<std::pair<Instruction *, DILocation *>> Lines;
+  for (Instruction &I : instructions(*Callback)) {
+    I.dropDbgRecords();
+    for (unsigned Kind : {LLVMContext::MD_DIAssignID, LLVMContext::MD_loop})
+      I.setMetadata(Kind, nullptr);
+    if (DILocation *Line = I.getDebugLoc())
+      Lines.push_back({&I, Line});
+  }
+  describeRoutine(*Callback);
+  LLVMContext &Ctx = B.getContext();
+  for (auto [I, Line] : Lines)
+    I->setDebugLoc(
+        DILocation::get(Ctx, Line->getLine(), Line->getColumn(),
+                        DILexicalBlockFile::get(Ctx, Callback->getSubprogram(),
+                                                Line->getFile(), 0)));
+}
+
+Function *Extractor::run() {
+  Type *Int64 = B.getInt64Ty();
+  Callback =
+      createRoutine(*Caller.getParent(),
+                    FunctionType::get(Int64, {Int64, B.getPtrTy()}, false),
+                    Caller.getName() + ".loop");
+  BasicBlock *Entry = &Callback->getEntryBlock(),
+             *Before = L.getLoopPreheader(), *Latch = L.getLoopLatch();
+  SmallVector<Loop::Edge> Exits;
+  L.getExitEdges(Exits);
+  DebugLoc Line = L.getStartLoc();
+  B.SetInsertPoint(Caller.getEntryBlock().begin());
+  Record =
+      B.CreateAlloca(ArrayType::get(Int64, 1 + NumChanging + Inputs.size()));
+
+  Instruction *Jump = Before->getTerminator();
+  B.SetInsertPoint(Jump);
+  B.SetCurrentDebugLocation(Line);
+  B.CreateLifetimeStart(Record);
+  for (unsigned Index = 0; Index <= NumChanging; ++Index)
+    if (!Index || Index > range_size(Head->phis()))
+      store(Record, Index, B.getInt64(0), Index || !LeavesPointers);
+  for (auto [Index, Phi] : enumerate(Head->phis()))
+    store(Record, Index + 1, Phi.getIncomingValueForBlock(Before), true);
+  Instruction *Call = B.CreateCall(
+      FunctionType::get(
+          Int64, {B.getInt32Ty(), B.getPtrTy(), B.getPtrTy(), Int64}, false),
+      B.CreateIntToPtr(B.getInt64(RunLoop), B.getPtrTy()),
+      {B.getInt32(MaxLoopRounds), Callback, Record, B.getInt64(0)});
+  SwitchInst *Dispatch = B.CreateSwitch(
+      load(Record, 0, Int64), createStop(B, StopReason::TooManyRounds));
+  Jump->eraseFromParent();
+  for (auto [From, To] : Exits)
+    if (is_contained(successors(From), To))
+      leaveBy(From, To, *Dispatch);
+
+  auto *Again = BasicBlock::Create(B.getContext(), "", Callback);
+  Latch->getTerminator()->replaceSuccessorWith(Head, Again);
+  B.SetInsertPoint(Again);
+  for (auto [Index, Phi] : enumerate(Head->phis()))
+    store(Callback->getArg(1), Index + 1, Phi.getIncomingValueForBlock(Latch),
+          true);
+  B.CreateRet(B.getInt64(0));
+  B.SetInsertPoint(Entry);
+  for (AllocaInst *Variable : Local)
+    Variable->moveBefore(*Entry, Entry->end());
+  for (unsigned Index = 1; isa<PHINode>(Head->front()); ++Index) {
+    Head->front().replaceAllUsesWith(
+        load(Callback->getArg(1), Index, Head->front().getType()));
+    Head->front().eraseFromParent();
+  }
+  B.CreateBr(Head);
+  for (BasicBlock *BB : L.blocks())
+    Callback->splice(Again->getIterator(), &Caller, BB->getIterator());
+
+  // A variable that both functions see lives throughout.
+  SmallVector<Value *> Variables(Local.begin(), Local.end());
+  append_range(Variables, Inputs);
+  for (Value *Variable : Variables)
+    if (isa<AllocaInst>(Variable))
+      for (User *U : make_early_inc_range(Variable->users()))
+        if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
+          Marker->eraseFromParent();
+  passInputs(Call);
+  B.SetInsertPoint(Call);
+  for (AllocaInst *Variable : Shared)
+    forgetContents(B, *Variable);
+  describe();
+  return Callback;
+}
+
+Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators,
+                            LoopInfo &Loops) {
+  if (!L.getLoopPreheader())
+    InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr, false);
+  if (!L.getLoopLatch()) {
+    SmallVector<BasicBlock *> Latches;
+    L.getLoopLatches(Latches);
+    if (none_of(Latches, [](BasicBlock *BB) {
+          return isa<CallBrInst, IndirectBrInst>(BB->getTerminator());
+        }))
+      SplitBlockPredecessors(L.getHeader(), Latches, "", &Dominators, &Loops);
+  }
+  formLCSSARecursively(L, Dominators, &Loops, nullptr);
+  Extractor Body(L);
+  return Body.isPossible() ? Body.run() : nullptr;
+}

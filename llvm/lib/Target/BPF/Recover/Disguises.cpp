@@ -1,0 +1,78 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// These are assembly, which no later pass sees through.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/Disguises.h"
+#include "Repair/Barriers.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static Value *createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
+                             StringRef Constraints, Value *Operand) {
+  return B.CreateCall(
+      InlineAsm::get(FunctionType::get(Result, Operand->getType(), false), Text,
+                     Constraints, /*hasSideEffects=*/true),
+      Operand);
+}
+
+Value *bpf::createOpaqueCopy(IRBuilderBase &B, Value *V) {
+  return createAssembly(B, V->getType(), "", "=r,0", V);
+}
+
+/// The verifier takes the difference of any two pointers for an unknown number.
+Value *bpf::createForgotten(IRBuilderBase &B, Value *Number) {
+  return createAssembly(B, B.getInt64Ty(), "$0 = r10\n$0 -= r10\n$0 += $1",
+                        "=&r,r", B.CreateZExt(Number, B.getInt64Ty()));
+}
+
+void bpf::forgetAfterDefinition(Instruction &I) {
+  auto Uses = to_vector(make_pointer_range(I.uses()));
+  IRBuilder<> B(I.getParent(), *I.getInsertionPointAfterDef());
+  Value *Copy = B.CreateTrunc(createForgotten(B, &I), I.getType());
+  for (Use *U : Uses)
+    U->set(Copy);
+}
+
+Value *bpf::createBounded(IRBuilderBase &B, Value *Number, int64_t Min,
+                          int64_t Max, StopReason Reason) {
+  Value *Copy = createOpaqueCopy(B, B.CreateZExt(Number, B.getInt64Ty()));
+  stopIf(B, createExactCompare(B, CmpInst::ICMP_UGT, Copy, B.getInt64(Max)),
+         Reason);
+  if (Min)
+    stopIf(B, createExactCompare(B, CmpInst::ICMP_ULT, Copy, B.getInt64(Min)),
+           Reason);
+  return Copy;
+}
+
+Value *bpf::createExact(IRBuilderBase &B, Value *Number, uint64_t Max,
+                        uint64_t Stride) {
+  std::string Text = "$0 = 0\n";
+  for (uint64_t Bit = bit_floor(Max); Bit >= Stride; Bit /= 2)
+    Text += formatv("if $1 < {0} goto +2\n$1 -= {0}\n$0 += {0}\n", Bit);
+  Value *Copy = createBounded(B, createForgotten(B, Number), 0, Max,
+                              StopReason::OutsideObject);
+  Type *Pair = StructType::get(B.getInt64Ty(), B.getInt64Ty());
+  return B.CreateExtractValue(createAssembly(B, Pair, Text, "=&r,=r,1", Copy),
+                              0);
+}
+
+/// The store goes to the new byte, but the verifier takes it to go anywhere.
+void bpf::forgetContents(IRBuilderBase &B, AllocaInst &Variable) {
+  uint64_t Size = *Variable.getAllocationSize(Variable.getDataLayout());
+  Variable.setAllocatedType(ArrayType::get(B.getInt8Ty(), Size + 1));
+  Variable.setOperand(0, B.getInt32(1));
+  Value *Offset = createBounded(B, createForgotten(B, B.getInt64(Size)), 0,
+                                Size, StopReason::OutsideObject);
+  B.CreateStore(B.getInt8(1), B.CreatePtrAdd(&Variable, Offset),
+                /*isVolatile=*/true);
+}

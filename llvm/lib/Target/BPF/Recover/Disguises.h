@@ -1,0 +1,43 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Code that changes no value, but changes what the verifier knows of one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_RECOVER_DISGUISES_H
+#define LLVM_LIB_TARGET_BPF_RECOVER_DISGUISES_H
+
+#include "Expand/Stops.h"
+
+namespace llvm::bpf {
+
+/// A copy that the code generator cannot tell from another value.
+Value *createOpaqueCopy(IRBuilderBase &B, Value *V);
+
+/// A 64-bit copy of \p Number, of which the verifier knows nothing.
+Value *createForgotten(IRBuilderBase &B, Value *Number);
+
+/// Gives the users of the number \p I a forgotten copy.
+void forgetAfterDefinition(Instruction &I);
+
+/// A 64-bit copy of \p Number that the verifier knows to be from \p Min to
+/// \p Max. The program stops if it is not.
+Value *createBounded(IRBuilderBase &B, Value *Number, int64_t Min, int64_t Max,
+                     StopReason Reason);
+
+/// A copy of \p Number, which is from 0 to \p Max and a multiple of \p Stride.
+/// The verifier walks a path for each value, and knows it there.
+Value *createExact(IRBuilderBase &B, Value *Number, uint64_t Max,
+                   uint64_t Stride);
+
+/// Makes the verifier forget what \p Variable holds. That grows by a byte.
+void forgetContents(IRBuilderBase &B, AllocaInst &Variable);
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_RECOVER_DISGUISES_H

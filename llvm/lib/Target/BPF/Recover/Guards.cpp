@@ -1,0 +1,282 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The verifier relates no two variables. It allows an access if the greatest
+// offset and the greatest size fit together. Where they do not, one of the two
+// is made exact, and the other is checked against the room that is left.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/Guards.h"
+#include "Kernel/Limits.h"
+#include "Recover/Disguises.h"
+#include "Repair/Barriers.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+using prove::Access;
+using prove::Interval;
+
+namespace {
+/// Accesses of one block that are a constant apart, and share a check.
+struct Group {
+  const Access *First;
+  /// Null if the offsets are constant.
+  Value *Variable;
+  /// The bytes that they span, from the variable.
+  int64_t Begin, End;
+  /// Of the variable.
+  Interval Bounds;
+  SmallVector<std::pair<const Access *, int64_t>, 2> Members = {};
+};
+
+class Guards {
+public:
+  Guards(Function &F, const SplitPointers &Pointers)
+      : Layout(F.getDataLayout()), Pointers(Pointers), B(F.getContext()) {}
+
+  void addFixed(const Access &A, const prove::AccessProof &Proof);
+  void guardGroups();
+  void guardSized(const Access &A, const prove::AccessProof &Proof);
+
+  void forgetResults();
+
+private:
+  void standAt(const Access &A) {
+    B.SetInsertPoint(cast<Instruction>(A.Pointer->getUser()));
+  }
+  int64_t getExtent(const Access &A) const {
+    return A.IsInPacket ? MaxPacketOffset
+                        : cast<ConstantInt>(A.Extent)->getSExtValue();
+  }
+  Value *bound(Value *Number, Interval Limits, StopReason Reason);
+  Value *locate(const Access &A, Value *Offset, Value *Size);
+  uint64_t getStride(Value *Number) const {
+    return 1 << std::min(
+               computeKnownBits(Number, Layout).countMinTrailingZeros(), 8u);
+  }
+  Value *makeExact(Value *Number, Interval Limits, uint64_t Stride);
+
+  const DataLayout &Layout;
+  const SplitPointers &Pointers;
+  IRBuilder<> B;
+  MapVector<std::tuple<const void *, Value *, Value *>, Group> Groups;
+  SmallVector<CallBase *> Results;
+};
+} // namespace
+
+static Interval intersect(Interval A, Interval B) {
+  Interval Both = {std::max(A.Min, B.Min), std::min(A.Max, B.Max)};
+  return Both.Min <= Both.Max ? Both : B;
+}
+
+Value *Guards::bound(Value *Number, Interval Limits, StopReason Reason) {
+  if (const auto *Known = dyn_cast<ConstantInt>(Number);
+      Known && Known->getSExtValue() >= Limits.Min &&
+      Known->getSExtValue() <= Limits.Max)
+    return B.getInt64(Known->getSExtValue());
+  return createBounded(B, Number, Limits.Min, Limits.Max, Reason);
+}
+
+/// \p Size must be a constant on each path.
+Value *Guards::locate(const Access &A, Value *Offset, Value *Size) {
+  Value *Pointer = B.CreatePtrAdd(A.Root, Offset);
+  if (!A.IsInPacket)
+    return Pointer;
+  // The check counts only for the very sum that it was made on.
+  if (!isa<Constant>(Offset))
+    Pointer = createOpaqueCopy(B, Pointer);
+  stopIf(B,
+         B.CreateICmpUGT(B.CreatePtrAdd(Pointer, Size),
+                         Pointers.PacketEnds.at(A.Root)),
+         StopReason::OutsideObject);
+  return Pointer;
+}
+
+void Guards::addFixed(const Access &A, const prove::AccessProof &Proof) {
+  Value *Variable = A.Offset;
+  int64_t Begin = 0;
+  for (const APInt *More; match(Variable, m_Add(m_Value(), m_APInt(More))) &&
+                          More->isSignedIntN(24);) {
+    Begin += More->getSExtValue();
+    Variable = cast<Instruction>(Variable)->getOperand(0);
+  }
+  if (const auto *Known = dyn_cast<ConstantInt>(Variable);
+      Known && Known->getValue().isSignedIntN(24)) {
+    Begin += Known->getSExtValue();
+    Variable = nullptr;
+  }
+  // One that may fail is checked on its own, so that the record has its line.
+  const void *Scope = &A;
+  if (Proof.IsSafe)
+    Scope = cast<Instruction>(A.Pointer->getUser())->getParent();
+  int64_t End = Begin + cast<ConstantInt>(A.Size)->getSExtValue();
+  Interval Known = intersect(Proof.Offset, {0, getExtent(A)});
+  Group &G = Groups
+                 .try_emplace({Scope, A.Root, Variable},
+                              Group{&A,
+                                    Variable,
+                                    Begin,
+                                    End,
+                                    {Known.Min - Begin, Known.Max - Begin}})
+                 .first->second;
+  G.Begin = std::min(G.Begin, Begin);
+  G.End = std::max(G.End, End);
+  G.Members.push_back({&A, Begin});
+}
+
+void Guards::guardGroups() {
+  for (Group &G : make_second_range(Groups)) {
+    const Access &A = *G.First;
+    standAt(A);
+    int64_t Size = G.End - G.Begin;
+    if (Size > getExtent(A))
+      continue;
+    Value *Offset = B.getInt64(G.Begin);
+    Interval Limits = {0, getExtent(A) - Size};
+    if (G.Variable) {
+      Offset = G.Begin ? B.CreateAdd(G.Variable, Offset) : G.Variable;
+      Limits =
+          intersect({G.Bounds.Min + G.Begin, G.Bounds.Max + G.Begin}, Limits);
+    }
+    // A lower bound keeps an access clear of a lock or of spills before it.
+    if (A.IsInPacket)
+      Limits.Min = 0;
+    Offset = bound(Offset, Limits, StopReason::OutsideObject);
+
+    Align Alignment;
+    for (auto [Member, Begin] : G.Members)
+      if (User *I = Member->Pointer->getUser(); isa<LoadInst, StoreInst>(I))
+        Alignment =
+            std::max(Alignment, commonAlignment(getLoadStoreAlignment(I),
+                                                Begin - G.Begin));
+    if (const auto *Local = dyn_cast<AllocaInst>(A.Root);
+        Local && Alignment > 1 && Alignment <= Local->getAlign())
+      Offset = B.CreateAnd(Offset, -Alignment.value());
+    Value *Pointer = locate(A, Offset, B.getInt64(Size));
+    for (auto [Member, Begin] : G.Members)
+      Member->Pointer->set(
+          Begin == G.Begin
+              ? Pointer
+              : B.CreatePtrAdd(Pointer, B.getInt64(Begin - G.Begin)));
+  }
+}
+
+Value *Guards::makeExact(Value *Number, Interval Limits, uint64_t Stride) {
+  Value *Base = B.getInt64(alignDown(Limits.Min, Stride));
+  return B.CreateAdd(
+      createExact(B, B.CreateSub(B.CreateZExt(Number, B.getInt64Ty()), Base),
+                  Limits.Max - alignDown(Limits.Min, Stride), Stride),
+      Base);
+}
+
+void Guards::guardSized(const Access &A, const prove::AccessProof &Proof) {
+  standAt(A);
+  int64_t Extent = getExtent(A);
+  Interval Offsets = intersect(Proof.Offset, {0, Extent - !A.MayBeEmpty});
+  Interval Sizes = intersect(Proof.Size, {!A.MayBeEmpty, Extent - Offsets.Min});
+  if (!A.IsInPacket)
+    Sizes.Min = !A.MayBeEmpty;
+  uint64_t SizeStride = getStride(A.Size), OffsetStride = getStride(A.Offset);
+  auto CheckAgainstRoom = [&](Value *Number, Value *Exact) {
+    Value *Room = B.CreateSub(B.getInt64(Extent), Exact);
+    stopIf(B, createExactCompare(B, CmpInst::ICMP_UGT, Number, Room),
+           StopReason::OutsideObject);
+  };
+
+  Value *Offset, *Size;
+  bool Fits = !A.IsInPacket && Offsets.Max + Sizes.Max <= Extent;
+  if (Fits) {
+    Offset = bound(A.Offset, Offsets, StopReason::OutsideObject);
+    Size = bound(A.Size, Sizes, StopReason::OutsideObject);
+  } else if (A.IsInPacket || (Sizes.Max - Sizes.Min) / SizeStride <
+                                 (Offsets.Max - Offsets.Min) / OffsetStride) {
+    Size = bound(makeExact(A.Size, Sizes, SizeStride), Sizes,
+                 StopReason::OutsideObject);
+    Offset = bound(A.Offset, Offsets, StopReason::OutsideObject);
+    if (!isa<Constant>(Offset))
+      CheckAgainstRoom(Offset, Size);
+  } else {
+    Offset = makeExact(A.Offset, Offsets, OffsetStride);
+    Size = bound(createForgotten(B, A.Size), Sizes, StopReason::OutsideObject);
+    CheckAgainstRoom(Size, Offset);
+  }
+  A.Pointer->set(locate(A, Offset, Size));
+  auto *Call = cast<CallBase>(A.Pointer->getUser());
+  Call->setArgOperand(A.Pointer->getOperandNo() + 1,
+                      B.CreateTrunc(Size, A.Size->getType()));
+  // The bounds of the result would keep the paths from meeting again.
+  if (!Fits)
+    Results.push_back(Call);
+}
+
+void Guards::forgetResults() {
+  for (CallBase *Call : Results)
+    if (Call->getType()->isIntegerTy() && !Call->use_empty())
+      forgetAfterDefinition(*Call);
+}
+
+/// The results of helpers, unless the program has tested them.
+static void guardRoots(Function &F, const SplitPointers &Pointers) {
+  DominatorTree Dominators(F);
+  SmallVector<const Access *> Untested;
+  for (const Access &A : Pointers.Claims.Accesses)
+    if (!A.IsInPacket && !isa<AllocaInst, GlobalVariable>(A.Root) &&
+        !isKnownNonZero(A.Root, {F.getDataLayout(), &Dominators, nullptr,
+                                 cast<Instruction>(A.Pointer->getUser())}))
+      Untested.push_back(&A);
+  for (const Access *A : Untested) {
+    IRBuilder<> B(cast<Instruction>(A->Pointer->getUser()));
+    stopIf(B, B.CreateIsNull(A->Root), StopReason::NullPointer);
+  }
+}
+
+void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
+                        const prove::Proofs &Known, bool UnprovedToo) {
+  Guards Checks(F, Pointers);
+  SmallVector<unsigned> Sized;
+  for (auto [Index, A, Proof] :
+       enumerate(Pointers.Claims.Accesses, Known.Accesses))
+    if (!Proof.IsSafe && !UnprovedToo)
+      continue;
+    else if (isa<ConstantInt>(A.Size))
+      Checks.addFixed(A, Proof);
+    else
+      Sized.push_back(Index);
+  if (UnprovedToo)
+    guardRoots(F, Pointers);
+  Checks.guardGroups();
+  for (unsigned Index : Sized)
+    Checks.guardSized(Pointers.Claims.Accesses[Index], Known.Accesses[Index]);
+  Checks.forgetResults();
+}
+
+void bpf::guardResult(Function &F, const ProgramKind &Kind,
+                      const prove::Proofs &Known, bool UnprovedToo) {
+  std::optional<ReturnRange> Allowed = getReturnRange(Kind, NewestKernel);
+  if (!Allowed || Allowed->Min < 0 || !F.getReturnType()->isIntegerTy() ||
+      (!UnprovedToo &&
+       (Known.Result.Min < Allowed->Min || Known.Result.Max > Allowed->Max)))
+    return;
+  SmallVector<Instruction *> Returns;
+  for (BasicBlock &BB : F)
+    if (isa<ReturnInst>(BB.getTerminator()))
+      Returns.push_back(BB.getTerminator());
+  for (Instruction *Return : Returns) {
+    IRBuilder<> B(Return);
+    Return->setOperand(
+        0, B.CreateTrunc(createBounded(B, Return->getOperand(0), Allowed->Min,
+                                       Allowed->Max, StopReason::BadResult),
+                         F.getReturnType()));
+  }
+}

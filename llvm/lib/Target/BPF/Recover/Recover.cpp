@@ -1,0 +1,141 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// By default a check is added only where the prover shows that it cannot fail,
+// and a loop becomes a callback only if it is shown to end. So an unsafe
+// program stays rejected.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/Recover.h"
+#include "Expand/Expansions.h"
+#include "Kernel/Limits.h"
+#include "Recover/Arrays.h"
+#include "Recover/CallbackState.h"
+#include "Recover/Disguises.h"
+#include "Recover/Guards.h"
+#include "Recover/Inlining.h"
+#include "Recover/Loops.h"
+#include "Recover/Records.h"
+#include "Recover/Unmerge.h"
+#include "Support/Options.h"
+#include "Support/Remedies.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+/// Tries it on a copy, since it takes a proof.
+static bool canSplitRecords(Function &F, const std::optional<ProgramKind> &Kind,
+                            ExpansionContext &Context) {
+  ValueToValueMapTy Copies;
+  Function *Copy = CloneFunction(&F, Copies);
+  SmallVector<std::pair<WeakVH, unsigned>> Unchecked;
+  for (Use *U : splitRecords(*Copy))
+    Unchecked.push_back({U->getUser(), U->getOperandNo()});
+  bool IsSafe = !Unchecked.empty();
+  if (IsSafe) {
+    Context.simplify(*Copy);
+    SplitPointers Pointers = splitPointers(*Copy, Kind);
+    prove::Proofs Known = prove::prove(*Copy, Pointers.Claims);
+    DenseSet<const Use *> Guarded;
+    for (auto [A, Proof] : zip_equal(Pointers.Claims.Accesses, Known.Accesses))
+      if (Proof.IsSafe)
+        Guarded.insert(A.Pointer);
+    IsSafe = all_of(Unchecked, [&](const auto &Operand) {
+      return !Operand.first ||
+             Guarded.contains(
+                 &cast<User>(Operand.first)->getOperandUse(Operand.second));
+    });
+  }
+  Context.erase(*Copy);
+  return IsSafe;
+}
+
+/// Only wide numbers: a flag may be all that tells the verifier of a null
+/// check.
+static void forgetAtJoins(Function &F) {
+  for (BasicBlock &BB : F)
+    for (PHINode &Phi : BB.phis())
+      if ((Phi.getType()->isIntegerTy(32) || Phi.getType()->isIntegerTy(64)) &&
+          !all_of(Phi.operand_values(), IsaPred<Constant>) &&
+          none_of(Phi.users(), IsaPred<ReturnInst>))
+        forgetAfterDefinition(Phi);
+}
+
+static void recover(Function &F, ExpansionContext &Context) {
+  std::optional<ProgramKind> Kind = getProgramKind(getSectionOfProgram(F));
+  removeUnreachableBlocks(F);
+  unmergeAccesses(F);
+  if (canSplitRecords(F, Kind, Context)) {
+    splitRecords(F);
+    Context.simplify(F);
+  }
+  SplitPointers Pointers = splitPointers(F, Kind);
+  prove::Proofs Known = prove::prove(F, Pointers.Claims);
+  if (all_of(Known.Accesses, [](auto &Proof) { return Proof.IsSafe; }))
+    noteProved(F);
+  guardAccesses(F, Pointers, Known, checksAtRunTime());
+  if (Kind && F.hasSection() && needs(F, Remedy::CheckResult))
+    guardResult(F, *Kind, Known, checksAtRunTime());
+  Context.run(ADCEPass(), F);
+  if (needs(F, Remedy::ClearArrays))
+    clearArrays(F);
+  boundQuotients(F);
+  SmallVector<Function *> Parts = {&F};
+  if (needs(F, Remedy::OuterCallbacks | Remedy::InnerCallbacks))
+    makeCallbacks(F, Known, needs(F, Remedy::InnerCallbacks), Parts);
+  for (Function *Part : Parts) {
+    if (needs(F, Remedy::ForgetAtJoins))
+      forgetAtJoins(*Part);
+    if (needs(F, Remedy::CountRounds))
+      countRounds(*Part, Known);
+  }
+}
+
+PreservedAnalyses RecoverPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  ExpansionContext Context(
+      TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  SmallVector<WeakVH> Patients;
+  for (Function &F : M)
+    if (!F.isDeclaration() && needs(F, Remedy::Inline | Remedy::InlineGlobals |
+                                           Remedy::ForgetCallbackState))
+      Patients.push_back(&F);
+  if (Patients.empty())
+    return PreservedAnalyses::all();
+
+  // A static function that is only called is dealt with in its callers.
+  auto Visit = [&](function_ref<void(Function &)> Step) {
+    for (Value *V : Patients)
+      if (auto *F = cast_or_null<Function>(V);
+          F && (!F->hasLocalLinkage() || F->hasAddressTaken()))
+        Step(*F);
+  };
+  Visit([&](Function &F) {
+    if (needs(F, Remedy::Inline | Remedy::InlineGlobals))
+      inlineCallees(F, needs(F, Remedy::InlineGlobals), Context);
+  });
+  for (unsigned Depth = 0; Depth < MaxCallFrames; ++Depth)
+    for (Value *V : Patients)
+      if (V)
+        Context.eraseIfUnused(*cast<Function>(V));
+  for (Value *V : Patients)
+    if (V && needs(*cast<Function>(V), Remedy::ForgetCallbackState))
+      forgetCallbackState(*cast<Function>(V));
+  Visit([&](Function &F) {
+    if (needs(F, Remedy::CheckAccesses))
+      recover(F, Context);
+    else if (needs(F, Remedy::ClearArrays))
+      clearArrays(F);
+  });
+  return PreservedAnalyses::none();
+}
