@@ -6,8 +6,8 @@ import sys
 
 import lit.formats
 
-# lit defines this before it runs this file.
-config = globals()["config"]
+# lit defines these before it runs this file.
+config, lit_config = globals()["config"], globals()["lit_config"]
 
 config.name = "llvm-bpf"
 config.test_format = lit.formats.ShTest()
@@ -64,3 +64,10 @@ if config.llvm_tools_dir.startswith("/usr/lib/llvm-"):
 
 if config.has_assertions:
     config.available_features.add("asserts")
+
+# These need tools that utils/check-languages installs.
+if clients := lit_config.params.get("clients"):
+    config.environment["PATH"] += os.pathsep + os.path.join(clients, "bin")
+    config.substitutions.append(("%clients", shlex.quote(clients)))
+else:
+    config.excludes.append("languages")

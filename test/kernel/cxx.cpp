@@ -45,6 +45,9 @@ struct Square : Rule {
   int bias() const override { return 2; }
 };
 
+static const auto bpf_ktime_get_ns =
+    reinterpret_cast<__u64 (*)()>(BPF_FUNC_ktime_get_ns);
+
 int choice = CHOICE;
 #ifdef CONSTRUCTOR
 volatile int unknown;
@@ -63,6 +66,8 @@ template <int Offset>
 }
 
 extern "C" [[gnu::section("xdp")]] int program(xdp_md *context) {
+  if (!bpf_ktime_get_ns())
+    return 0;
   Add add(5);
   Square square;
   int byte = byteAt<6>((unsigned char *)(long)context->data,
