@@ -35,9 +35,7 @@ public:
 
 private:
   std::optional<unsigned> findLocated(unsigned At) const;
-  Place getPlace(unsigned At) {
-    return Source.getPlace(Code, findLocated(At).value_or(At));
-  }
+  Place getPlace(unsigned At);
   std::string getCallee(unsigned At) const;
   std::string findName(unsigned Register);
   std::string getSubject();
@@ -73,6 +71,22 @@ std::optional<unsigned> Explainer::findLocated(unsigned At) const {
       return unsigned(S.At);
   }
   return std::nullopt;
+}
+
+static bool isInRustLibrary(const Place &Where) {
+  return StringRef(Where.File).ends_with(".rs") &&
+         StringRef(Where.File).contains("/library/core/");
+}
+
+Place Explainer::getPlace(unsigned At) {
+  At = findLocated(At).value_or(At);
+  Place Where = Source.getPlace(Code, At);
+  if (isInRustLibrary(Where))
+    for (const Note &Call : Source.getInlinedCalls(Code, At))
+      if (!isInRustLibrary(Call.Where))
+        return {Call.Where.File, Where.Function, Call.Where.Line,
+                Call.Where.Column};
+  return Where;
 }
 
 /// Empty if the instruction is no call.
@@ -261,7 +275,7 @@ void Explainer::noteCalls() {
   auto NoteInlining = [&](unsigned At) {
     for (Note &Call :
          Source.getInlinedCalls(Code, findLocated(At).value_or(At)))
-      if (Call.Where.Line)
+      if (Call.Where.Line && !isInRustLibrary(Call.Where))
         Said.Notes.push_back(
             {Call.Where, "in '" + Call.Text + "', which is inlined here"});
   };

@@ -46,6 +46,8 @@ static void dropMemoryRoutines(Module &M) {
     if (Function *F = M.getFunction(Name); F && F->hasHiddenVisibility()) {
       F->deleteBody();
       F->setComdat(nullptr);
+      // A hidden declaration would be a symbol even without a use.
+      F->setVisibility(GlobalValue::DefaultVisibility);
     }
 }
 
