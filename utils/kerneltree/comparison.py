@@ -47,6 +47,8 @@ class Comparison:
     def __init__(self, tree: Tree, options: argparse.Namespace, cpu: str,
                  target: str = "bpfel", check_machine_code: bool = True
                  ) -> None:
+        # Of a rejection, for programs that a kernel has then accepted.
+        self.false_warnings: set[str] = set()
         self.tree, self.cpu = tree, cpu
         self.jobs: int = options.jobs
         self.title = cpu if target == "bpfel" else f"{cpu} {target}"
@@ -95,6 +97,10 @@ class Comparison:
 
         ours = dict(zip(self._compiled,
                         ask("ours", list(self._compiled.values()))))
+        self.false_warnings |= {
+            warning for source, answer in ours.items()
+            for name, warning in self.ours.doomed_programs(source).items()
+            if name in answer and answer[name].accepted}
         pairs = self.objects if not doubtful_only else self._pair([
             source for source, answer in ours.items()
             if not all(program.accepted for program in answer.values())])

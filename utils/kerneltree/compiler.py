@@ -3,6 +3,7 @@ long as the tools and the flags stay the same."""
 
 import dataclasses
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -120,4 +121,13 @@ class Compiler:
             log.write_bytes(b"%b\n%bstatus %d\n" % (
                 os.fsencode(script), done.stderr, done.returncode))
         else:
+            output.with_suffix(".warnings").write_bytes(done.stderr)
             partial.rename(output)
+
+    def doomed_programs(self, source: Source) -> dict[str, str]:
+        """Those that a warning says the kernel will reject, with its text."""
+        said = self.output(source).with_suffix(".warnings").read_text(
+            encoding="utf-8", errors="replace")
+        return {name: line for line in said.splitlines()
+                for name in re.findall(
+                    r"'(.+?)'", line.partition("kernel will reject")[2])}

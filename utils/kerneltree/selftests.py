@@ -98,6 +98,8 @@ def _verify(comparison: Comparison, options: argparse.Namespace) -> Outcome:
         scope = ", in files that do not wholly load" * options.losses_only
         summaries.append(f"{title}{scope}: {count_accepted(programs)}")
         lost += [f"{title}: {loss}" for loss in describe_losses(programs)]
+    lost += [f"a false warning: {warning}"
+             for warning in sorted(comparison.false_warnings)]
     return "; ".join(summaries), lost
 
 
