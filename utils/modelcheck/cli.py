@@ -34,6 +34,9 @@ def _add_limits(parser: argparse.ArgumentParser) -> None:
     add("--min-agreed", type=float, default=report.AGREEMENT.percent,
         metavar="PERCENT", help="of generated programs, the verdicts agree; "
         "the limits above are not for them (default: %(default)s)")
+    add("--min-diagnosed", type=float, default=report.DIAGNOSIS.percent,
+        metavar="PERCENT",
+        help=f"{report.DIAGNOSIS.title} (default: %(default)s)")
     add("--min-speed", type=float, default=2e6, metavar="N",
         help="instructions a CPU second, if the model walks "
              f"{report.FEWEST_TIMED} or more (default: %(default)d)")
@@ -49,6 +52,7 @@ def _parse_arguments() -> argparse.Namespace:
         help="stock's and our objects of a kernel's tree (default: %(const)s)")
     add("--generated", type=positive, metavar="N",
         help="so many generated programs, half of which lack a check")
+    add("--unsafe-only", action="store_true", help="all of them lack one")
     add("--seed", type=natural, default=0,
         help="of the first of them; the others follow (default: 0)")
     add("--kernel", action="append",
@@ -104,7 +108,8 @@ def main() -> int:
             share: getattr(options, share.option) for share in report.SHARES}))
     if options.generated:
         groups.append(("generated", [generated_corpus(options)],
-                       {report.AGREEMENT: options.min_agreed}))
+                       {report.AGREEMENT: options.min_agreed,
+                        report.DIAGNOSIS: options.min_diagnosed}))
 
     passed, results = True, []
     for kernel, (title, group, limits) in itertools.product(kernels, groups):

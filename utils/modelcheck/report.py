@@ -7,10 +7,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from bpfcompare.programs import FEWEST_SLOTS
 from bpfkernel import Verdict
 
+from .generated import is_diagnosed
 from .measurement import Measurement, Row
 from .model import FAILED
 
@@ -44,6 +46,17 @@ SHARES = (
           lambda row: row.is_counted, lambda row: row.count_is_close))
 AGREEMENT = Share("min-agreed", 99, "of all, the verdicts agree",
                   lambda row: True, lambda row: row.agrees)
+
+
+def _is_diagnosed(row: Row) -> bool | None:
+    return is_diagnosed(Path(row.subject.name), row.program)
+
+
+DIAGNOSIS = Share(
+    "min-diagnosed", 95, "of those that it rejects and that lack a check, the "
+    "compiler names the line",
+    lambda row: not row.kernel.accepted and _is_diagnosed(row) is not None,
+    lambda row: bool(_is_diagnosed(row)))
 
 
 def _print_share(share: Share, rows: Sequence[Row],
@@ -88,7 +101,7 @@ def print_figures(title: str, result: Measurement,
         print("  FAIL: there is nothing to compare")
         return False
     passed = [_print_share(share, rows, limits.get(share))
-              for share in (*SHARES, AGREEMENT)]
+              for share in (*SHARES, AGREEMENT, DIAGNOSIS)]
     verdicts = Counter(row.model.verdict for row in rows)
     print(f"  the model does not know: {verdicts['unknown']}")
     if verdicts[FAILED]:
@@ -116,6 +129,10 @@ def print_disagreements(result: Measurement, most: int) -> None:
         print(f"  {len(rows)} {kind}")
         for row in sorted(rows, key=lambda row: row.kernel.processed)[:most]:
             print(f"      {row} in {row.subject.path}")
+
+    for row in [row for row in result.rows if row.is_judged
+                and DIAGNOSIS.among(row) and not DIAGNOSIS.counts(row)][:most]:
+        print(f"  not diagnosed at its line: {row}")
 
     far = [row for row in result.rows
            if row.is_counted and row.agrees and not row.count_is_close]

@@ -205,6 +205,7 @@ add_llvm_target(BPFCodeGen
   Recover/Disguises.cpp
   Recover/Guards.cpp
   Recover/Inlining.cpp
+  Recover/Lookups.cpp
   Recover/Loops.cpp
   Recover/Offsets.cpp
   Recover/Packet.cpp

@@ -67,8 +67,12 @@ uint64_t bpf::getMapPartSize(const Value *Map, StringRef Part) {
   const DIType *Definition = getMapDefinition(Map);
   if (const DIType *Value = getProperty(Definition, Part))
     return Value->getSizeInBits() / 8;
-  // A number is written as the length of an array of int.
-  const DIType *Number = getProperty(Definition, (Part + "_size").str());
+  return getMapNumber(Map, (Part + "_size").str());
+}
+
+uint64_t bpf::getMapNumber(const Value *Map, StringRef Name) {
+  // It is written as the length of an array of int.
+  const DIType *Number = getProperty(getMapDefinition(Map), Name);
   return Number ? Number->getSizeInBits() / 32 : 0;
 }
 

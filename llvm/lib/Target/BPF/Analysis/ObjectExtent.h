@@ -33,6 +33,8 @@ std::optional<ObjectExtent> getObjectExtent(const Value *Pointer,
 
 /// The size of \p Part, which is "key" or "value", or 0 if it is unknown.
 uint64_t getMapPartSize(const Value *Map, StringRef Part);
+/// The same for a number in a map's definition, such as "max_entries".
+uint64_t getMapNumber(const Value *Map, StringRef Name);
 
 } // namespace bpf
 } // namespace llvm

@@ -75,7 +75,7 @@ static SmallVector<Remedy> getRemedies(const Finding &Found,
   case Fault::UnsetStack:
     return {Remedy::Inline | Remedy::ClearArrays};
   case Fault::NullPointer:
-    return {checksAtRunTime() ? Checks : Remedy::None};
+    return {checksAtRunTime() || Found.Processed ? Checks : Remedy::None};
   case Fault::BadResult:
     return {Checks | Remedy::CheckResult};
   case Fault::Lock:

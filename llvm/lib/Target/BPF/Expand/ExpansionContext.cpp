@@ -56,9 +56,7 @@ void ExpansionContext::scalarize(Function &F) {
   run(ScalarizerPass(), F);
 }
 
-/// Whether \p Call can leave its function other than by a `ret`, or depends on
-/// having a frame of its own.
-static bool isTiedToItsFunction(const CallBase &Call) {
+bool bpf::isTiedToItsFunction(const CallBase &Call) {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
     StringRef Text = Asm->getAsmString();
     return Text.contains("call") || Text.contains("exit") ||

@@ -73,6 +73,10 @@ private:
   FunctionAnalysisManager &FAM;
 };
 
+/// Whether \p Call can leave its function other than by a `ret`, or depends on
+/// having a frame of its own.
+bool isTiedToItsFunction(const CallBase &Call);
+
 /// Whether \p Call means the same with the callee's body in its place.
 bool canInline(const CallBase &Call);
 

@@ -309,11 +309,29 @@ void Explainer::noteCosts() {
                                       "bpf-verify --profile shows how"});
 }
 
+/// An address may be computed well before the access that it is for.
+static unsigned findAccessThrough(const Program &Code, unsigned Sum) {
+  unsigned Copies = 1 << Code.Code[Sum].Dst;
+  for (unsigned At = Sum + 1; At < Code.Functions[Code.getFunctionAt(Sum)].End;
+       ++At) {
+    Slot I = Code.Code[At];
+    if (isAlu(I) && hasSourceRegister(I) && Copies >> I.Src & 1)
+      Copies |= 1 << I.Dst;
+    else if (!isAlu(I) && !isJump(I) && getClass(I) != OpClass::Ld &&
+             Copies >> (getClass(I) == OpClass::Ldx ? I.Src : I.Dst) & 1)
+      return At;
+  }
+  return Sum;
+}
+
 Message Explainer::run() {
   Said = {getPlace(Result.At.value_or(0)), Result.Reason};
   Said.IsWrongResult = Result.Kind == Fault::MisjudgedCallback;
   if (!Result.At)
     return Said;
+  if (Result.Kind == Fault::NullPointer && isAlu(Code.Code[*Result.At]) &&
+      Code.getLineAt(*Result.At) == Code.getLineAt(Culprit.Source))
+    Said.Where = getPlace(findAccessThrough(Code, *Result.At));
   if (Result.Subject)
     Said.Text = getSubject() + " " + Said.Text;
   if (Result.Kind == Fault::ContextAccess)

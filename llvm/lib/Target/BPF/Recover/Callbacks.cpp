@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Callbacks.h"
+#include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
@@ -141,7 +142,8 @@ bool Extractor::isPossible() {
     for (Instruction &I : *BB) {
       auto *Call = dyn_cast<CallBase>(&I);
       if (isa<CallBrInst, IndirectBrInst>(I) ||
-          (Call && getHelperNumber(*Call) == TailCall))
+          (Call && (getHelperNumber(*Call) == TailCall ||
+                    (isTiedToItsFunction(*Call) && !isForgetting(*Call)))))
         return false;
       for (Use &U : I.operands()) {
         if (I.isLifetimeStartOrEnd() ||

@@ -30,9 +30,16 @@ Value *bpf::createOpaqueCopy(IRBuilderBase &B, Value *V) {
 }
 
 /// The verifier takes the difference of any two pointers for an unknown number.
+static constexpr StringLiteral Forgetting = "$0 = r10\n$0 -= r10\n$0 += $1";
+
+bool bpf::isForgetting(const CallBase &Call) {
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return Assembly && Assembly->getAsmString() == Forgetting;
+}
+
 Value *bpf::createForgotten(IRBuilderBase &B, Value *Number) {
-  return createAssembly(B, B.getInt64Ty(), "$0 = r10\n$0 -= r10\n$0 += $1",
-                        "=&r,r", B.CreateZExt(Number, B.getInt64Ty()));
+  return createAssembly(B, B.getInt64Ty(), Forgetting, "=&r,r",
+                        B.CreateZExt(Number, B.getInt64Ty()));
 }
 
 void bpf::forgetAfterDefinition(Instruction &I) {

@@ -22,6 +22,9 @@ Value *createOpaqueCopy(IRBuilderBase &B, Value *V);
 /// A 64-bit copy of \p Number, of which the verifier knows nothing.
 Value *createForgotten(IRBuilderBase &B, Value *Number);
 
+/// Whether createForgotten made \p Call, which names r10 but needs no frame.
+bool isForgetting(const CallBase &Call);
+
 /// Gives the users of the number \p I a forgotten copy.
 void forgetAfterDefinition(Instruction &I);
 

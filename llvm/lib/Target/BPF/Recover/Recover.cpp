@@ -19,11 +19,13 @@
 #include "Recover/Disguises.h"
 #include "Recover/Guards.h"
 #include "Recover/Inlining.h"
+#include "Recover/Lookups.h"
 #include "Recover/Loops.h"
 #include "Recover/Records.h"
 #include "Recover/Unmerge.h"
 #include "Support/Options.h"
 #include "Support/Remedies.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
@@ -76,6 +78,7 @@ static void recover(Function &F, ExpansionContext &Context) {
   std::optional<ProgramKind> Kind = getProgramKind(getSectionOfProgram(F));
   removeUnreachableBlocks(F);
   unmergeAccesses(F);
+  guardSureLookups(F, Context.analyze<AAManager>(F));
   if (canSplitRecords(F, Kind, Context)) {
     splitRecords(F);
     Context.simplify(F);
