@@ -55,6 +55,7 @@ public:
   Atom makeAtom(bool IsQuotient);
   Domain &getDomain(Atom A) { return Math.Domains[A]; }
   Integer getCeiling(const Linear &Form) const { return Math.getCeiling(Form); }
+  Integer getStride(const Linear &Form) const { return Math.getStride(Form); }
   uint64_t getWork() const { return Math.Work; }
 
   /// Each returns nothing if the point cannot be reached.

@@ -77,6 +77,8 @@ public:
                                         const Linear &Form);
   bool isInSlice(Atom A) const { return A < Columns.size() && Columns[A] >= 0; }
   ArrayRef<Atom> getSlice() const { return Slice; }
+  /// The values of \p Form differ by multiples of this.
+  Integer getStride(const Linear &Form) const;
   /// The same fact, as strict as integers allow.
   Linear sharpen(Linear Fact) const;
 
@@ -85,8 +87,6 @@ public:
   uint64_t Work = 0;
 
 private:
-  Integer getStride(const Linear &Form) const;
-
   SmallVector<Atom> Slice;
   /// For each atom, its place in the slice or -1.
   std::vector<int> Columns;

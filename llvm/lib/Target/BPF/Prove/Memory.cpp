@@ -158,7 +158,7 @@ void Interpreter::terminate(const Access &A) {
 
 /// The numbers that a load at \p Offset may find in a constant, by their place.
 static std::map<int64_t, uint64_t> readTable(Value *Root, const Linear &Offset,
-                                             LoadInst &Load) {
+                                             Integer Stride, LoadInst &Load) {
   constexpr int64_t LargestTable = 1 << 14;
   std::map<int64_t, uint64_t> Entries;
   auto *Table = dyn_cast<GlobalVariable>(Root);
@@ -168,9 +168,7 @@ static std::map<int64_t, uint64_t> readTable(Value *Root, const Linear &Offset,
   const DataLayout &Layout = Load.getDataLayout();
   int64_t Last = Layout.getTypeAllocSize(Table->getValueType()) -
                  Layout.getTypeStoreSize(Load.getType());
-  Integer Stride = 0;
-  for (const Linear::Term &T : Offset.Terms)
-    Stride = gcd(Stride, abs(T.second));
+
   if (Last > LargestTable || Stride > LargestTable)
     return Entries;
   for (auto At = int64_t(Offset.Constant -
@@ -186,7 +184,8 @@ static std::map<int64_t, uint64_t> readTable(Value *Root, const Linear &Offset,
 
 Linear Interpreter::readUnknown(const Access &A, LoadInst &Load) {
   Linear Offset = getExact(Now, A.Offset, true);
-  std::map<int64_t, uint64_t> Table = readTable(A.Root, Offset, Load);
+  std::map<int64_t, uint64_t> Table =
+      readTable(A.Root, Offset, Facts.getStride(Offset), Load);
   bool IsByte = Load.getType()->isIntegerTy(8);
   Linear Found =
       makeOpaque(Load, !IsByte && Table.empty() && readsAsSigned(&Load));
@@ -219,7 +218,8 @@ void Interpreter::touchMemory(Instruction &I) {
   if (auto Other = Wanted.WritesElsewhere.find(&I);
       Other != Wanted.WritesElsewhere.end())
     for (auto [C, Held] : zip_equal(Cells, Memory))
-      if (Other->second == Claims::Anything || !isa<AllocaInst>(C.Root))
+      if (Other->second == Claims::Anything ||
+          !isa<AllocaInst, GlobalVariable>(C.Root))
         Held.reset();
   for (unsigned Index : AccessesOf.lookup(&I)) {
     const Access &A = Wanted.Accesses[Index];

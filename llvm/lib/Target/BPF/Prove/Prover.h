@@ -58,7 +58,7 @@ struct Claims {
   /// The offsets of pointers, each with the extent of its object. Small steps
   /// do not take one round the address space.
   DenseMap<const Value *, Value *> Offsets;
-  enum Reach : uint8_t { NoLocalVariable, Anything };
+  enum Reach : uint8_t { NoVariable, Anything };
   /// The instructions that may write more than their accesses say.
   DenseMap<const Instruction *, Reach> WritesElsewhere;
 };

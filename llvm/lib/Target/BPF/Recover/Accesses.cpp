@@ -88,6 +88,23 @@ static bool isWholeLength(Instruction &I, PointerKinds &Kinds) {
          Kinds.getKind(I.getOperand(0)) == PointerKind::Context;
 }
 
+void bpf::unifyWholeLength(Function &F) {
+  PointerKinds Kinds;
+  SmallVector<Instruction *> Loads;
+  for (Instruction &I : instructions(F)) {
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && mayMovePacket(*Call))
+      return;
+    if (isa<LoadInst>(I) && !I.isVolatile() && isWholeLength(I, Kinds))
+      Loads.push_back(&I);
+  }
+  if (Loads.size() < 2)
+    return;
+  Instruction *First = Loads[0]->clone();
+  First->insertBefore(F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (Instruction *Load : Loads)
+    Load->replaceAllUsesWith(First);
+}
+
 void bpf::findAccesses(Function &F, prove::Claims &Found,
                        function_ref<bool(Access &)> Locate) {
   auto Add = [&](Access A) {
@@ -108,7 +125,7 @@ void bpf::findAccesses(Function &F, prove::Claims &Found,
       if (mayMovePacket(*Call) ||
           is_contained({MapUpdate, MapDelete, TakeSpinLock, SpinUnlock},
                        *getHelperNumber(*Call)))
-        Found.WritesElsewhere[&I] = prove::Claims::NoLocalVariable;
+        Found.WritesElsewhere[&I] = prove::Claims::NoVariable;
     } else if (isFixedMemCmp(I)) {
       for (unsigned Side : {0, 1})
         Add({&I.getOperandUse(Side), nullptr, nullptr, I.getOperand(2), nullptr,

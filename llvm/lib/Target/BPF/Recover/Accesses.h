@@ -22,6 +22,9 @@ namespace bpf {
 
 bool mayMovePacket(const CallBase &Call);
 
+/// Loads `skb->len` once, if nothing can change it.
+void unifyWholeLength(Function &F);
+
 /// \p Locate fills in where an access goes, or returns false.
 void findAccesses(Function &F, prove::Claims &Found,
                   function_ref<bool(prove::Access &)> Locate);

@@ -20,6 +20,8 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -46,7 +48,7 @@ struct Address {
 class Splitter {
 public:
   Splitter(Function &F, SplitPointers &Result)
-      : F(F), Layout(F.getDataLayout()), Result(Result),
+      : F(F), Layout(F.getDataLayout()), Dominators(F), Result(Result),
         B(F.getContext(), InstSimplifyFolder(Layout)) {}
 
   void addPacket(const PacketBounds &Packet);
@@ -54,9 +56,10 @@ public:
 
 private:
   Value *getExtent(Value *Root);
-  bool isNeverNull(Value *Root) const {
+  bool isNeverNull(Value *Root, Instruction &At) const {
     return isa<AllocaInst, GlobalVariable>(Root) ||
-           Result.PacketEnds.contains(Root);
+           Result.PacketEnds.contains(Root) ||
+           isKnownNonZero(Root, {Layout, &Dominators, nullptr, &At});
   }
   /// Nothing for a value that has not been reached yet.
   std::optional<Address> find(Value *V);
@@ -68,6 +71,7 @@ private:
 
   Function &F;
   const DataLayout &Layout;
+  DominatorTree Dominators;
   SplitPointers &Result;
   IRBuilder<InstSimplifyFolder> B;
   DenseMap<Value *, Address> Addresses;
@@ -130,7 +134,7 @@ std::optional<Address> Splitter::inferChoice(Instruction &I) {
       return Address();
     Common = Common ? Common : Next;
   }
-  if (Common && Common->Root && MayBeNull && !isNeverNull(Common->Root))
+  if (Common && Common->Root && MayBeNull && !isNeverNull(Common->Root, I))
     return Address();
   if (MayBeNull || any_of(I.operand_values(),
                           [&](Value *V) { return Nullable.contains(V); }))
@@ -254,6 +258,12 @@ void Splitter::run() {
       for (auto [Choice, From] : zip(Phi->operand_values(), Phi->blocks()))
         cast<PHINode>(Offsets[I])->addIncoming(getOffset(Choice), From);
 
+  for (Instruction *I : Order)
+    if (auto *Test = dyn_cast<ICmpInst>(I))
+      rewrite(*Test);
+  for (Instruction *I : Derived)
+    if (!Addresses[I].Times)
+      I->replaceAllUsesWith(Offsets[I]);
   findAccesses(F, Result.Claims, [&](prove::Access &A) {
     Address Where = find(A.Pointer->get()).value_or(Address());
     A.Root = Where.Root;
@@ -262,17 +272,12 @@ void Splitter::run() {
     A.IsInPacket = Result.PacketEnds.contains(A.Root);
     return A.Extent;
   });
-  for (Instruction *I : Order)
-    if (auto *Test = dyn_cast<ICmpInst>(I))
-      rewrite(*Test);
-  for (Instruction *I : Derived)
-    if (!Addresses[I].Times)
-      I->replaceAllUsesWith(Offsets[I]);
 }
 
 SplitPointers bpf::splitPointers(Function &F,
                                  const std::optional<ProgramKind> &Kind) {
   SplitPointers Result;
+  unifyWholeLength(F);
   Splitter Pointers(F, Result);
   if (Kind)
     for (const PacketBounds &Packet : unifyPacketBounds(F, *Kind))
