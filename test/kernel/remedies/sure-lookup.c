@@ -1,6 +1,6 @@
 // A lookup in an array cannot fail if its key is below the number of entries.
 //
-// RUN: %bpf-cc -DKEY=3 %s | kernel-run --returns 7
+// RUN: %bpf-cc -DKEY=0 %s | kernel-run --returns 7
 // RUN: %bpf-cc -DKEY=4 %s | kernel-run --rejected or_null
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

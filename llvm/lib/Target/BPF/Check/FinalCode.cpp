@@ -23,6 +23,7 @@
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Pass.h"
 
 using namespace llvm;
@@ -100,9 +101,15 @@ std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   Attempt Result;
   {
     raw_svector_ostream OS(Result.Output);
+    // A target machine holds on to the sections of the file that it is writing.
+    std::unique_ptr<TargetMachine> Other(TM.getTarget().createTargetMachine(
+        TM.getTargetTriple(), TM.getTargetCPU(), TM.getTargetFeatureString(),
+        TM.Options, TM.getRelocationModel(), TM.getCodeModel(),
+        TM.getOptLevel()));
     legacy::PassManager PM;
     PM.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
-    TM.CodeGenTargetMachineImpl::addPassesToEmitFile(PM, OS, nullptr, Type);
+    static_cast<CodeGenTargetMachineImpl &>(*Other)
+        .CodeGenTargetMachineImpl::addPassesToEmitFile(PM, OS, nullptr, Type);
     PM.run(M);
   }
   if (hasErrors(M))

@@ -20,6 +20,7 @@
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include <set>
@@ -32,6 +33,11 @@ STATISTIC(NumCured, "Programs that more kernels accept with remedies");
 using namespace llvm;
 using namespace llvm::bpf;
 using model::Fault;
+
+static cl::opt<unsigned>
+    LargeModule("bpf-large-module", cl::Hidden, cl::init(100000),
+                cl::desc("BPF: the instructions from which a module is too "
+                         "slow to compile twice"));
 
 /// What may help against a fault, the cheapest first.
 static SmallVector<Remedy> getRemedies(const Finding &Found,
@@ -244,7 +250,7 @@ static bool mayOpenTooManyBranches(Function &F) {
 }
 
 bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
-  constexpr unsigned LargeModule = 100000;
+
   if (M.getInstructionCount() < LargeModule)
     return false;
   StringSet<> Proved;

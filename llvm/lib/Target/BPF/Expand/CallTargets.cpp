@@ -60,6 +60,9 @@ static bool addSources(Value *V, ValueSet &Sources) {
     Sources.insert(cast<User>(V)->getOperand(0));
     return true;
   }
+  // As in barrier_var().
+  if (Call && Call->isInlineAsm())
+    Sources.insert_range(Call->args());
   // A small struct is passed as an array of integers.
   if (isa<ExtractValueInst, InsertValueInst, ConstantAggregate>(V))
     Sources.insert_range(cast<User>(V)->operand_values());
@@ -115,7 +118,8 @@ static void addStoredValues(LoadInst &Load, ValueSet &Sources) {
 }
 
 void CallTargetFinder::addKeptHelpers(Constant *C) {
-  if (uint64_t Number; match(C, m_IntToPtr(m_ConstantInt(Number))))
+  if (uint64_t Number;
+      match(C, m_IntToPtr(m_ConstantInt(Number))) && isUInt<32>(Number))
     KeptNumbers.insert(Number);
   else if (isa<ConstantAggregate>(C))
     for (Value *Member : C->operand_values())
@@ -183,8 +187,8 @@ CallTargets CallTargetFinder::find(CallInst &Call) const {
   SmallSetVector<uint64_t, 8> Numbers = KeptNumbers;
   for (unsigned I = 0; I != Guesses.size(); ++I) {
     Value *V = Guesses[I];
-    if (uint64_t Number;
-        V->getType()->isIntegerTy(64) && match(V, m_ConstantInt(Number)))
+    if (uint64_t Number; V->getType()->isIntegerTy(64) &&
+                         match(V, m_ConstantInt(Number)) && isUInt<32>(Number))
       Numbers.insert(Number);
     else if (auto *Load = dyn_cast<LoadInst>(V))
       addStoredValues(*Load, Guesses);
