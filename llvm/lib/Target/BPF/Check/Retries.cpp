@@ -81,11 +81,18 @@ static SmallVector<Remedy> getRemedies(const Finding &Found,
   case Fault::UnsetStack:
     return {Remedy::Inline | Remedy::ClearArrays};
   case Fault::NullPointer:
+    // The optimizer drops a context that only a global function's type needs.
+    if (!Why.Callers.empty() && Found.Code.References.contains(*Why.At))
+      return {checksAtRunTime() ? Checks : Remedy::Inline};
+
     return {checksAtRunTime() || Found.Processed ? Checks : Remedy::None};
   case Fault::BadResult:
     return {Checks | Remedy::CheckResult};
-  case Fault::Lock:
   case Fault::StackDepth:
+    return {Remedy::ComputeLate, Remedy::Inline,
+            Remedy::Inline | Remedy::InlineGlobals};
+  case Fault::Lock:
+
   case Fault::CallDepth:
   case Fault::StackEscape:
   case Fault::GlobalSignature:

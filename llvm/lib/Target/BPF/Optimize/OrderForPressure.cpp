@@ -13,6 +13,7 @@
 #include "Optimize/OrderForPressure.h"
 #include "CORE/Relocation.h"
 #include "Kernel/Helpers.h"
+#include "Support/Remedies.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -296,12 +297,15 @@ static bool reorder(BasicBlock &BB, FunctionAnalysisManager &FAM) {
     return false;
   Graph.addDependences(FAM.getResult<AAManager>(*BB.getParent()));
   Order Best;
+  // Where one call is the worst point in any order, the others count too.
+  bool MustBeLazy = needs(*BB.getParent(), Remedy::ComputeLate);
   for (bool IsLazy : {false, true}) {
     Scheduler S(Graph.Nodes);
     for (unsigned Index : Graph.Source)
-      if (!IsLazy || keepsItsPlace(*Graph.Nodes[Index].I))
+      if (const Instruction &I = *Graph.Nodes[Index].I;
+          !IsLazy || keepsItsPlace(I) || (MustBeLazy && isa<LoadInst>(I)))
         S.demand(Index);
-    if (int Excess = Graph.getExcess(S.Steps); Excess < Least) {
+    if (int Excess = Graph.getExcess(S.Steps); Excess < Least || MustBeLazy) {
       Least = Excess;
       Best = std::move(S.Steps);
     }

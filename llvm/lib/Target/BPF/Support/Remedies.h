@@ -46,7 +46,9 @@ enum class Remedy : unsigned {
   /// The verifier forgets numbers where paths meet, so that it sees one path.
   /// This needs CountRounds.
   ForgetAtJoins = 1 << 10,
-  LLVM_MARK_AS_BITMASK_ENUM(ForgetAtJoins)
+  /// Each value is computed when it is first needed, which saves spills.
+  ComputeLate = 1 << 11,
+  LLVM_MARK_AS_BITMASK_ENUM(ComputeLate)
 };
 
 bool needs(const Function &F, Remedy Wanted);
