@@ -86,7 +86,7 @@ static void addBPFArguments(SmallVectorImpl<const char *> &Arguments,
   if (Line.HasOwnName && !Line.ChoosesSystemHeaders)
     Added.append({"-Xclang", "-internal-isystem", "-Xclang",
                   Saver.save(findHeaders()).data(), "-Xclang", "-idirafter",
-                  "-Xclang", "/usr/include/" BPF_MULTIARCH});
+                  "-Xclang", ("/usr/include/" BPF_MULTIARCH)});
   if (!Line.StopsBeforeLinking) {
     tellLinker(Line.BackendOptions);
     // The driver does not know that the linker uses them.

@@ -12,10 +12,9 @@
 #ifndef LLVM_CLANG_DRIVER_IDENTITY_H
 #define LLVM_CLANG_DRIVER_IDENTITY_H
 
-namespace llvm {
-class raw_ostream;
+#include "llvm/Support/raw_ostream.h"
 
-namespace bpf::driver {
+namespace llvm::bpf::driver {
 
 void printVersion(raw_ostream &OS);
 
@@ -25,7 +24,6 @@ void printHelp(raw_ostream &OS);
 /// Makes a crash dump name the backend.
 void claimCrashReports();
 
-} // namespace bpf::driver
-} // namespace llvm
+} // namespace llvm::bpf::driver
 
 #endif // LLVM_CLANG_DRIVER_IDENTITY_H

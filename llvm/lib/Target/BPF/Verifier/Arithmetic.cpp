@@ -265,6 +265,17 @@ Number model::compute(Slot I, const Number &L, const Number &R,
     break;
   case AluOp::Div:
   case AluOp::Mod:
+    if (IsTracked && Kernel.has(Capability::BoundedDivisionByZero)) {
+      // BPF defines these cases.
+      Number Zero = Number::exactly(0);
+      if (!Operand.Ones)
+        return Op == AluOp::Div ? Zero
+                                : Compute(AluOp::Add, false, L, Zero, Kernel);
+      if (I.Off && L.isConstant() &&
+          Operand.Ones == (Is32Bit ? UINT32_MAX : UINT64_MAX))
+        return Op == AluOp::Div ? Compute(AluOp::Sub, false, Zero, L, Kernel)
+                                : Zero;
+    }
     IsTracked &= Operand.Ones && Kernel.has(Capability::BoundedDivision);
     break;
   default:

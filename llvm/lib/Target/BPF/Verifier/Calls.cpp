@@ -105,7 +105,9 @@ bool Walker::getParameters(unsigned Function,
     const Types::Type &T = Own.stripped(M.Type);
     const Types::Type &Pointee = Own.stripped(T.Referent);
     Parameter &P = Found.emplace_back();
-    if (IsTagged("arg:arena")) {
+    if (IsTagged("arg:arena") ||
+        (T.isPointer() && Own.hasTypeTag(T.Referent, "arena") &&
+         has(Capability::ArenaTypeTags))) {
       P.Takes = Parameter::Arena;
     } else if (T.isInteger()) {
       continue;
@@ -113,6 +115,8 @@ bool Walker::getParameters(unsigned Function,
       return Refuse("takes '" + M.Name + "', which is no number or pointer");
     } else if (StringRef Context = getContextName(Kind.Type);
                IsTagged("arg:ctx") ||
+               (Kind.Type == ProgramType::Kprobe &&
+                Pointee.Name == "bpf_user_pt_regs_t") ||
                (!Context.empty() &&
                 (Pointee.Name == Context || Own[T.Referent].Name == Context))) {
       P.Takes = Parameter::Context;

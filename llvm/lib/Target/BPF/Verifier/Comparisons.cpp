@@ -102,7 +102,14 @@ static bool alwaysHolds(Condition Test, const Number &L, const Number &R,
 
 static bool isImpossible(Condition Test, Number L, Number R,
                          KernelVersion Kernel) {
+  if (Test.Op == JumpOp::Ne)
+    L.tightenFully();
+  if (Test.Op == JumpOp::Ne && alwaysHolds(Test.negated(), L, R, Kernel))
+    return true;
   assume(Test, L, R, Kernel);
+  L.tightenFully();
+  R.tightenFully();
+
   return L.Wide.isEmpty() || L.Low.isEmpty() || R.Wide.isEmpty() ||
          R.Low.isEmpty();
 }

@@ -62,10 +62,12 @@ bool Walker::checkPacket(const Access &A) {
                 "points into the packet, which " + getName(Kind.Type) +
                     " programs cannot write");
   int64_t Offset = Pointer.Offset + A.Offset;
-  if (Pointer.Range.Wide.SMin < 0 || Offset < 0)
+  if (Offset < 0 || Pointer.Range.Wide.SMin <
+                        (has(Capability::NegativePacketOffsets) ? -Offset : 0))
     return fail(Fault::PacketBounds, A.Base,
                 "may point before the part of the packet that was checked");
-  if (Offset + A.Size <= Pointer.Extent)
+  if (Offset + A.Size + std::min<int64_t>(Pointer.Range.Wide.SMax, 0) <=
+      Pointer.Extent)
     return true;
   if (Pointer.Range.Wide.UMax + Offset > MaxPacketOffset)
     return fail(Fault::PacketOffset, A.Base,
@@ -210,6 +212,9 @@ bool Walker::access(const Access &A, Value &Data) {
   case ValueKind::FlowKeys:
     return checkMemory(A);
   case ValueKind::Context:
+    if (Kind.Type == ProgramType::Syscall && !Pointer.Range.isConstant() &&
+        has(Capability::VariableSyscallOffsets))
+      return checkBounds(A, UINT16_MAX, "the context");
     if (!checkUnmoved(A.Base))
       return false;
     if (is_contained(

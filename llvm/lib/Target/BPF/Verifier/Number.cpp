@@ -84,6 +84,54 @@ void Number::tighten() {
   limitByBits(Low, Known);
 }
 
+/// Where both readings wrap, they overlap in two pieces, of which one may be
+/// empty.
+template <typename Half> static void dropEmptyPiece(Half &Range) {
+  using Unsigned = typename Half::Unsigned;
+  if (Range.SMin >= 0 || Range.SMax < 0)
+    return;
+  if (Range.UMax < Unsigned(Range.SMin))
+    Range.limitUnsigned(0, Range.SMax);
+  else if (Range.UMin > Unsigned(Range.SMax))
+    Range.limitUnsigned(Range.SMin, -1);
+}
+
+/// The least number from \p Start on whose lower half is on the arc.
+static uint64_t findOnArc(uint64_t Start, uint32_t First, uint32_t Last) {
+  uint32_t Low = Start;
+  return Low - First <= Last - First
+             ? Start
+             : SaturatingAdd<uint64_t>(Start, First - Low);
+}
+
+/// The least number from \p Start on that has the bits, or else \p Start.
+static uint64_t findWithBits(uint64_t Start, Bits Known) {
+  uint64_t Found = Known.getMax();
+  if (Found < Start)
+    return Start;
+  for (uint64_t Open = Known.Mask; Open; Open -= bit_floor(Open))
+    if (Found - bit_floor(Open) >= Start)
+      Found -= bit_floor(Open);
+  return Found;
+}
+
+void Number::tightenFully() {
+  if (isConstant() || isUnbounded())
+    return;
+  dropEmptyPiece(Low);
+  dropEmptyPiece(Wide);
+  using Arc = std::pair<uint32_t, uint32_t>;
+  for (auto [First, Last] : {Arc(Low.UMin, Low.UMax), Arc(Low.SMin, Low.SMax)})
+    Wide.limitUnsigned(findOnArc(Wide.UMin, First, Last),
+                       ~findOnArc(~Wide.UMax, ~Last, ~First));
+  if (Wide.UMin != Known.Ones || Wide.UMax != Known.getMax())
+    Wide.limitUnsigned(
+        findWithBits(Wide.UMin, Known),
+        ~findWithBits(~Wide.UMax, {~Known.getMax(), Known.Mask}));
+  if (!Wide.isEmpty() && !Low.isEmpty())
+    tighten();
+}
+
 void Number::truncate(unsigned Bytes) {
   if (fitsIn(Bytes))
     return;

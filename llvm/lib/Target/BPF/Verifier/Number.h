@@ -111,6 +111,8 @@ struct Number {
 
   /// Lets the bits and the bounds learn from each other.
   void tighten();
+  /// The same, as far as the newest kernels take it.
+  void tightenFully();
   void truncate(unsigned Bytes);
   void signExtend(unsigned Bytes);
 };

@@ -198,7 +198,8 @@ bool Walker::writeStack(const Access &A, Value &Data) {
     spill(S, A.Size, Data);
     return true;
   }
-  if (Span->Begin % SlotSize == 0 && getMode(I) != AccessMode::Atomic &&
+  if (Span->Begin % SlotSize == 0 &&
+      (getMode(I) != AccessMode::Atomic || I.Imm == StoreRelease) &&
       isTracked(Data, IsImmediate)) {
     if (A.Base != FramePointer &&
         !has(Capability::PrecisionThroughStackPointers))
