@@ -34,3 +34,22 @@ long test_through_barrier(void) {
   }
   return sum;
 }
+
+union Word {
+  double real;
+  Copier copy;
+};
+
+static __attribute__((noinline)) long call_variadic(int count, ...) {
+  __builtin_va_list list;
+  __builtin_va_start(list, count);
+  union Word word = __builtin_va_arg(list, union Word);
+  __builtin_va_end(list);
+  int from = 40, to = 0;
+  return word.copy(&to, 4, &from) * 100 + to;
+}
+
+long test_in_a_union(void) {
+  return call_variadic(
+      1, (union Word){.copy = choices[1] ? probe_read_kernel : add});
+}

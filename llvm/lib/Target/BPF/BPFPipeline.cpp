@@ -14,6 +14,7 @@
 #include "CORE/LowerIntrinsics.h"
 #include "Check/FinalCode.h"
 #include "Emit/Emit.h"
+#include "Expand/CallTargets.h"
 #include "Expand/Expansions.h"
 #include "ISel/CutLongBlocks.h"
 #include "ISel/ISel.h"
@@ -63,6 +64,7 @@ static void joinOptimizer(PassBuilder &PB) {
     MPM.addPass(LowerCOREPass());
     add(MPM, RemoveStackSavesPass());
     MPM.addPass(ReplaceRuntimePass());
+    MPM.addPass(NoteHelperValuesPass());
   });
   PB.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &MPM, auto...) { add(MPM, InsertBarriersPass()); });

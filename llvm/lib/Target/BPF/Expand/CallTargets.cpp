@@ -117,31 +117,65 @@ static void addStoredValues(LoadInst &Load, ValueSet &Sources) {
     }
 }
 
-void CallTargetFinder::addKeptHelpers(Constant *C) {
+using NumberSet = SmallSetVector<uint64_t, 8>;
+static constexpr StringLiteral NotedHelpers = "bpf.helper.values";
+
+static void addKeptHelpers(Constant *C, NumberSet &Numbers) {
   if (uint64_t Number;
       match(C, m_IntToPtr(m_ConstantInt(Number))) && isUInt<32>(Number))
-    KeptNumbers.insert(Number);
+    Numbers.insert(Number);
   else if (isa<ConstantAggregate>(C))
     for (Value *Member : C->operand_values())
-      addKeptHelpers(cast<Constant>(Member));
+      addKeptHelpers(cast<Constant>(Member), Numbers);
 }
 
-CallTargetFinder::CallTargetFinder(Module &M) {
+/// As the variables are by which libbpf's headers declare helpers.
+static bool isOnlyCalled(const GlobalVariable &Variable) {
+  return all_of(Variable.users(), [](const User *Load) {
+    return isa<LoadInst>(Load) && all_of(Load->uses(), [](const Use &U) {
+             const auto *Call = dyn_cast<CallBase>(U.getUser());
+             return Call && Call->isCallee(&U);
+           });
+  });
+}
+
+static NumberSet findKeptHelpers(Module &M, bool SkipsDeclarations) {
+  NumberSet Numbers;
   for (GlobalVariable &Variable : M.globals())
-    if (Variable.hasInitializer() && !Variable.use_empty())
-      addKeptHelpers(Variable.getInitializer());
-  for (Function &F : M) {
-    if (F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true))
-      Escaping[F.getFunctionType()].push_back(&F);
+    if (Variable.hasInitializer() && !Variable.use_empty() &&
+        !(SkipsDeclarations && isOnlyCalled(Variable)))
+      addKeptHelpers(Variable.getInitializer(), Numbers);
+  for (Function &F : M)
     for (Instruction &I : instructions(F)) {
       auto *Call = dyn_cast<CallBase>(&I);
       if (isa<CmpInst>(I) || (Call && getHelperNumber(*Call)))
         continue;
       for (Value *Operand : I.operand_values())
         if (auto *C = dyn_cast<Constant>(Operand))
-          addKeptHelpers(C);
+          addKeptHelpers(C, Numbers);
     }
-  }
+  return Numbers;
+}
+
+PreservedAnalyses NoteHelperValuesPass::run(Module &M,
+                                            ModuleAnalysisManager &) {
+  LLVMContext &Ctx = M.getContext();
+  for (uint64_t Number : findKeptHelpers(M, /*SkipsDeclarations=*/true))
+    M.getOrInsertNamedMetadata(NotedHelpers)
+        ->addOperand(MDNode::get(Ctx, ConstantAsMetadata::get(ConstantInt::get(
+                                          Type::getInt32Ty(Ctx), Number))));
+  return PreservedAnalyses::all();
+}
+
+CallTargetFinder::CallTargetFinder(Module &M)
+    : KeptNumbers(findKeptHelpers(M, /*SkipsDeclarations=*/false)) {
+  if (const NamedMDNode *Noted = M.getNamedMetadata(NotedHelpers))
+    for (const MDNode *Node : Noted->operands())
+      KeptNumbers.insert(
+          mdconst::extract<ConstantInt>(Node->getOperand(0))->getZExtValue());
+  for (Function &F : M)
+    if (F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true))
+      Escaping[F.getFunctionType()].push_back(&F);
 }
 
 CallTargets CallTargetFinder::find(CallInst &Call) const {

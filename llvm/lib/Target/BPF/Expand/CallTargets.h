@@ -14,6 +14,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PassManager.h"
 
 namespace llvm::bpf {
 
@@ -26,14 +27,18 @@ struct CallTargets {
   bool IsForeign = false;
 };
 
+/// Notes the helpers that are used as values, before the optimiser makes plain
+/// integers of their addresses.
+struct NoteHelperValuesPass : PassInfoMixin<NoteHelperValuesPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &);
+};
+
 class CallTargetFinder {
 public:
   explicit CallTargetFinder(Module &M);
   CallTargets find(CallInst &Call) const;
 
 private:
-  void addKeptHelpers(Constant *C);
-
   /// The functions whose addresses are taken.
   DenseMap<FunctionType *, SmallVector<Function *>> Escaping;
   /// The numbers that the module stores or passes on as pointers.
