@@ -122,18 +122,18 @@ bool FinalCode::doFinalization(Module &M) {
   if (HasPrograms && !hasErrors(M)) {
     std::shared_ptr<const Examination> Findings =
         examine(Output, /*IsTrial=*/false);
-    StringSet<> Proved;
+    Insights Learnt;
     if (MayRetry)
       if (std::optional<Attempt> Better = retry(
               {Bitcode, M.getModuleIdentifier()}, *Findings,
               [&](Module &Again, bool IsTrial) {
                 return compileAgain(Again, IsTrial);
               },
-              Proved)) {
+              Learnt)) {
         Output = std::move(Better->Output);
         Findings = std::move(Better->Findings);
       }
-    reportFindings(M, *Findings, Proved);
+    reportFindings(M, *Findings, Learnt);
     for (const explain::Message &Said : UnsetBytes)
       warn(M, Said);
   }

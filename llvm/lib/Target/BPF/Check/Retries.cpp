@@ -116,8 +116,8 @@ struct Patient {
 
 class Retries {
 public:
-  Retries(MemoryBufferRef Bitcode, Compiler Compile, StringSet<> &Proved)
-      : Bitcode(Bitcode), Compile(Compile), Proved(Proved) {}
+  Retries(MemoryBufferRef Bitcode, Compiler Compile, Insights &Learnt)
+      : Bitcode(Bitcode), Compile(Compile), Learnt(Learnt) {}
   /// Leaves the patients that a remedy has helped.
   void treat();
   /// Returns the functions that the patients use.
@@ -129,7 +129,7 @@ public:
 private:
   MemoryBufferRef Bitcode;
   Compiler Compile;
-  StringSet<> &Proved;
+  Insights &Learnt;
 };
 
 /// The first compilation has said all that there is to say.
@@ -211,7 +211,7 @@ std::optional<Attempt> Retries::compile(bool IsTrial) {
   std::optional<Attempt> Result = Compile(*M, IsTrial);
   for (const Patient &P : Patients)
     if (const Function *Root = M->getFunction(P.Name); Root && isProved(*Root))
-      Proved.insert(P.Name);
+      Learnt.Proved.insert(P.Name);
   return Result;
 }
 
@@ -237,9 +237,13 @@ void Retries::treat() {
   while (any_of(Patients, [](const Patient &P) { return P.IsInTreatment; })) {
     ++NumRounds;
     std::optional<Attempt> Trial = compile(/*IsTrial=*/true);
-    for (Patient &P : Patients)
-      if (P.IsInTreatment)
-        P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
+    for (Patient &P : Patients) {
+      if (!P.IsInTreatment)
+        continue;
+      if (Trial && P.Current == (Remedy::Inline | Remedy::CheckAccesses))
+        Learnt.Guarded[P.Name] = Trial->Findings;
+      P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
+    }
   }
   erase_if(Patients, [](const Patient &P) { return P.Best == Remedy::None; });
 }
@@ -260,8 +264,8 @@ bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
 
   if (M.getInstructionCount() < LargeModule)
     return false;
-  StringSet<> Proved;
-  Retries Ward(Bitcode, Compile, Proved);
+  Insights Learnt;
+  Retries Ward(Bitcode, Compile, Learnt);
   for (Function &F : M)
     if (F.hasSection() && !F.isDeclaration() && mayOpenTooManyBranches(F))
       Ward.Patients.push_back(
@@ -272,8 +276,8 @@ bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
 
 std::optional<Attempt> bpf::retry(MemoryBufferRef Bitcode,
                                   const Examination &First, Compiler Compile,
-                                  StringSet<> &Proved) {
-  Retries Ward(Bitcode, Compile, Proved);
+                                  Insights &Learnt) {
+  Retries Ward(Bitcode, Compile, Learnt);
   for (const Finding &F : First.getFindings())
     if (!F.Rejections.empty()) {
       Ward.Patients.push_back(

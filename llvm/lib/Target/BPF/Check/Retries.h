@@ -25,6 +25,15 @@ struct Attempt {
   std::shared_ptr<const Examination> Findings;
 };
 
+/// What the attempts have shown of programs, even if they still do not load.
+struct Insights {
+  /// Those whose accesses are in bounds.
+  StringSet<> Proved;
+  /// The attempt in which only unproved accesses were left to the verifier. A
+  /// fault there is the program's, where the first may have been ours.
+  StringMap<std::shared_ptr<const Examination>> Guarded;
+};
+
 /// Compiles a module to its end. Returns nothing after an error.
 using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
 
@@ -34,10 +43,9 @@ using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
 bool treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile);
 
 /// \p Bitcode is the module as the code generator first got it. Returns an
-/// attempt that loads in more places than \p First, and in no fewer. \p Proved
-/// gets the programs whose accesses were shown to be in bounds.
+/// attempt that loads in more places than \p First, and in no fewer.
 std::optional<Attempt> retry(MemoryBufferRef Bitcode, const Examination &First,
-                             Compiler Compile, StringSet<> &Proved);
+                             Compiler Compile, Insights &Learnt);
 
 } // namespace bpf
 } // namespace llvm

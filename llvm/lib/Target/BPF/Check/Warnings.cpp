@@ -137,16 +137,30 @@ static explain::Message explainFinding(const Finding &F,
   return Said;
 }
 
+static explain::Message explainBest(const Finding &F, const Rejection &R,
+                                    const Insights &Learnt,
+                                    explain::Sources &Source) {
+  bool IsProved = Learnt.Proved.contains(F.Code.Name);
+  explain::Message First = explainFinding(F, R.Why, IsProved, Source);
+  std::shared_ptr<const Examination> Later = Learnt.Guarded.lookup(F.Code.Name);
+  const Finding *Again = Later ? Later->find(F.Code.Name) : nullptr;
+  if (!Again || !Again->IsRejectedByAll ||
+      Again->Rejections[0].Why.NeedsOtherSettings)
+    return First;
+  explain::Sources LaterSource(Later->getObject());
+  explain::Message Second =
+      explainFinding(*Again, Again->Rejections[0].Why, IsProved, LaterSource);
+  return Second.Where.isOnLineOf(First.Where) ? First : Second;
+}
+
 void bpf::reportFindings(const Module &M, const Examination &Findings,
-                         const StringSet<> &Proved) {
+                         const Insights &Learnt) {
   explain::Sources Source(Findings.getObject());
   explain::Report Report;
   for (const Finding &F : Findings.getFindings()) {
     if (const Rejection *R = chooseRejection(F))
-      Report.add(
-          explainFinding(F, R->Why, Proved.contains(F.Code.Name), Source),
-          F.Code.Name,
-          F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
+      Report.add(explainBest(F, *R, Learnt, Source), F.Code.Name,
+                 F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
     remarkOnWork(M, F);
   }
   for (const explain::Message &Said : Report.takeMessages())

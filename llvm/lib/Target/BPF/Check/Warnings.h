@@ -12,7 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_CHECK_WARNINGS_H
 #define LLVM_LIB_TARGET_BPF_CHECK_WARNINGS_H
 
-#include "Check/Examination.h"
+#include "Check/Retries.h"
 #include "Explain/Message.h"
 
 namespace llvm {
@@ -27,7 +27,7 @@ StringSet<> findExemptFunctions(const Module &M);
 
 /// The programs called \p Proved keep their accesses in bounds.
 void reportFindings(const Module &M, const Examination &Findings,
-                    const StringSet<> &Proved);
+                    const Insights &Learnt);
 /// Prints \p Said as a warning, or under -bpf-verify=error as an error.
 void warn(const Module &M, const explain::Message &Said);
 

@@ -329,8 +329,7 @@ Message Explainer::run() {
   Said.IsWrongResult = Result.Kind == Fault::MisjudgedCallback;
   if (!Result.At)
     return Said;
-  if (Result.Kind == Fault::NullPointer && isAlu(Code.Code[*Result.At]) &&
-      Code.getLineAt(*Result.At) == Code.getLineAt(Culprit.Source))
+  if (Result.Kind == Fault::NullPointer && isAlu(Code.Code[*Result.At]))
     Said.Where = getPlace(findAccessThrough(Code, *Result.At));
   if (Result.Subject)
     Said.Text = getSubject() + " " + Said.Text;
