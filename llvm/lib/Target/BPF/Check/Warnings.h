@@ -25,7 +25,7 @@ bool checksPrograms();
 /// The functions with `__attribute__((annotate("bpf-no-verify")))`.
 StringSet<> findExemptFunctions(const Module &M);
 
-/// The programs called \p Proved keep their accesses in bounds.
+/// Warns of each rejection, and says so where \p Learnt shows the source safe.
 void reportFindings(const Module &M, const Examination &Findings,
                     const Insights &Learnt);
 /// Prints \p Said as a warning, or under -bpf-verify=error as an error.

@@ -315,11 +315,18 @@ static unsigned findAccessThrough(const Program &Code, unsigned Sum) {
   for (unsigned At = Sum + 1; At < Code.Functions[Code.getFunctionAt(Sum)].End;
        ++At) {
     Slot I = Code.Code[At];
+    bool IsLoad = getClass(I) == OpClass::Ldx;
+    if (isJump(I)) {
+      // A callee may take the address, and the rest is another block's.
+      break;
+    }
     if (isAlu(I) && hasSourceRegister(I) && Copies >> I.Src & 1)
       Copies |= 1 << I.Dst;
-    else if (!isAlu(I) && !isJump(I) && getClass(I) != OpClass::Ld &&
-             Copies >> (getClass(I) == OpClass::Ldx ? I.Src : I.Dst) & 1)
+    else if (!isAlu(I) && getClass(I) != OpClass::Ld &&
+             Copies >> (IsLoad ? I.Src : I.Dst) & 1)
       return At;
+    else if (IsLoad)
+      Copies &= ~(1 << I.Dst);
   }
   return Sum;
 }

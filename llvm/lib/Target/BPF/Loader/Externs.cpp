@@ -42,7 +42,7 @@ static Reference resolveKfunc(Context &Ctx, const ElfFile::Symbol &S,
   Result.KernelType = Kernel->find(Name, BTF::BTF_KIND_FUNC);
   if (!Result.KernelType) {
     // It may be a module's.
-    if (!S.IsWeak && getKfuncTraits(Name, Ctx.Given.Kernel))
+    if (!S.IsWeak)
       return Result;
     return absent(Ctx, S, "the kernel has no function '" + Name + "'");
   }

@@ -70,6 +70,11 @@ bool Walker::passObject(unsigned Register, StringRef Structure) {
            failKind(Register, "a pointer to a '" + Structure + "'");
   if (V.is(ValueKind::Map) && Structure == "bpf_map")
     return true;
+  if (Structure.empty() && V.has(Value::Allocated) && V.has(Value::PerCpu))
+    return true;
+  // A tracing program has the kernel's own view of a packet.
+  if (Structure == "__sk_buff" && V.is(ValueKind::Object))
+    Structure = "sk_buff";
   if (V.is(ValueKind::Object) && V.Range.isZero() &&
       !V.has(Value::PerCpu | Value::UserMemory) &&
       (Structure.empty() || pointsTo(V, Structure)))

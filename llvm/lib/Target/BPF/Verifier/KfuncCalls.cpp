@@ -70,6 +70,9 @@ bool Walker::passGraphArgument(const Kfunc &F, unsigned Register, bool IsRoot,
   if (!F.Name.contains("_push_") && !F.Name.contains("_add"))
     return true;
   uint32_t Owned = V.Reference;
+  // The call is walked again after each round of its callback.
+  if (!Owned && V.has(Value::NonOwning) && Now.top().CallbackRounds)
+    return true;
   if (!Owned)
     return fail(Fault::BadArgument, Register,
                 "is a node that the program does not own");

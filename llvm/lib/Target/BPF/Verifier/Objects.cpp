@@ -236,6 +236,8 @@ bool Walker::readArgument(const Access &A, const Types::Member &Argument,
                 "the argument '" + Argument.Name +
                     "' does not point to a structure, so it cannot be read");
 
+  if (Code.OpsStruct == "tcp_congestion_ops" && Table[Pointee].Name == "sock")
+    Pointee = Table.find("tcp_sock", BTF::BTF_KIND_STRUCT);
   Data = Value::pointer(ValueKind::Object, Pointee,
                         getTags(Table, T.Referent) & ~Value::Rcu);
   if (has(Capability::TrustedPointers) &&

@@ -69,6 +69,14 @@ bool Walker::releaseArgument(unsigned Register) {
     for (StackSlot &S : F.Stack)
       if (S.holds(ValueKind::Dynptr) && S.Held.Reference == Reference)
         S = {};
+  // A per-CPU object is freed only after the RCU section that gave it away.
+  if (V.has(Value::Allocated) && V.has(Value::PerCpu) && isInRcuSection())
+    Now.forEachValue([&](Value &Copy) {
+      if (Copy.Reference != Reference)
+        return;
+      Copy.Reference = 0;
+      Copy.Flags |= Value::Rcu;
+    });
   return release(Reference);
 }
 
