@@ -12,6 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_EXPAND_CALLTARGETS_H
 #define LLVM_LIB_TARGET_BPF_EXPAND_CALLTARGETS_H
 
+#include "Support/NumberSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PassManager.h"
@@ -42,7 +43,7 @@ private:
   /// The functions whose addresses are taken.
   DenseMap<FunctionType *, SmallVector<Function *>> Escaping;
   /// The numbers that the module stores or passes on as pointers.
-  SmallSetVector<uint64_t, 8> KeptNumbers;
+  NumberSetVector<uint64_t> KeptNumbers;
 };
 
 } // namespace llvm::bpf

@@ -16,6 +16,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_EXPAND_TABLEPLACES_H
 #define LLVM_LIB_TARGET_BPF_EXPAND_TABLEPLACES_H
 
+#include "Support/NumberSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
@@ -71,7 +72,7 @@ public:
   Value *emitIsInOtherMemory(IRBuilderBase &B, Value *Position) const;
 
 private:
-  using PositionSet = SmallSetVector<uint64_t, 8>;
+  using PositionSet = NumberSetVector<uint64_t>;
 
   TablePlaces(const DataLayout &DL, const TableOrigins &Origins)
       : DL(&DL), Origins(&Origins) {}

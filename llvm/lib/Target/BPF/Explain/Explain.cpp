@@ -311,22 +311,28 @@ void Explainer::noteCosts() {
 
 /// An address may be computed well before the access that it is for.
 static unsigned findAccessThrough(const Program &Code, unsigned Sum) {
+  constexpr unsigned Arguments = 0b111110;
   unsigned Copies = 1 << Code.Code[Sum].Dst;
   for (unsigned At = Sum + 1; At < Code.Functions[Code.getFunctionAt(Sum)].End;
        ++At) {
     Slot I = Code.Code[At];
-    bool IsLoad = getClass(I) == OpClass::Ldx;
-    if (isJump(I)) {
-      // A callee may take the address, and the rest is another block's.
-      break;
-    }
-    if (isAlu(I) && hasSourceRegister(I) && Copies >> I.Src & 1)
-      Copies |= 1 << I.Dst;
-    else if (!isAlu(I) && getClass(I) != OpClass::Ld &&
-             Copies >> (IsLoad ? I.Src : I.Dst) & 1)
-      return At;
-    else if (IsLoad)
+    auto IsCopy = [&](unsigned Register) { return Copies >> Register & 1; };
+    if (isJump(I, JumpOp::Call)) {
+      if (Copies & Arguments)
+        return At;
+      Copies &= ~1u;
+    } else if (isAlu(I)) {
+      if (hasSourceRegister(I) && IsCopy(I.Src))
+        Copies |= 1 << I.Dst;
+      else if (getAluOp(I) == AluOp::Mov)
+        Copies &= ~(1 << I.Dst);
+    } else if (getClass(I) == OpClass::Ldx || isWideLoad(I)) {
+      if (!isWideLoad(I) && IsCopy(I.Src))
+        return At;
       Copies &= ~(1 << I.Dst);
+    } else if (!isJump(I) && getClass(I) != OpClass::Ld && IsCopy(I.Dst)) {
+      return At;
+    }
   }
   return Sum;
 }

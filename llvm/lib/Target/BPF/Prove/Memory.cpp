@@ -11,6 +11,7 @@
 
 #include "Kernel/Helpers.h"
 #include "Prove/Interpreter.h"
+#include "Support/NumberSet.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -90,7 +91,7 @@ void Interpreter::addTerminators() {
       Scanned.insert(A.Root);
   size_t Most = Cells.size() + MostTerminators;
   for (const Access &A : Wanted.Accesses) {
-    SmallSetVector<int64_t, 4> Places;
+    NumberSetVector<int64_t> Places;
     const auto *Size = dyn_cast<ConstantInt>(A.Size);
     if (writesString(A) || (writesZeros(A) && Size))
       Places.insert(Size ? Size->getSExtValue() - 1 : 0);

@@ -14,6 +14,7 @@
 
 #include "Repair/AddressWeb.h"
 #include "Repair/Repairs.h"
+#include "Support/NumberSet.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -208,7 +209,7 @@ void ContextRepair::splitSelect(Instruction &Access, SelectInst &Select,
 
 /// Adds the values of \p V if it only chooses between constants and adds them.
 static bool enumerateConstants(Value *V, int64_t Added, unsigned Depth,
-                               SmallSetVector<int64_t, 8> &Found) {
+                               NumberSetVector<int64_t> &Found) {
   auto *I = dyn_cast<Instruction>(V);
   if (auto *C = dyn_cast<ConstantInt>(V))
     Found.insert(C->getSExtValue() + uint64_t(Added));
@@ -232,7 +233,7 @@ static bool enumerateConstants(Value *V, int64_t Added, unsigned Depth,
 
 std::optional<SmallVector<int64_t>>
 ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
-  SmallSetVector<int64_t, 8> Found;
+  NumberSetVector<int64_t> Found;
   if (enumerateConstants(Offset, 0, 0, Found))
     return SmallVector<int64_t>(Found.getArrayRef());
   R.Truth.forget(F);

@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support/NumberSet.h"
 #include "Verifier/Walker.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -80,9 +81,9 @@ private:
 } // namespace
 
 /// Those that a comparison tells apart, and the ends.
-static SmallSetVector<uint64_t, 8> getCandidates(const Setting &Open,
-                                                 ArrayRef<uint64_t> Compared) {
-  SmallSetVector<uint64_t, 8> Values;
+static NumberSetVector<uint64_t> getCandidates(const Setting &Open,
+                                               ArrayRef<uint64_t> Compared) {
+  NumberSetVector<uint64_t> Values;
   Values.insert_range(ArrayRef<uint64_t>{Open.Default, 0, 1, Open.Largest});
   for (uint64_t Constant : Compared)
     for (uint64_t Near : {Constant - 1, Constant, Constant + 1})
