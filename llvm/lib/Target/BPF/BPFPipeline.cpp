@@ -242,7 +242,9 @@ private:
     addPass(&StackColoringLegacyID);
     addPass(MachinePass::clearStaleSlots);
     addPass(&DeadMachineInstructionElimID);
+    addPass(MachinePass::rememberLines);
     addPass(&MachineSinkingLegacyID);
+    addPass(MachinePass::restoreLines);
   }
 
   void addPreRegAlloc() override {

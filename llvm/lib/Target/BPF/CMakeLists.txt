@@ -158,6 +158,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/GuardPoison.cpp
   MachinePasses/ImmediateStores.cpp
   MachinePasses/JumpIslands.cpp
+  MachinePasses/KeepLines.cpp
   MachinePasses/LayOutBlocks.cpp
   MachinePasses/LinkSpills.cpp
   MachinePasses/Liveness.cpp

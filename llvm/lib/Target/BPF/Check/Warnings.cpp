@@ -147,9 +147,6 @@ static explain::Message explainBest(const Finding &F, const Rejection &R,
   if (!Again || !Again->IsRejectedByAll ||
       Again->Rejections[0].Why.NeedsOtherSettings)
     return First;
-  // Probably the same fault. Code that sinks below a guard loses its line.
-  if (Again->Rejections[0].Why.Reason == R.Why.Reason)
-    return First;
   explain::Sources LaterSource(Later->getObject());
   explain::Message Second =
       explainFinding(*Again, Again->Rejections[0].Why, IsProved, LaterSource);

@@ -76,7 +76,7 @@ StringRef explain::findAccess(StringRef Line, size_t At) {
     // The column of a member is its name's; that of an element, its array's.
     End = Begin == At ? extendRight(Line, At)
                       : At + Rest.take_while(isInName).size();
-    if (Line.substr(End).starts_with("("))
+    if (Line.substr(End).ltrim().starts_with("("))
       return "";
   } else if (StringRef("=+-|&^").contains(Rest[0])) {
     End = Line.take_front(At).rtrim().size();

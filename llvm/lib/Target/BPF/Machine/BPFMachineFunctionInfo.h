@@ -33,6 +33,8 @@ struct BPFMachineFunctionInfo final : MachineFunctionInfo {
   bool WantsSpillsLast = false;
   /// A bit for each promise that a machine pass has made so far.
   unsigned PromisesMade = 0;
+  /// While LLVM sinks code, the line of each register's definition.
+  std::vector<std::pair<Register, DebugLoc>> Lines;
 };
 
 } // namespace llvm
