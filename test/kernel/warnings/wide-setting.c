@@ -4,19 +4,19 @@
 #include <linux/bpf.h>
 
 const volatile unsigned long mode;
-volatile int seen;
 unsigned char table[16];
 
 __attribute__((section("xdp"))) int wide(struct xdp_md *ctx) {
   unsigned long chosen = mode;
-  if (chosen > 10)
-    seen = 1;
-  if (chosen > 20)
-    seen = 2;
-  if (chosen > 30)
-    seen = 3;
+  unsigned index = ctx->rx_queue_index;
+  if (chosen == 10)
+    index += ctx->ingress_ifindex;
+  asm volatile("" : "+r"(chosen));
+  if (chosen == 20)
+    index ^= ctx->ingress_ifindex;
+  asm volatile("" : "+r"(chosen));
   if (chosen == -2ul)
-    seen = 4;
+    index -= ctx->ingress_ifindex;
   // CHECK: wide-setting.c:[[@LINE+1]]:{{.*}}the kernel will reject 'wide'
-  return table[ctx->rx_queue_index];
+  return table[index + (chosen & 1)];
 }
