@@ -30,7 +30,10 @@ usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
 
 # Runs Debian's cargo. With rustup on PATH, aya would ask that for its nightly.
 # aya-ebpf uses an unstable feature.
-debian_cargo() { PATH=/usr/bin:/bin RUSTC_BOOTSTRAP=aya_ebpf cargo "$@"; }
+debian_cargo() {
+  # Unless PATH places it, cargo looks in its own folder first, for rustup's clippy.
+  PATH=/usr/bin:/bin:${CARGO_HOME:-$HOME/.cargo}/bin RUSTC_BOOTSTRAP=aya_ebpf cargo "$@"
+}
 
 # usage: install_clients DIRECTORY [go] [rust] [zig]
 # Puts what those languages need, beyond Debian's packages, in DIRECTORY/bin.

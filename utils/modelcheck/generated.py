@@ -85,8 +85,10 @@ def is_diagnosed(path: Path, program: str) -> bool | None:
     removal = find_removals(
         path.with_suffix(".c").read_text(encoding="utf-8")).get(program)
     lines = re.findall(r"\.c:(\d+):", messages.read_text(encoding="utf-8"))
-    return removal and any(int(line) in (removal.line, *removal.guarded)
-                           for line in lines)
+    if removal is None:
+        return None
+    return any(int(line) in (removal.line, *removal.guarded)
+               for line in lines)
 
 
 def generated_corpus(options: argparse.Namespace) -> Corpus:

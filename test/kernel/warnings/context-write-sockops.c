@@ -1,4 +1,5 @@
 // A sockops program assigns the congestion window directly.
+// The optimizer merges the two stores, which leaves only the switch's line.
 //
 // RUN: %warns
 // RUN: %rejected
@@ -7,7 +8,7 @@
 
 SEC("sockops")
 int big_window(struct bpf_sock_ops *ops) {
-  // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: warning: sockops programs are not allowed a write of 4 bytes at offset 76 of the context ('switch')
+  // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: warning: sockops programs are not allowed a write of 4 bytes at offset 76 of the context; the kernel
   switch (ops->op) {
   case BPF_SOCK_OPS_TIMEOUT_INIT:
     ops->reply = 10;
