@@ -361,6 +361,10 @@ Message Explainer::run() {
       noteOrigin();
     noteBranches();
     noteCalls();
+    if (isAlu(Code.Code[*Result.At]) && Result.Kind == Fault::UnboundedOffset)
+      if (unsigned Access = findAccessThrough(Code, *Result.At);
+          !getPlace(Access).isOnLineOf(Said.Where))
+        note(Access, "the address is used here");
   }
   if (std::string Cure = getCure(Result, Name); !Cure.empty())
     Said.Notes.push_back({Said.Where, Cure});
