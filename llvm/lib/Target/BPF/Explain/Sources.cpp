@@ -41,9 +41,18 @@ static bool contains(const DWARFAddressRange &Range,
          Range.LowPC <= Address.Address && Address.Address < Range.HighPC;
 }
 
+/// DWARFDie::children() runs past the end of a damaged list.
+static SmallVector<DWARFDie> getChildren(DWARFDie Parent) {
+  SmallVector<DWARFDie> Children;
+  for (DWARFDie Child = Parent.getFirstChild(); Child && !Child.isNULL();
+       Child = Child.getSibling())
+    Children.push_back(Child);
+  return Children;
+}
+
 static void addScopes(DWARFDie Outer, object::SectionedAddress Address,
                       SmallVectorImpl<DWARFDie> &Scopes) {
-  for (DWARFDie Inner : Outer.children()) {
+  for (DWARFDie Inner : getChildren(Outer)) {
     if (Inner.getTag() == dwarf::DW_TAG_namespace)
       addScopes(Inner, Address, Scopes);
     if (!Inner.isSubroutineDIE() &&
@@ -71,8 +80,8 @@ SmallVector<DWARFDie, 4> Sources::getScopes(const model::Program &Code,
                                  nullptr, "", consumeError, consumeError);
   }
   for (const std::unique_ptr<DWARFUnit> &Unit : Dwarf->compile_units())
-    if (Scopes.empty())
-      addScopes(Unit->getUnitDIE(false), getAddress(Code, At), Scopes);
+    if (DWARFDie Root = Scopes.empty() ? Unit->getUnitDIE(false) : DWARFDie())
+      addScopes(Root, getAddress(Code, At), Scopes);
   return Scopes;
 }
 
@@ -107,8 +116,9 @@ std::string Sources::getVariable(const model::Program &Code, unsigned At,
            Location.Expr[0] == dwarf::DW_OP_reg0 + Register;
   };
   SmallVector<DWARFDie, 4> Scopes = getScopes(Code, At);
-  for (DWARFDie Scope : reverse(Scopes))
-    for (DWARFDie Variable : reverse(Scope.children())) {
+  for (DWARFDie Scope : reverse(Scopes)) {
+    SmallVector<DWARFDie> Variables = getChildren(Scope);
+    for (DWARFDie Variable : reverse(Variables)) {
       // Such names are those of the temporaries of macros.
       StringRef Name = Variable.getShortName();
       if (Name.empty() || Name.starts_with("__"))
@@ -118,5 +128,6 @@ std::string Sources::getVariable(const model::Program &Code, unsigned At,
       if (Locations && any_of(*Locations, IsHere))
         return Name.str();
     }
+  }
   return "";
 }

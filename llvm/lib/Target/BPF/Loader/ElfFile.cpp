@@ -43,10 +43,20 @@ public:
       return createStringError("the object has no table of symbols");
     if (Error Failure = readSymbols(*Table))
       return Failure;
-    for (const Header &H : Headers)
-      if (H.sh_type == ELF::SHT_REL)
+    for (const Header &H : Headers) {
+      if (H.sh_type != ELF::SHT_REL && H.sh_type != ELF::SHT_RELA)
+        continue;
+      // LLVM's reader of debug information aborts on these.
+      if (H.sh_link != size_t(Table - Headers.begin()))
+        return createStringError("relocations refer to no table of symbols");
+      bool HasAddends = H.sh_type == ELF::SHT_RELA;
+      if (Error Failure = HasAddends ? Input.relas(H).takeError()
+                                     : Input.rels(H).takeError())
+        return Failure;
+      if (!HasAddends)
         if (Error Failure = readRelocations(H))
           return Failure;
+    }
     return Error::success();
   }
 
