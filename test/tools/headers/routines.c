@@ -34,6 +34,10 @@ PROGRAM(searches) {
   EXPECT(strlen(text) == 5 && strnlen(text, 3) == 3);
   EXPECT(strcmp(text, "abd") < 0 && !strncmp(text, "abd", 2));
   EXPECT(strchr(text, 'a') == text && strrchr(text, 'a') == text + 3);
+  EXPECT(!strcasecmp(text, "ABcaB") && strncasecmp(text, "aBD", 3) < 0);
+  EXPECT(strstr(text, "ca") == text + 2 && !strstr(text, "abd"));
+  EXPECT(strspn(text, "ba") == 2 && strcspn(text, "xyzuvc") == 2);
+  EXPECT(strpbrk(text, "cb") == text + 1 && !strpbrk(text, "x"));
   return 0;
 }
 

@@ -139,14 +139,26 @@ def _compare(w: Writer) -> None:
     other = _string(w)
     text, limit = _limited(w) if w.chance(50) else (_string(w), "")
     operands = ", ".join(w.rng.sample((text.start, other.start), 2))
-    see_order(w, f"strncmp({operands}, {limit})" if limit
-              else f"strcmp({operands})")
+    case = w.pick("", "", "case")
+    see_order(w, f"strn{case}cmp({operands}, {limit})" if limit
+              else f"str{case}cmp({operands})")
 
 
 def _search(w: Writer) -> None:
     text = _string(w)
     _see_found(w, f"{w.pick('strchr', 'strrchr')}({text.start}, {_wanted(w)})",
                text.start)
+
+
+def _search_for_several(w: Writer) -> None:
+    text = _string(w)
+    size = w.rng.choice((1, 2, 3, 7))
+    other = _constant(w, size) if w.chance(50) else _written(w, size)
+    operands = f"{text.start}, {other.start}"
+    if w.chance(50):
+        w.see(f"{w.pick('strspn', 'strcspn')}({operands})")
+    else:
+        _see_found(w, f"{w.pick('strstr', 'strpbrk')}({operands})", text.start)
 
 
 def _search_memory(w: Writer) -> None:
@@ -209,4 +221,5 @@ def _append(w: Writer) -> None:
 
 
 TASKS = (_measure, _measure, _measure_wide, _compare, _compare, _search,
-         _search_memory, _split, _copy, _copy_limited, _append)
+         _search_for_several, _search_memory, _split, _copy, _copy_limited,
+         _append)

@@ -17,10 +17,10 @@ using namespace llvm::bpf;
 LoopBuilder::LoopBuilder(IRBuilderBase &B, ArrayRef<Value *> InitialValues)
     : B(B) {
   BasicBlock *Before = B.GetInsertBlock();
-  Exit = Before->splitBasicBlock(B.GetInsertPoint(), "done");
+  Exit = splitBlockAt(B, "done");
   Header =
       BasicBlock::Create(B.getContext(), "loop", Before->getParent(), Exit);
-  Before->getTerminator()->setSuccessor(0, Header);
+  B.CreateBr(Header);
   B.SetInsertPoint(Header);
   for (Value *Initial : InitialValues) {
     Variables.push_back(B.CreatePHI(Initial->getType(), 2));

@@ -131,10 +131,17 @@ public:
   Value *wideLength();
   Value *compareMemory() { return compare(/*StopsAtNull=*/false); }
   Value *compareStrings() { return compare(/*StopsAtNull=*/true); }
+  Value *compareCaseless() {
+    return compare(/*StopsAtNull=*/true, /*FoldsCase=*/true);
+  }
   Value *findInMemory() { return find(/*StopsAtNull=*/false); }
   Value *findInString() { return find(/*StopsAtNull=*/true); }
   Value *findLastInMemory();
   Value *findLastInString();
+  Value *findString();
+  Value *findAnyOf() { return span(/*OfMembers=*/false).back(); }
+  Value *spanMembers() { return span(/*OfMembers=*/true).front(); }
+  Value *spanOthers() { return span(/*OfMembers=*/false).front(); }
   Value *copyString();
   Value *copyStringToEnd();
   Value *appendString();
@@ -154,7 +161,9 @@ private:
   }
   uint64_t getLimit() const { return Limit ? Limit->Bound : UINT64_MAX; }
   Value *measure(Value *Pointer, unsigned CharacterSize);
-  Value *compare(bool StopsAtNull);
+  Value *compare(bool StopsAtNull, bool FoldsCase = false);
+  Value *isInSet(Value *Byte);
+  SmallVector<Value *> span(bool OfMembers);
   Value *find(bool StopsAtNull);
   Value *findBackwards(Value *Start, uint64_t Reach);
   Value *copyTo(Value *Destination);
@@ -194,7 +203,7 @@ Value *RoutineBuilder::wideLength() {
   return B.CreateLShr(measure(argument(0), Size), Log2_32(Size));
 }
 
-Value *RoutineBuilder::compare(bool StopsAtNull) {
+Value *RoutineBuilder::compare(bool StopsAtNull, bool FoldsCase) {
   std::optional<String> Left, Right;
   if (StopsAtNull) {
     uint64_t Reach = std::min({getLimit(), getConstantSize(argument(0)),
@@ -210,11 +219,23 @@ Value *RoutineBuilder::compare(bool StopsAtNull) {
                           : B.CreatePtrAdd(Pointer, Loop[0]);
     return B.CreateZExt(loadByte(Address), Call.getType());
   };
-  Value *LeftByte = Read(Left, argument(0));
-  Value *Difference = B.CreateSub(LeftByte, Read(Right, argument(1)));
+  auto Fold = [&](Value *Byte) {
+    if (!FoldsCase)
+      return Byte;
+    Value *IsUpper =
+        B.CreateICmpULT(B.CreateSub(Byte, B.getInt32('A')), B.getInt32(26));
+    return B.CreateAdd(Byte, B.CreateShl(B.CreateZExt(IsUpper, Byte->getType()),
+                                         Log2_32('a' - 'A')));
+  };
+  Value *LeftByte = Read(Left, argument(0)),
+        *RightByte = Read(Right, argument(1)), *Minuend = Fold(LeftByte);
+  Value *Difference = B.CreateSub(Minuend, Fold(RightByte));
   Loop.exitIf(B.CreateIsNotNull(Difference), Difference);
   if (StopsAtNull)
     Loop.exitIf(B.CreateIsNull(LeftByte), Equal);
+  // Never true, but it shows that the other string goes on too.
+  if (FoldsCase)
+    Loop.exitIf(B.CreateIsNull(RightByte), Equal);
   return Loop.close(next(Loop[0])).front();
 }
 
@@ -253,6 +274,64 @@ Value *RoutineBuilder::findLastInMemory() {
 
 Value *RoutineBuilder::findLastInString() {
   return findBackwards(measure(argument(0), 1), /*Reach=*/0);
+}
+
+Value *RoutineBuilder::findString() {
+  enum Outcome { Match, Mismatch, End };
+  String Text(B, argument(0), getLimit()), Word(B, argument(1), getLimit());
+  LoopBuilder Starts(B, B.getInt64(0));
+  LoopBuilder Loop(B, B.getInt64(0));
+  StringRef Literal;
+  bool IsLiteral = getConstantSize(argument(1)) != UINT64_MAX &&
+                   getConstantStringInfo(argument(1), Literal);
+  if (IsLiteral)
+    Loop.exitIf(B.CreateICmpUGE(Loop[0], B.getInt64(Literal.size())),
+                B.getInt32(Match));
+  Value *Wanted = loadByte(Word.at(Loop, Loop[0], B.getInt32(End)));
+  if (!IsLiteral)
+    Loop.exitIf(B.CreateIsNull(Wanted), B.getInt32(Match));
+  Value *Byte =
+      loadByte(Text.at(Loop, B.CreateAdd(Starts[0], Loop[0]), B.getInt32(End)));
+  Loop.exitIf(B.CreateIsNull(Byte), B.getInt32(End));
+  Loop.exitIf(B.CreateICmpNE(Byte, Wanted), B.getInt32(Mismatch));
+  Value *Result = Loop.close(next(Loop[0])).front();
+  Starts.exitIf(B.CreateICmpEQ(Result, B.getInt32(End)),
+                Constant::getNullValue(Call.getType()));
+  Starts.exitIf(B.CreateICmpEQ(Result, B.getInt32(Match)),
+                B.CreatePtrAdd(argument(0), Starts[0]));
+  return Starts.close(next(Starts[0])).front();
+}
+
+/// Whether the second argument has \p Byte, which is not null.
+Value *RoutineBuilder::isInSet(Value *Byte) {
+  constexpr size_t FewMembers = 4;
+  if (StringRef Members; getConstantSize(argument(1)) <= FewMembers + 1 &&
+                         getConstantStringInfo(argument(1), Members)) {
+    Value *IsAny = nullptr;
+    for (char Member : Members) {
+      Value *Is = B.CreateICmpEQ(Byte, B.getInt8(Member));
+      IsAny = IsAny ? B.CreateOr(IsAny, Is) : Is;
+    }
+    return IsAny ? IsAny : B.getFalse();
+  }
+  String Set(B, argument(1), getLimit());
+  LoopBuilder Loop(B, B.getInt64(0));
+  Value *Member = loadByte(Set.at(Loop, Loop[0], B.getFalse()));
+  Loop.exitIf(B.CreateIsNull(Member), B.getFalse());
+  Loop.exitIf(B.CreateICmpEQ(Member, Byte), B.getTrue());
+  return Loop.close(next(Loop[0])).front();
+}
+
+/// Returns the length of the span, and where it ends unless the string does.
+SmallVector<Value *> RoutineBuilder::span(bool OfMembers) {
+  String Text(B, argument(0), getLimit());
+  LoopBuilder Loop(B, B.getInt64(0));
+  Value *AtEnd[] = {Loop[0], ConstantPointerNull::get(B.getPtrTy())};
+  Value *Address = Text.at(Loop, Loop[0], AtEnd), *Byte = loadByte(Address);
+  Loop.exitIf(B.CreateIsNull(Byte), AtEnd);
+  Value *IsMember = isInSet(Byte);
+  Loop.exitIf(OfMembers ? B.CreateNot(IsMember) : IsMember, {Loop[0], Address});
+  return Loop.close(next(Loop[0]));
 }
 
 /// Copies the second argument, padded to the limit. Returns its length.
@@ -315,15 +394,21 @@ static constexpr Routine Routines[] = {
     {"memset", "ppin", &RoutineBuilder::setMemory},
     {"stpcpy", "ppp", &RoutineBuilder::copyStringToEnd},
     {"stpncpy", "pppn", &RoutineBuilder::copyStringToEnd},
+    {"strcasecmp", "ipp", &RoutineBuilder::compareCaseless},
     {"strcat", "ppp", &RoutineBuilder::appendString},
     {"strchr", "ppi", &RoutineBuilder::findInString},
     {"strcmp", "ipp", &RoutineBuilder::compareStrings},
     {"strcpy", "ppp", &RoutineBuilder::copyString},
+    {"strcspn", "npp", &RoutineBuilder::spanOthers},
     {"strlen", "np", &RoutineBuilder::length},
+    {"strncasecmp", "ippn", &RoutineBuilder::compareCaseless},
     {"strncmp", "ippn", &RoutineBuilder::compareStrings},
     {"strncpy", "pppn", &RoutineBuilder::copyString},
     {"strnlen", "npn", &RoutineBuilder::length},
+    {"strpbrk", "ppp", &RoutineBuilder::findAnyOf},
     {"strrchr", "ppi", &RoutineBuilder::findLastInString},
+    {"strspn", "npp", &RoutineBuilder::spanMembers},
+    {"strstr", "ppp", &RoutineBuilder::findString},
     {"wcslen", "np", &RoutineBuilder::wideLength},
 };
 

@@ -1,4 +1,4 @@
-// The program calls strstr, which nothing supplies.
+// The program calls strtok, which nothing supplies.
 //
 // RUN: %warns
 // RUN: not kernel-run --kernel 6.12 %t.o
@@ -8,7 +8,7 @@
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_tracing.h>
 
-char *strstr(const char *haystack, const char *needle);
+char *strtok(char *text, const char *separators);
 
 SEC("kprobe/do_sys_openat2")
 int BPF_KPROBE(on_open, int dfd, const char *name) {
@@ -16,8 +16,8 @@ int BPF_KPROBE(on_open, int dfd, const char *name) {
 
   if (bpf_probe_read_user_str(path, sizeof(path), name) < 0)
     return 0;
-  // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: warning: nothing defines the function 'strstr'
-  if (strstr(path, ".conf"))
+  // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: warning: nothing defines the function 'strtok'
+  if (strtok(path, "."))
     bpf_printk("config %s", path);
   return 0;
 }
