@@ -57,6 +57,15 @@ private:
   std::vector<Finding> Findings;
 };
 
+/// What the attempts have shown of programs, even if they still do not load.
+struct Insights {
+  /// Those whose accesses are in bounds.
+  StringSet<> Proved;
+  /// The attempt in which only unproved accesses were left to the verifier. A
+  /// fault there is the program's, where the first may have been ours.
+  StringMap<std::shared_ptr<const Examination>> Guarded;
+};
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_CHECK_EXAMINATION_H

@@ -25,15 +25,6 @@ struct Attempt {
   std::shared_ptr<const Examination> Findings;
 };
 
-/// What the attempts have shown of programs, even if they still do not load.
-struct Insights {
-  /// Those whose accesses are in bounds.
-  StringSet<> Proved;
-  /// The attempt in which only unproved accesses were left to the verifier. A
-  /// fault there is the program's, where the first may have been ours.
-  StringMap<std::shared_ptr<const Examination>> Guarded;
-};
-
 /// Compiles a module to its end. Returns nothing after an error.
 using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
 

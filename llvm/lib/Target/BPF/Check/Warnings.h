@@ -12,7 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_CHECK_WARNINGS_H
 #define LLVM_LIB_TARGET_BPF_CHECK_WARNINGS_H
 
-#include "Check/Retries.h"
+#include "Check/Examination.h"
 #include "Explain/Message.h"
 
 namespace llvm {

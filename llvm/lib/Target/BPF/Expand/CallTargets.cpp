@@ -117,7 +117,6 @@ static void addStoredValues(LoadInst &Load, ValueSet &Sources) {
     }
 }
 
-using NumberSet = NumberSetVector<uint64_t>;
 static constexpr StringLiteral NotedHelpers = "bpf.helper.values";
 
 static void addKeptHelpers(Constant *C, NumberSet &Numbers) {
@@ -218,7 +217,7 @@ CallTargets CallTargetFinder::find(CallInst &Call) const {
   Result.IsExact = false;
   if (auto It = Escaping.find(Call.getFunctionType()); It != Escaping.end())
     Result.Targets.insert_range(It->second);
-  NumberSetVector<uint64_t> Numbers = KeptNumbers;
+  NumberSet Numbers = KeptNumbers;
   for (unsigned I = 0; I != Guesses.size(); ++I) {
     Value *V = Guesses[I];
     if (uint64_t Number; V->getType()->isIntegerTy(64) &&

@@ -19,6 +19,8 @@
 
 namespace llvm::bpf {
 
+using NumberSet = NumberSetVector<uint64_t>;
+
 struct CallTargets {
   /// Functions, and the addresses that stand for helpers.
   SmallSetVector<Constant *, 4> Targets;
@@ -43,7 +45,7 @@ private:
   /// The functions whose addresses are taken.
   DenseMap<FunctionType *, SmallVector<Function *>> Escaping;
   /// The numbers that the module stores or passes on as pointers.
-  NumberSetVector<uint64_t> KeptNumbers;
+  NumberSet KeptNumbers;
 };
 
 } // namespace llvm::bpf
