@@ -191,6 +191,7 @@ add_llvm_target(BPFCodeGen
   Optimize/RaiseAlignment.cpp
   Optimize/ReduceCounters.cpp
   Optimize/SplitConditions.cpp
+  Prove/Arrays.cpp
   Prove/Conditions.cpp
   Prove/Forms.cpp
   Prove/Interpreter.cpp
@@ -198,18 +199,22 @@ add_llvm_target(BPFCodeGen
   Prove/Knowledge.cpp
   Prove/Linear.cpp
   Prove/Memory.cpp
+  Prove/Strings.cpp
   Prove/Termination.cpp
   Recover/Accesses.cpp
   Recover/Arrays.cpp
   Recover/CallbackState.cpp
   Recover/Callbacks.cpp
   Recover/Disguises.cpp
+  Recover/EmptyCopies.cpp
   Recover/Guards.cpp
   Recover/Inlining.cpp
   Recover/Lookups.cpp
   Recover/Loops.cpp
+  Recover/Memo.cpp
   Recover/Offsets.cpp
   Recover/Packet.cpp
+  Recover/PointerArrays.cpp
   Recover/Records.cpp
   Recover/Recover.cpp
   Recover/Unmerge.cpp

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Retries.h"
+#include "Recover/Memo.h"
 #include "Support/Options.h"
 #include "Support/Remedies.h"
 #include "llvm/ADT/Statistic.h"
@@ -40,12 +41,17 @@ static cl::opt<unsigned>
                          "slow to compile twice"));
 
 /// What may help against a fault, the cheapest first.
-static SmallVector<Remedy> getRemedies(const Finding &Found,
-                                       const model::Verdict &Why) {
+static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
+                                       Remedy Current) {
+  const model::Verdict &Why = R.Why;
   Remedy Checks = Remedy::Inline | Remedy::CheckAccesses;
   Remedy Counts = Checks | Remedy::CountRounds,
          Outer = Counts | Remedy::OuterCallbacks,
          Inner = Outer | Remedy::InnerCallbacks;
+  Remedy NoFrames =
+      R.Kernel.has(Capability::MayGoto) && any(Current & Remedy::OuterCallbacks)
+          ? Remedy::MayGoto
+          : Remedy::None;
   // It probably loads as it is, and the attempts would be slow.
   if (Why.NeedsOtherSettings && Found.isLarge())
     return {Why.Kind == Fault::TooManyBranches ? Remedy::ShortArmsFirst
@@ -54,8 +60,8 @@ static SmallVector<Remedy> getRemedies(const Finding &Found,
     return {Checks, Checks | Remedy::InlineGlobals};
   switch (Why.Kind) {
   case Fault::TooManyBranches:
-    return {Remedy::ShortArmsFirst, Counts, Outer, Inner,
-            Inner | Remedy::ForgetAtJoins};
+    return {Remedy::ShortArmsFirst,        Counts,  Outer, Inner,
+            Inner | Remedy::ForgetAtJoins, NoFrames};
   case Fault::TooComplex:
   case Fault::EndlessLoop:
     return {hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState
@@ -64,7 +70,8 @@ static SmallVector<Remedy> getRemedies(const Finding &Found,
             Counts,
             Outer,
             Inner,
-            Inner | Remedy::ForgetAtJoins};
+            Inner | Remedy::ForgetAtJoins,
+            NoFrames};
   case Fault::MisjudgedCallback:
     return {Remedy::ForgetCallbackState};
   case Fault::NotAPointer:
@@ -90,9 +97,8 @@ static SmallVector<Remedy> getRemedies(const Finding &Found,
     return {Checks | Remedy::CheckResult};
   case Fault::StackDepth:
     return {Remedy::ComputeLate, Remedy::Inline,
-            Remedy::Inline | Remedy::InlineGlobals};
+            Remedy::Inline | Remedy::InlineGlobals, NoFrames};
   case Fault::Lock:
-
   case Fault::CallDepth:
   case Fault::StackEscape:
   case Fault::GlobalSignature:
@@ -130,6 +136,7 @@ private:
   MemoryBufferRef Bitcode;
   Compiler Compile;
   Insights &Learnt;
+  ProofMemo Proofs;
 };
 
 /// The first compilation has said all that there is to say.
@@ -140,8 +147,13 @@ struct Silence : DiagnosticHandler {
 
 void Patient::review(const Finding *Found) {
   IsInTreatment = false;
-  if (!Found)
+  if (!Found) {
+    // The record for a callback may have made a frame too large.
+    IsInTreatment = any(Current & Remedy::OuterCallbacks) &&
+                    !any(Current & Remedy::MayGoto);
+    Current |= Remedy::MayGoto;
     return;
+  }
   LLVM_DEBUG({
     dbgs() << Name << " with remedies " << to_underlying(Current) << ":\n";
     for (const Rejection &R : Found->Rejections)
@@ -153,7 +165,7 @@ void Patient::review(const Finding *Found) {
   }
   Tried.insert(Current);
   for (const Rejection &R : Found->Rejections)
-    for (Remedy More : getRemedies(*Found, R.Why))
+    for (Remedy More : getRemedies(*Found, R, Current))
       if (!Tried.count(Current | More)) {
         Current |= More;
         IsInTreatment = true;
@@ -208,7 +220,9 @@ std::optional<Attempt> Retries::compile(bool IsTrial) {
       if (!Wanted.contains(&F) && !F.isDeclaration())
         F.deleteBody();
   cantFail(M->materializeAll());
+  Proofs.giveTo(*M);
   std::optional<Attempt> Result = Compile(*M, IsTrial);
+  Proofs.takeFrom(*M);
   for (const Patient &P : Patients)
     if (const Function *Root = M->getFunction(P.Name); Root && isProved(*Root))
       Learnt.Proved.insert(P.Name);

@@ -33,9 +33,10 @@ bool Interpreter::assume(Point *At, CmpInst::Predicate Test, Value *Left,
     if (!Facts.isNonNegative(At, Gap + Most) ||
         !Facts.isNonNegative(At, -Gap + Most))
       Gap = getExact(At, Left, false) - getExact(At, Right, false);
-    return Test == CmpInst::ICMP_NE
-               ? Facts.assumeNonZero(At, Gap)
-               : Facts.assume(At, Gap) && Facts.assume(At, -Gap);
+    bool IsZero = Test == CmpInst::ICMP_EQ;
+    return (IsZero ? Facts.assume(At, Gap) && Facts.assume(At, -Gap)
+                   : Facts.assumeNonZero(At, Gap)) &&
+           assumeForRemainders(At, Gap, IsZero);
   }
   if (ICmpInst::isGT(Test) || ICmpInst::isGE(Test))
     std::swap(Left, Right);
@@ -80,7 +81,9 @@ bool Interpreter::assume(Point *At, Value *Condition, bool Holds,
     if (Point *Case = Facts.extend(Before); assume(Case, Part, Holds, Depth))
       At->Ways.push_back({Case, {}});
   if (At->Ways.size() != 1)
-    return !At->Ways.empty();
+    return !At->Ways.empty() &&
+           all_of(Facts.findCommon(*At),
+                  [&](const Linear &Fact) { return Facts.assume(At, Fact); });
   *At = {At->Ways[0].From, {}, {}};
   return true;
 }

@@ -47,9 +47,35 @@ Linear Interpreter::defineAtom(const Value *Of, unsigned As,
                         : As >= Wraps && !Of->getType()->isIntegerTy(64)));
     Atoms.emplace_back();
   }
-  Atoms[Place->second] = {Of, getHome(Of, Block), Owner, Pass, !Of};
+  Atoms[Place->second] = {Of,  getHome(Of, Block),        Owner, Pass,
+                          !Of, hash_value(Values.Min < 0)};
   Facts.getDomain(Place->second) = Values;
   return Linear::of(Place->second);
+}
+
+/// Which zero a pass finds, and what it knows of an array, depends on what it
+/// can prove.
+Linear Interpreter::defineCell(const Value *Of, unsigned Index,
+                               const Value *Owner) {
+  const Cell &C = Cells[Index];
+  Linear Result = defineAtom(Of, FirstCell + Index, C.getDomain(), Owner);
+  if (C.getBlank())
+    Atoms[Result.Terms[0].first].Meaning = hash_value(Pass);
+  return Result;
+}
+
+hash_code Interpreter::getMeaning(const Linear &Form) const {
+  hash_code Sum = hash_value(Form.Constant);
+  for (const auto &[A, Factor] : Form.Terms)
+    Sum = hash_combine(Sum, A, Factor, Atoms[A].Meaning);
+  return Sum;
+}
+
+Linear Interpreter::defineDerived(const Value *Of, unsigned As,
+                                  const Domain &Values, const Linear &From) {
+  Linear Result = defineAtom(Of, As, Values);
+  Atoms[Result.Terms[0].first].Meaning = getMeaning(From);
+  return Result;
 }
 
 Domain Interpreter::getDomain(Value *V, bool IsSigned) const {
@@ -126,11 +152,13 @@ Linear Interpreter::unwrap(Value *V, bool IsSigned) {
   if (Width == 64 && !isa<Constant>(V))
     return Unwrapped[{V, IsSigned}] =
                defineAtom(V, Wraps + IsSigned, getDomain(V, IsSigned));
-  Form = Form - (isa<Constant>(V)
-                     ? defineAtom(nullptr, Transients++, {Least, Most})
-                     : defineAtom(V, Wraps + IsSigned, {Least, Most})) *
-                    Period;
   Integer Lowest = IsSigned ? -Integer::getPowerOfTwo(Width - 1) : 0;
+  Linear Count = isa<Constant>(V)
+                     ? defineAtom(nullptr, Transients++, {Least, Most})
+                     : defineDerived(V, Wraps + IsSigned, {Least, Most}, Form);
+  if (auto *I = dyn_cast<Instruction>(V))
+    Divisions.push_back({Form - Lowest, Count, Period, I->getParent()});
+  Form = Form - Count * Period;
   Facts.add(Origin, Form - Lowest);
   Facts.add(Origin, Linear(Lowest + Period - 1) - Form);
   return Unwrapped[{V, IsSigned}] = Form;
@@ -214,11 +242,33 @@ Linear Interpreter::divide(const Value *Result, unsigned Index,
           Most = floorDiv(Facts.getMax(Now, Rest).value_or(0), Divisor);
   if (Least >= Most)
     return Even + Least;
-  Linear Whole = defineAtom(Result, Quotient + Index, {Least, Most});
+  Linear Whole = defineDerived(Result, Quotient + Index, {Least, Most}, Rest);
   Facts.add(Now, Rest - Whole * Divisor);
   Facts.add(Now, Whole * Divisor - Rest + (Divisor - 1));
   Divisions.push_back({Rest, Whole, Divisor, Block});
   return Even + Whole;
+}
+
+/// The optimizer tests `(x + 1) % m` for zero as `x % m` for `m - 1`.
+bool Interpreter::assumeForRemainders(Point *At, const Linear &Gap,
+                                      bool IsZero) {
+  if (Gap.isConstant())
+    return true;
+  for (const Division &D : Divisions) {
+    Linear Remainder = D.Dividend - D.Whole * D.Divisor;
+    Linear Apart = dropMultiples(Remainder - Gap, D.Divisor);
+    if (!Apart.isConstant() || Remainder.Terms == Gap.Terms ||
+        !Dominators.dominates(D.Home, Block) ||
+        !Facts.isNonNegative(At, Gap + (D.Divisor - 1)) ||
+        !Facts.isNonNegative(At, -Gap + (D.Divisor - 1)))
+      continue;
+    Linear Same = Remainder - Apart.Constant +
+                  floorDiv(Apart.Constant, D.Divisor) * D.Divisor;
+    if (IsZero ? !Facts.assume(At, Same) || !Facts.assume(At, -Same)
+               : !Facts.assumeNonZero(At, Same))
+      return false;
+  }
+  return true;
 }
 
 Linear Interpreter::makeOpaque(Instruction &I, bool IsSigned) {
@@ -246,7 +296,10 @@ std::optional<Linear> Interpreter::evaluateBits(BinaryOperator &I) {
     return std::nullopt;
   case Instruction::And:
     if (C && C->isShiftedMask(Low, Length)) {
-      Linear Whole = getExact(Now, X, false);
+      // Low bits are the same however often a number has wrapped.
+      Linear Whole = Width == 64 && Low + Length < Width
+                         ? getForm(X)
+                         : getExact(Now, X, false);
       Linear Rest = divide(&I, 0, Whole, Integer::getPowerOfTwo(Low)) *
                     Integer::getPowerOfTwo(Low);
       Integer Beyond = Integer::getPowerOfTwo(Low + Length);
@@ -503,6 +556,19 @@ Linear Interpreter::evaluate(Instruction &I) {
               Facts.getMin(Now, *Form).value_or(0) >
           Integer::getPowerOfTwo(64) + Integer::getPowerOfTwo(63))
     Form.reset();
+  // A part of a wide number gets an atom of its own, which can be scaled.
+  if (Form &&
+      (isa<ZExtInst, SExtInst>(I) ||
+       match(&I, m_And(m_Value(), m_LowBitMask()))) &&
+      any_of(Form->Terms, [&](const Linear::Term &T) {
+        return abs(T.second) == Integer::getPowerOfTwo(32) &&
+               Facts.getCeiling(Linear::of(T.first)) >= LongestPacket;
+      })) {
+    Linear Part = makeOpaque(I, isa<SExtInst>(I));
+    Facts.add(Now, Part - *Form);
+    Facts.add(Now, *Form - Part);
+    return Part;
+  }
   // A hash, say. It tells nothing, and its factors would grow without end.
   auto IsHuge = [&](const Linear::Term &T) {
     return abs(T.second) >

@@ -15,6 +15,7 @@
 #define LLVM_LIB_TARGET_BPF_PROVE_INTEGER_H
 
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/Hashing.h"
 #include "llvm/Support/raw_ostream.h"
 #include <utility>
 
@@ -67,6 +68,10 @@ public:
 
   friend raw_ostream &operator<<(raw_ostream &OS, Integer A) {
     return OS << APInt(128, {uint64_t(A.Value), uint64_t(A.Value >> 64)});
+  }
+
+  friend hash_code hash_value(Integer A) {
+    return hash_combine(uint64_t(A.Value), uint64_t(A.Value >> 64));
   }
 
   friend bool operator==(Integer A, Integer B) { return A.Value == B.Value; }

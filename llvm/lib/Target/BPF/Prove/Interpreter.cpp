@@ -10,7 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prove/Interpreter.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
 
@@ -21,30 +23,52 @@ using namespace llvm::bpf::prove;
 
 Interpreter::Interpreter(Function &F, const Claims &Wanted)
     : F(F), Wanted(Wanted), Dominators(F) {
+  LoopInfo Loops(Dominators);
+  MapVector<BasicBlock *, SmallVector<BasicBlock *, 1>> ByHead;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
-    Numbers[BB] = Order.size();
-    Order.push_back(BB);
+    Loop *L = Loops.getLoopFor(BB);
+    ByHead[L ? L->getOutermostLoop()->getHeader() : BB].push_back(BB);
+  }
+  for (auto &Region : make_second_range(ByHead)) {
+    for (BasicBlock *BB : Region) {
+      Numbers[BB] = Order.size();
+      Order.push_back(BB);
+    }
+    Regions.push_back(std::move(Region));
   }
   for (auto [Index, A] : enumerate(Wanted.Accesses))
     AccessesOf[cast<Instruction>(A.Pointer->getUser())].push_back(Index);
-  findRelevant();
-  addTerminators();
-}
-
-bool Interpreter::isOverBudget() const {
-  // A second or two.
-  constexpr uint64_t MostWork = 100'000'000;
-  return Facts.getWork() > MostWork || Integer::HasOverflowed;
-}
-
-/// Sums and the like, on which no branch or access depends, are not followed.
-void Interpreter::findRelevant() {
   SmallVector<Value *> Pending;
   for (const Access &A : Wanted.Accesses)
     Pending.append({A.Offset, A.Size, A.Extent});
   for (BasicBlock *BB : Order)
     append_range(Pending, BB->getTerminator()->operand_values());
+  follow(Pending);
+  addWrittenZeros();
+}
 
+void Interpreter::becomeThorough() {
+  IsThorough = true;
+  SmallVector<Value *> Pending;
+  addArrays(Pending);
+  follow(Pending);
+  addFoundZeros();
+}
+
+/// Whether \p Form is not negative at the current point.
+bool Interpreter::isSure(const Linear &Form) {
+  return IsThorough ? Facts.holdsOnAllWays(Now, Form)
+                    : Facts.isNonNegative(Now, Form);
+}
+
+bool Interpreter::isOverBudget() const {
+  // A few seconds.
+  constexpr uint64_t MostWork = 800'000'000;
+  return Facts.getWork() > MostWork || Integer::HasOverflowed;
+}
+
+/// Sums and the like, on which no branch or access depends, are not followed.
+void Interpreter::follow(SmallVectorImpl<Value *> &Pending) {
   while (!Pending.empty()) {
     auto *I = dyn_cast<Instruction>(Pending.pop_back_val());
     if (!I || !isFollowed(I) || !Relevant.insert(I).second)
@@ -79,23 +103,62 @@ void Interpreter::leave(BasicBlock &BB) {
                Switch && isFollowed(Switch->getCondition())) {
       IsPossible = assumeCases(At, *Switch, Next);
     }
-    if (IsPossible)
-      Edges[{&BB, Next}] = {At, Memory};
+    if (!IsPossible)
+      continue;
+    Edge &E = Edges[{&BB, Next}] = {At, Memory, Fresh};
+    noteFoundZeros(E);
+    passZeros(E, *Next);
   }
 }
 
 void Interpreter::runBlock(BasicBlock &BB) {
   for (Instruction &I : BB) {
-    if (!isa<PHINode>(I))
-      touchMemory(I);
+    touchMemory(I);
     if (Relevant.contains(&I))
       define(I, Forms.contains(&I) ? Forms[&I] : evaluate(I));
   }
   leave(BB);
 }
 
+void Interpreter::undo(ArrayRef<BasicBlock *> Region) {
+  SmallPtrSet<const BasicBlock *, 16> Inside(from_range, Region);
+  for (BasicBlock *BB : Region) {
+    Ends.erase(BB);
+    for (BasicBlock *Next : successors(BB))
+      Edges.erase({BB, Next});
+    if (auto J = Joins.find(BB); J != Joins.end())
+      J->second.Here = nullptr;
+    for (Instruction &I : *BB) {
+      Forms.erase(&I);
+      Origins.erase(&I);
+      for (bool IsSigned : {false, true})
+        Unwrapped.erase({&I, IsSigned});
+      for (unsigned Index : AccessesOf.lookup(&I))
+        Goals.erase(Index);
+    }
+  }
+  erase_if(Divisions,
+           [&](const Division &D) { return Inside.contains(D.Home); });
+  for (auto [A, Known] : enumerate(Atoms))
+    if (Inside.contains(Known.Home)) {
+      Known.Pass = 0;
+      Bounded.erase(A);
+    }
+}
+
 /// Returns whether it has confirmed all that it assumed of the loops.
-bool Interpreter::runPass() {
+bool Interpreter::runRegion(ArrayRef<BasicBlock *> Region) {
+  for (BasicBlock *BB : Region)
+    if (Block = BB; !isOverBudget() && enter(*BB))
+      runBlock(*BB);
+  bool IsConfirmed = true;
+  for (BasicBlock *BB : Region)
+    IsConfirmed &= isOverBudget() || confirmLoop(*BB);
+  return IsConfirmed;
+}
+
+/// Unless it \p Confirms, a pass only gathers shapes.
+void Interpreter::runPass(bool Confirms) {
   ++Pass;
   Facts.clear();
   Forms.clear();
@@ -106,20 +169,13 @@ bool Interpreter::runPass() {
   Origins.clear();
   Unwrapped.clear();
   Divisions.clear();
+  Bounded.clear();
   Transients = 0;
   for (auto &[Owner, J] : Joins)
     J.Here = nullptr;
-  for (BasicBlock *BB : Order) {
-    Block = BB;
-    if (isOverBudget())
-      return false;
-    if (enter(*BB))
-      runBlock(*BB);
-  }
-  bool IsConfirmed = true;
-  for (BasicBlock *BB : Order)
-    IsConfirmed &= confirmLoop(*BB);
-  return IsConfirmed;
+  for (ArrayRef<BasicBlock *> Region : Regions)
+    while (!runRegion(Region) && Confirms)
+      undo(Region);
 }
 
 Interval Interpreter::getInterval(const Point *At, const Linear &Form) {
@@ -152,6 +208,7 @@ void Interpreter::printFacts(const Point *At, ArrayRef<Linear> Conditions) {
 /// Returns whether all is proved.
 bool Interpreter::checkClaims(Proofs &Found) {
   bool AreAllProved = true;
+  Troubled.clear();
   for (auto [Index, Proof] : enumerate(Found.Accesses)) {
     auto Goal = Goals.find(Index);
     if (Goal == Goals.end()) {
@@ -159,14 +216,18 @@ bool Interpreter::checkClaims(Proofs &Found) {
       continue;
     }
     const auto &[At, Conditions] = Goal->second;
-    Proof.IsSafe |=
+    Proof.IsSafe =
+        Proof.IsSafe ||
         all_of(Conditions, [&, Where = At](const Linear &Condition) {
-          return !isOverBudget() && Facts.holdsOnAllWays(Where, Condition);
+          if (!isOverBudget() && Facts.holdsOnAllWays(Where, Condition))
+            return true;
+          Troubled.insert_range(make_first_range(Condition.Terms));
+          return false;
         });
     Proof.Offset = getInterval(At, Conditions[0]);
     Proof.Size =
         getInterval(At, Conditions[1] + !Wanted.Accesses[Index].MayBeEmpty);
-    AreAllProved &= Proof.IsSafe;
+    AreAllProved &= Proof.IsSafe || Wanted.Accesses[Index].IsOnlyAddress;
     DEBUG_WITH_TYPE("bpf-prove-facts",
                     if (!Proof.IsSafe) printFacts(At, Conditions));
     LLVM_DEBUG(if (!Proof.IsSafe) {
@@ -197,6 +258,16 @@ bool Interpreter::checkClaims(Proofs &Found) {
   return AreAllProved;
 }
 
+static bool areAlike(const Proofs &A, const Proofs &B) {
+  return A.MostRounds == B.MostRounds &&
+         std::equal(A.Accesses.begin(), A.Accesses.end(), B.Accesses.begin(),
+                    [](const AccessProof &X, const AccessProof &Y) {
+                      return X.IsSafe == Y.IsSafe &&
+                             X.Offset.Min == Y.Offset.Min &&
+                             X.Offset.Max == Y.Offset.Max;
+                    });
+}
+
 Proofs Interpreter::run() {
   Proofs Found;
   Found.Accesses.resize(Wanted.Accesses.size());
@@ -207,18 +278,31 @@ Proofs Interpreter::run() {
         return Found;
 
   // The first pass only gathers shapes. Each later try has those of the last.
-  constexpr unsigned MostTries = 4;
-  runPass();
-  for (unsigned Try = 0; Try < MostTries; ++Try) {
+  constexpr unsigned MostTries = 5, MostQuickTries = 2;
+  unsigned QuickTries = 0;
+  runPass(/*Confirms=*/false);
+  for (unsigned Try = 1; Try <= MostTries; ++Try) {
     startAfresh();
-    while (!runPass())
-      if (isOverBudget())
-        return Found;
+    runPass(/*Confirms=*/true);
+    if (isOverBudget()) {
+      LLVM_DEBUG(dbgs() << F.getName() << ": over budget\n");
+      break;
+    }
     LLVM_DEBUG(dbgs() << F.getName() << ": " << Pass << " passes, work "
                       << Facts.getWork() << '\n');
+    Proofs Before = Found;
     if (checkClaims(Found))
       break;
     keepProofs(Found);
+    bool IsStuck = areAlike(Found, Before);
+    if (IsThorough && IsStuck && Try > QuickTries + 1)
+      break;
+    if (!IsThorough && (IsStuck || Try == MostQuickTries)) {
+      QuickTries = Try;
+      becomeThorough();
+      startAfresh();
+      runPass(/*Confirms=*/false);
+    }
   }
   return Found;
 }

@@ -9,7 +9,7 @@
 // equals it modulo its width, and each point has facts. At a join, the facts
 // are bounds on a set of shapes, which are taken from the function's
 // comparisons. At the head of a loop, those bounds start as tight as the entry
-// allows, and are loosened until a pass confirms them.
+// allows, and are loosened until a run through the loop confirms them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,6 +25,9 @@
 
 namespace llvm::bpf::prove {
 
+/// The bytes of a constant that are worth going through.
+constexpr int64_t LargestTable = 1 << 14;
+
 /// A linear form of which an upper bound is sought.
 struct Shape {
   Linear Form;
@@ -33,21 +36,53 @@ struct Shape {
   /// The one that the next pass assumes at the head of a loop, and the one that
   /// earlier passes have confirmed.
   std::optional<Integer> Assumed = {}, Proven = {};
+  /// Of its atoms, when that was confirmed.
+  hash_code ProvenMeaning = 0;
   unsigned Loosenings = 0;
   bool IsDropped = false;
   /// Whether its atoms exist at the join in the current pass.
   bool IsInUse = false;
 };
 
-/// A number in memory, at a constant offset of an object. Or else the offset of
-/// a zero in the object, which ends any string that starts before it.
+/// A number that tells something of what an object holds.
 struct Cell {
-  Value *Root;
-  int64_t Offset, Size;
-  bool IsInPacket;
-  bool IsSigned = false;
-  /// For a zero: the access that writes it, Offset bytes from its start.
-  const Access *Terminates = nullptr;
+  enum Kind : uint8_t {
+    /// The one that is stored where the source goes.
+    Number,
+    /// The offset of a zero, which ends any string that starts before it. The
+    /// source writes it, Offset bytes from its own start.
+    WrittenZero,
+    /// The same, for a zero that a branch has found. It is -1 before that.
+    FoundZero,
+    /// These three, in this order, are of an array: its elements below the
+    /// first offset lie between the other two.
+    Filled,
+    Least,
+    Greatest
+  };
+  Kind Is;
+  /// An access to the object.
+  const Access *Source;
+  int64_t Size = 8;
+  bool IsSigned = true;
+  /// For an array: where it starts and ends, and the step between elements.
+  int64_t Offset = 0, End = 0, Stride = 0;
+  /// If this is not 0, an element is the sum of two fields that are so far
+  /// apart, such as the start and the length of a word.
+  int64_t Gap = 0, SecondSize = 0;
+
+  Value *getRoot() const { return Source->Root; }
+  bool isZero() const { return Is == WrittenZero || Is == FoundZero; }
+  bool isOfArray() const { return Is >= Filled; }
+  /// What it holds when nothing is known.
+  std::optional<Linear> getBlank() const;
+  Domain getDomain() const;
+};
+
+/// A byte that has been loaded.
+struct Reading {
+  const Access *Source;
+  Linear Offset, Byte;
 };
 using Contents = std::vector<std::optional<Linear>>;
 
@@ -71,6 +106,16 @@ inline bool isFollowed(const Value *V) {
          V->getType()->getIntegerBitWidth() <= 64;
 }
 
+/// Those that \p Root chooses among.
+SmallVector<const Value *, 2> getObjects(const Value *Root);
+/// Null unless \p Object is a constant.
+Constant *getContents(const Value *Object);
+/// The number that a plain load or store moves.
+Value *getMovedNumber(const Access &A);
+/// What \p A writes into \p Size bytes at \p Offset, if that is a constant.
+std::optional<Integer> getConstantWritten(const Access &A, int64_t Offset,
+                                          int64_t Size, bool IsSigned);
+
 class Interpreter {
 public:
   Interpreter(Function &F, const Claims &Wanted);
@@ -80,6 +125,7 @@ private:
   struct Edge {
     Point *At;
     Contents Memory;
+    SmallVector<Reading, 2> Fresh;
   };
   enum Role : unsigned {
     Itself,
@@ -102,12 +148,19 @@ private:
     unsigned Pass = 0;
     /// It means nothing in another pass.
     bool IsTransient = false;
+    /// A quotient or a count of wraps depends on forms, which differ between
+    /// passes. So does this.
+    hash_code Meaning = 0;
   };
 
   // Interpreter.cpp
-  void findRelevant();
+  void follow(SmallVectorImpl<Value *> &Pending);
+  void becomeThorough();
   bool isOverBudget() const;
-  bool runPass();
+  bool isSure(const Linear &Form);
+  void undo(ArrayRef<BasicBlock *> Region);
+  bool runRegion(ArrayRef<BasicBlock *> Region);
+  void runPass(bool Confirms);
   void runBlock(BasicBlock &BB);
   void leave(BasicBlock &BB);
   SmallVector<Linear, 3> getConditions(const Access &A, Point *At);
@@ -118,15 +171,43 @@ private:
   // Memory.cpp
   std::optional<unsigned> findCell(const Access &A) const;
   void addCell(const Access &Load, SmallVectorImpl<Value *> &Moved);
-  void addTerminators();
   void write(const Access &A);
-  void terminate(const Access &A);
   Linear readUnknown(const Access &A, LoadInst &Load);
+  void forgetUnclaimed(Instruction &I);
   void touchMemory(Instruction &I);
+
+  // Strings.cpp
+  DenseSet<const Value *> findScanned(bool IsForZero) const;
+  void addWrittenZeros();
+  void addFoundZeros();
+  bool keepsZero(const Access &A, const Linear &Zero);
+  void terminate(const Access &A);
+  SmallVector<Linear, 2> getZeros(const Access &A);
+  void readByte(const Reading &Read);
+  void noteFoundZeros(Edge &E);
+  void passZeros(Edge &E, BasicBlock &To);
+  void addByteShapes(Join &J);
+
+  // Arrays.cpp
+  void addArrays(SmallVectorImpl<Value *> &Moved);
+  std::optional<Integer> getLane(const Cell &Array, const Linear &Offset) const;
+  const Value *getStandIn(const Instruction &I, unsigned Index);
+  void storeElement(Instruction &I, unsigned Index, const Linear &Offset,
+                    const Linear &Stored);
+  bool writeElements(const Access &A, unsigned Index);
+  void readElement(const Access &A, const Linear &Found, bool IsSigned);
+  void addSums(size_t FirstArray);
+  std::optional<Linear> findNumber(const Value *Root, const Linear &Offset,
+                                   int64_t Size);
+  void relateFields(const Access &A);
 
   // Forms.cpp
   Linear defineAtom(const Value *Of, unsigned As, const Domain &Values,
                     const Value *Owner = nullptr);
+  Linear defineCell(const Value *Of, unsigned Index, const Value *Owner);
+  hash_code getMeaning(const Linear &Form) const;
+  Linear defineDerived(const Value *Of, unsigned As, const Domain &Values,
+                       const Linear &From);
   Domain getDomain(Value *V, bool IsSigned) const;
   bool readsAsSigned(const Value *V) const;
   Linear getForm(Value *V);
@@ -140,6 +221,7 @@ private:
   std::optional<Linear> evaluateRanges(Instruction &I);
   Linear divide(const Value *Result, unsigned Index, const Linear &Dividend,
                 Integer Divisor);
+  bool assumeForRemainders(Point *At, const Linear &Gap, bool IsZero);
   Linear makeOpaque(Instruction &I, bool IsSigned = false);
   std::optional<Linear> evaluateBits(BinaryOperator &I);
   std::optional<Linear> evaluateArithmetic(BinaryOperator &I);
@@ -155,13 +237,13 @@ private:
   void addShape(Join &J, Linear Form, std::optional<Integer> Threshold = {});
   void addBasicShapes(Join &J, bool IsLoop);
   bool isAvailable(Atom A, const Value *Owner) const;
-  std::optional<Integer> getMax(ArrayRef<Way> Ways, const Linear &Form);
   void merge(const Value *Owner, std::vector<Way> Ways, bool IsLoop);
   /// \p Choices are points, each with the number that is chosen there.
   Linear choose(Instruction &I, ArrayRef<std::pair<Point *, Linear>> Choices,
                 bool IsSigned);
   Way getWay(BasicBlock &From, BasicBlock &To);
   bool enter(BasicBlock &BB);
+  bool holdsInEachCase(const Join &Head, const Shape &S);
   bool confirmLoop(BasicBlock &Head);
   void keepProofs(const Proofs &Found);
   void startAfresh();
@@ -173,6 +255,8 @@ private:
   const Claims &Wanted;
   DominatorTree Dominators;
   std::vector<BasicBlock *> Order;
+  /// The same blocks: those of each outermost loop, and each other one alone.
+  std::vector<SmallVector<BasicBlock *, 1>> Regions;
   DenseMap<const BasicBlock *, unsigned> Numbers;
   DenseSet<const Value *> Relevant;
   DenseMap<const Instruction *, SmallVector<unsigned, 1>> AccessesOf;
@@ -184,11 +268,23 @@ private:
   std::map<const Value *, Join> Joins;
   SetVector<const Value *> JoinOrder;
   unsigned Pass = 0;
+  /// The slower means are used only once the others have failed.
+  bool IsThorough = false;
+  /// The atoms in the conditions that the last try has not proved.
+  DenseSet<Atom> Troubled;
+  /// Where the byte that an atom stands for may have been read.
+  DenseMap<Atom, SmallVector<Reading, 1>> Readings;
+  /// The least and the greatest of the array that an atom was read from.
+  DenseMap<Atom, std::pair<Linear, Linear>> Bounded;
+  DenseMap<std::pair<const Value *, unsigned>, std::unique_ptr<Argument>>
+      StandIns;
 
   // These are of the current pass.
   BasicBlock *Block = nullptr;
   Point *Now = nullptr;
   Contents Memory;
+  /// The last bytes that were read, if nothing has been written since.
+  SmallVector<Reading, 2> Fresh;
   DenseMap<const Value *, Linear> Forms;
   DenseMap<const BasicBlock *, Point *> Ends;
   std::map<std::pair<const BasicBlock *, const BasicBlock *>, Edge> Edges;

@@ -23,6 +23,14 @@ void Interpreter::suggest(const Linear &Fact) {
   constexpr size_t MostTerms = 10, MostSuggestions = 200;
   if (Form.Terms.size() > MostTerms)
     return;
+  // What is needed of an element is needed of its array.
+  for (const auto &[A, Factor] : Form.Terms)
+    if (auto Array = Bounded.find(A); Array != Bounded.end()) {
+      const auto &[Least, Greatest] = Array->second;
+      suggest(Fact -
+              ((Factor > 0 ? Greatest : Least) - Linear::of(A)) * Factor);
+      break;
+    }
   for (const Linear::Term &T : Form.Terms)
     if (const Value *Owner = Atoms[T.first].Owner) {
       std::vector<Shape> &Suggested = Joins[Owner].Suggested;
@@ -86,14 +94,14 @@ void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
         if (!Wanted.Offsets.contains(Atoms[Length].Of))
           addShape(J, Linear::of(Start) + Linear::of(Length) - getForm(Extent),
                    getForm(Extent).Constant);
-  // A loop may carry the byte that it has read from a string.
-  for (const auto &[Byte, Unused] : J.Entries[0].Brings)
-    if (Atoms[Byte].Of->getType()->isIntegerTy(8))
-      for (auto [C, Zero] : zip_equal(Cells, Memory))
-        for (const auto &[Place, Unused] : J.Entries[0].Brings)
-          if (C.Terminates && Zero && Place != Byte)
-            addShape(J, Linear::of(Byte) +
-                            (Linear::of(Place) - *Zero) * UINT8_MAX);
+  addByteShapes(J);
+  for (auto [C, Zero] : zip_equal(Cells, Memory))
+    if (Zero && C.Is == Cell::FoundZero && Forms.contains(C.Source->Extent))
+      addShape(J, *Zero - getForm(C.Source->Extent), Integer(-1));
+  for (auto [C, Held] : zip_equal(Cells, Memory))
+    if (C.Is == Cell::Greatest && C.Gap)
+      for (Atom Slot : make_first_range(J.Entries[0].Brings))
+        addShape(J, *Held - Linear::of(Slot), Integer(0));
   constexpr size_t MostPaired = 6;
   ArrayRef Slots = ArrayRef(J.Entries[0].Brings).take_front(MostPaired);
   for (auto [Index, First] : enumerate(Slots))
@@ -123,15 +131,6 @@ bool Interpreter::isAvailable(Atom A, const Value *Owner) const {
                : Dominators.dominates(Known.Home, Block)));
 }
 
-/// Returns nothing if no way is possible.
-std::optional<Integer> Interpreter::getMax(ArrayRef<Way> Ways,
-                                           const Linear &Form) {
-  std::optional<Integer> Most;
-  for (const Way &W : Ways)
-    Most = std::max(Most, Facts.getMax(W.From, W.substitute(Form)));
-  return Most;
-}
-
 void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
                         bool IsLoop) {
   Join &J = Joins[Owner];
@@ -152,8 +151,11 @@ void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
   J.Returns.clear();
 
   J.Here = Now = Facts.extend(Now);
-  if (!IsLoop)
+  if (!IsLoop) {
     Now->Ways = J.Entries;
+    for (const Linear &Fact : Facts.findCommon(*Now))
+      Facts.add(Now, Fact);
+  }
   for (Shape &S : J.Shapes) {
     S.IsInUse = all_of(S.Form.Terms, IsHere) &&
                 any_of(S.Form.Terms, [&](const Linear::Term &T) {
@@ -163,9 +165,11 @@ void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
       continue;
     if (!IsLoop)
       Now->Shapes.push_back(S.Form);
+    if (S.Proven && S.ProvenMeaning != getMeaning(S.Form))
+      S.Proven.reset();
     std::optional<Integer> Bound = S.Proven;
     if (!S.IsDropped) {
-      std::optional<Integer> OnEntry = getMax(J.Entries, S.Form);
+      std::optional<Integer> OnEntry = Facts.getMax(J.Entries, S.Form);
       // A join before the loop may have blurred a test, such as one for zero.
       if (IsLoop && OnEntry && !(S.Assumed >= OnEntry) &&
           is_contained(S.Thresholds, *OnEntry - 1) &&
@@ -217,16 +221,14 @@ Way Interpreter::getWay(BasicBlock &From, BasicBlock &To) {
   return W;
 }
 
-static Domain getDomainOfCell(const Cell &C) {
-  Integer Least = C.IsSigned ? -Integer::getPowerOfTwo(8 * C.Size - 1) : 0;
-  return {Least, Least + Integer::getPowerOfTwo(8 * C.Size) - 1};
-}
-
 /// Returns false if \p BB cannot be reached.
 bool Interpreter::enter(BasicBlock &BB) {
   if (BB.isEntryBlock()) {
     Origins[&F] = Now = Facts.extend(nullptr);
-    Memory.assign(Cells.size(), std::nullopt);
+    Memory.clear();
+    for (const Cell &C : Cells)
+      Memory.push_back(C.getBlank());
+    Fresh.clear();
     return true;
   }
   SmallVector<BasicBlock *, 4> Sources;
@@ -240,7 +242,9 @@ bool Interpreter::enter(BasicBlock &BB) {
     return false;
   const Edge &First = Edges.at({Sources[0], &BB});
   Memory = First.Memory;
+  Fresh.clear();
   if (!IsLoop && BB.getUniquePredecessor()) {
+    Fresh = First.Fresh;
     Now = Facts.extend(First.At);
     for (PHINode &Phi : BB.phis())
       if (Relevant.contains(&Phi)) {
@@ -270,8 +274,7 @@ bool Interpreter::enter(BasicBlock &BB) {
     if (IsLost)
       Held.reset();
     else if (Differs)
-      Held = defineAtom(&BB, FirstCell + Index, getDomainOfCell(Cells[Index]),
-                        &BB);
+      Held = defineCell(&BB, Index, &BB);
   }
   J.OnEntry = Memory;
   std::vector<Way> Ways;
@@ -294,6 +297,19 @@ static void loosen(Shape &S, const Integer &Needed) {
     if (Threshold >= Needed && (!S.Assumed || Threshold < *S.Assumed))
       S.Assumed = Threshold;
   S.IsDropped = !S.Assumed || S.Loosenings > MostLoosenings;
+}
+
+/// This is slow, and so only for a bound that an access seems to need.
+bool Interpreter::holdsInEachCase(const Join &Head, const Shape &S) {
+  constexpr size_t MostTerms = 3;
+  return IsThorough && S.Assumed && S.Form.Terms.size() <= MostTerms &&
+         is_contained(S.Thresholds, *S.Assumed) &&
+         any_of(S.Form.Terms,
+                [&](const auto &T) { return Troubled.contains(T.first); }) &&
+         all_of(Head.Rounds, [&](const Way &W) {
+           return Facts.holdsOnAllWays(W.From, Linear(*S.Assumed) -
+                                                   W.substitute(S.Form));
+         });
 }
 
 bool Interpreter::confirmLoop(BasicBlock &Head) {
@@ -330,11 +346,10 @@ bool Interpreter::confirmLoop(BasicBlock &Head) {
   for (Shape &S : J.Shapes) {
     if (!S.IsInUse || S.IsDropped || (S.Proven && S.Proven <= S.Assumed))
       continue;
-    std::optional<Integer> Needed = getMax(J.Returns, S.Form);
+    std::optional<Integer> Needed = Facts.getMax(J.Returns, S.Form, S.Assumed);
     if (Needed > S.Assumed && J.Rounds.size() != J.Returns.size())
-      Needed = std::min(Needed, getMax(J.Rounds, S.Form));
-
-    if (Needed > S.Assumed) {
+      Needed = std::min(Needed, Facts.getMax(J.Rounds, S.Form, S.Assumed));
+    if (Needed > S.Assumed && !holdsInEachCase(J, S)) {
       loosen(S, *Needed);
       IsConfirmed = false;
     }
@@ -358,9 +373,10 @@ void Interpreter::keepProofs(const Proofs &Found) {
         if (Bound)
           S.Proven = std::min(*Bound, S.Proven.value_or(*Bound));
       };
-      std::optional<Integer> OnEntry = getMax(J.Entries, S.Form), Rise;
-      Keep(std::max(OnEntry, std::min(getMax(J.Returns, S.Form),
-                                      getMax(J.Rounds, S.Form))));
+      S.ProvenMeaning = getMeaning(S.Form);
+      std::optional<Integer> OnEntry = Facts.getMax(J.Entries, S.Form), Rise;
+      Keep(std::max(OnEntry, std::min(Facts.getMax(J.Returns, S.Form),
+                                      Facts.getMax(J.Rounds, S.Form))));
       // What rises by little in each of few rounds stays low.
       if (!Rounds || Rounds > LongestPacket || !OnEntry || !S.IsDropped)
         continue;

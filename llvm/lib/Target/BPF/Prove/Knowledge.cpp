@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prove/Knowledge.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -38,16 +39,29 @@ SmallVector<const Linear *, 64> Knowledge::collect(const Point *At) const {
   return Facts;
 }
 
-std::optional<Integer> Knowledge::getMax(const Point *At, const Linear &Form) {
+std::optional<Integer> Knowledge::getMax(const Point *At, const Linear &Form,
+                                         std::optional<Integer> Enough) {
   if (Form.isConstant())
     return Form.Constant;
-  return Math.maximize(collect(At), Form);
+  return Math.maximize(collect(At), Form, Enough);
+}
+
+std::optional<Integer> Knowledge::getMax(ArrayRef<Way> Ways, const Linear &Form,
+                                         std::optional<Integer> Enough) {
+  std::optional<Integer> Most;
+  for (const Way &W : Ways)
+    Most = std::max(Most,
+                    getMax(W.From, W.substitute(Form), std::max(Most, Enough)));
+  return Most;
 }
 
 bool Knowledge::roundQuotients(Point *At, const Linear &Near) {
   Math.slice(collect(At), Near);
   for (Atom A : to_vector(Math.getSlice())) {
-    if (!AreQuotients[A])
+    // The high byte of a small number is a quotient too.
+    if (!AreQuotients[A] && none_of(Near.Terms, [&](const Linear::Term &T) {
+          return T.first == A && abs(T.second) > UINT8_MAX;
+        }))
       continue;
     Linear Quotient = Linear::of(A);
     for (const Linear &Side : {Quotient, -Quotient}) {
@@ -84,9 +98,7 @@ void Knowledge::adopt(Point *At, const Point &Join, ArrayRef<Way> Left) {
     return;
   }
   for (const Linear &Shape : Join.Shapes) {
-    std::optional<Integer> Most;
-    for (const Way &W : Left)
-      Most = std::max(Most, getMax(W.From, W.substitute(Shape)));
+    std::optional<Integer> Most = getMax(Left, Shape);
     if (Most && !isNonNegative(At, Linear(*Most) - Shape))
       add(At, Linear(*Most) - Shape);
   }
@@ -98,23 +110,31 @@ bool Knowledge::narrow(Point *At, const Linear &Form, bool IsNonZero,
                        unsigned Depth) {
   constexpr unsigned MostDepth = 4;
   SmallPtrSet<const Point *, 8> Settled;
+  SmallPtrSet<const Way *, 8> RuledOut;
   for (const Point *Join = At; Join && Depth < MostDepth; Join = Join->Before) {
     Settled.insert_range(Join->Settled);
+    RuledOut.insert_range(Join->RuledOut);
     if (Join->Ways.empty() || Settled.contains(Join) ||
         Join->Ways[0].substitute(Form) == Form)
       continue;
     SmallVector<Way, 2> Left;
     bool HasLearnt = false;
     for (const Way &W : Join->Ways) {
+      if (RuledOut.contains(&W))
+        continue;
       Point *Case = extend(W.From);
-      if (IsNonZero ? assumeNonZero(Case, W.substitute(Form), Depth + 1)
-                    : assume(Case, W.substitute(Form), Depth + 1))
+      bool IsPossible = IsNonZero
+                            ? assumeNonZero(Case, W.substitute(Form), Depth + 1)
+                            : assume(Case, W.substitute(Form), Depth + 1);
+      if (IsPossible)
         Left.push_back({Case, W.Brings});
-      HasLearnt |= Case->IsNarrowed;
+      else
+        At->RuledOut.push_back(&W);
+      HasLearnt |= !IsPossible || Case->IsNarrowed;
     }
     if (Left.empty())
       return false;
-    if (HasLearnt || Left.size() < Join->Ways.size()) {
+    if (HasLearnt) {
       adopt(At, *Join, Left);
       At->IsNarrowed = true;
     }
@@ -125,7 +145,7 @@ bool Knowledge::narrow(Point *At, const Linear &Form, bool IsNonZero,
 bool Knowledge::assume(Point *At, const Linear &Fact, unsigned Depth) {
   if (Math.getCeiling(-Fact) <= 0)
     return true;
-  if (getMax(At, Fact) < Integer(0))
+  if (getMax(At, Fact, -1) < Integer(0))
     return false;
   add(At, Fact);
   return narrow(At, Fact, /*IsNonZero=*/false, Depth) &&
@@ -138,6 +158,41 @@ bool Knowledge::assumeNonZero(Point *At, const Linear &Form, unsigned Depth) {
   if (isNonNegative(At, -Form))
     return assume(At, -Form - 1, Depth);
   return narrow(At, Form, /*IsNonZero=*/true, Depth);
+}
+
+SmallVector<Linear, 2> Knowledge::findCommon(const Point &Join) {
+  constexpr size_t MostForms = 6, MostTerms = 3;
+  auto GetOwn = [&](const Way &W) {
+    SmallVector<const Linear *> Own;
+    for (const Point *P = W.From; P && P != Join.Before; P = P->Before)
+      append_range(Own, make_pointer_range(P->Facts));
+    return Own;
+  };
+  SmallVector<Linear, 2> Forms;
+  for (const Linear *Fact : GetOwn(Join.Ways[0]))
+    if (Linear Form = *Fact - Fact->Constant; !Form.isConstant() &&
+                                              Form.Terms.size() <= MostTerms &&
+                                              !is_contained(Forms, Form))
+      Forms.push_back(Form);
+  for (const Way &W : drop_begin(Join.Ways)) {
+    SmallDenseSet<Atom, 16> Mentioned;
+    for (const Linear *Fact : GetOwn(W))
+      Mentioned.insert_range(make_first_range(Fact->Terms));
+    erase_if(Forms, [&](const Linear &Form) {
+      return !all_of(Form.Terms, [&](const Linear::Term &T) {
+        return Mentioned.contains(T.first);
+      });
+    });
+  }
+  SmallVector<Linear, 2> Common;
+  for (const Linear &Form : ArrayRef(Forms).take_front(MostForms)) {
+    std::optional<Integer> Most;
+    for (const Way &W : Join.Ways)
+      Most = std::max(Most, getMax(W.From, -Form, Most));
+    if (Most && !isNonNegative(Join.Before, Form + *Most))
+      Common.push_back(Form + *Most);
+  }
+  return Common;
 }
 
 bool Knowledge::bearsOnSlice(const Point &Join) const {

@@ -40,6 +40,8 @@ struct Point {
   std::vector<Linear> Shapes = {};
   /// The joins before it that only one way can have come through.
   SmallVector<const Point *, 0> Settled = {};
+  /// The ways into joins before it that cannot have been taken.
+  SmallVector<const Way *, 0> RuledOut = {};
   /// Whether a condition here has ruled out a way through some join.
   bool IsNarrowed = false;
 };
@@ -58,14 +60,19 @@ public:
   Integer getStride(const Linear &Form) const { return Math.getStride(Form); }
   uint64_t getWork() const { return Math.Work; }
 
-  /// Each returns nothing if the point cannot be reached.
-  std::optional<Integer> getMax(const Point *At, const Linear &Form);
+  /// Each returns nothing if the point cannot be reached. The search may end
+  /// once the bound is at most \p Enough.
+  std::optional<Integer> getMax(const Point *At, const Linear &Form,
+                                std::optional<Integer> Enough = {});
+  /// Over all of \p Ways, of what they make of \p Form.
+  std::optional<Integer> getMax(ArrayRef<Way> Ways, const Linear &Form,
+                                std::optional<Integer> Enough = {});
   std::optional<Integer> getMin(const Point *At, const Linear &Form) {
     std::optional<Integer> Max = getMax(At, -Form);
     return Max ? std::optional(-*Max) : std::nullopt;
   }
   bool isNonNegative(const Point *At, const Linear &Form) {
-    return Math.getCeiling(-Form) <= 0 || getMax(At, -Form) <= Integer(0);
+    return Math.getCeiling(-Form) <= 0 || getMax(At, -Form, 0) <= Integer(0);
   }
   /// The same, but if need be for each way through the joins before it.
   bool holdsOnAllWays(const Point *At, const Linear &Form);
@@ -78,6 +85,9 @@ public:
   /// Adds a branch's condition. Returns false if it cannot hold.
   bool assume(Point *At, const Linear &Fact, unsigned Depth = 0);
   bool assumeNonZero(Point *At, const Linear &Form, unsigned Depth = 0);
+
+  /// Bounds that each way into \p Join has found for itself.
+  SmallVector<Linear, 2> findCommon(const Point &Join);
 
   /// Tells apart the ways through the nearest join that bears on \p Form, after
   /// \p Limit. Returns false if there is none.

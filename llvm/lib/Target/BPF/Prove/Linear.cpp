@@ -14,6 +14,7 @@
 #include "Prove/Linear.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace llvm::bpf::prove;
@@ -140,7 +141,8 @@ public:
   Tableau(ArrayRef<int> Columns, uint64_t &Work)
       : Columns(Columns), Work(Work) {}
   std::optional<Integer> maximize(const Linear &Objective,
-                                  SmallVectorImpl<const Linear *> &Facts);
+                                  SmallVectorImpl<const Linear *> &Facts,
+                                  std::optional<Integer> Enough);
 
   /// A column begins as the distance of its atom from the bound that it starts
   /// at.
@@ -212,9 +214,9 @@ void Tableau::pivot(Row &Broken, unsigned On) {
 }
 
 /// Returns nothing if no corner suits the facts.
-std::optional<Integer>
-Tableau::maximize(const Linear &Objective,
-                  SmallVectorImpl<const Linear *> &Facts) {
+std::optional<Integer> Tableau::maximize(const Linear &Objective,
+                                         SmallVectorImpl<const Linear *> &Facts,
+                                         std::optional<Integer> Enough) {
   constexpr unsigned MostSteps = 100;
   for (const auto &[A, Factor] : Objective.Terms)
     Atoms[Columns[A]].StartsAtMax = Factor > 0;
@@ -233,8 +235,13 @@ Tableau::maximize(const Linear &Objective,
     Bound = floorDiv(Goal.Constant, Goal.Denominator);
     const Row *Broken =
         find_if(drop_begin(Rows), [](const Row &R) { return R.Constant < 0; });
-    if (Broken == Rows.end())
+    if (Broken == Rows.end() || Bound <= Enough)
       break;
+    // Mending the worst first takes about a third fewer steps.
+    for (const Row &R : make_range<const Row *>(Broken, Rows.end()))
+      if (R.Constant < 0 && floorDiv(R.Constant, R.Denominator) <
+                                floorDiv(Broken->Constant, Broken->Denominator))
+        Broken = &R;
     std::optional<unsigned> Best;
     for (auto [Index, Factor] : enumerate(Broken->Factors))
       if (Factor > 0 && (!Best || Goal.Factors[Index] * Broken->Factors[*Best] >
@@ -249,9 +256,24 @@ Tableau::maximize(const Linear &Objective,
   return Bound;
 }
 
-std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
-                                        const Linear &Objective) {
-  SmallVector<const Linear *, 32> Relevant = slice(Facts, Objective);
+/// Of facts that differ only in their constants, keeps the strictest.
+static void dropWeaker(SmallVectorImpl<const Linear *> &Facts) {
+  auto *End = Facts.begin();
+  for (const Linear *Fact : Facts) {
+    auto *Same = std::find_if(Facts.begin(), End, [&](const Linear *Kept) {
+      return Kept->Terms == Fact->Terms;
+    });
+    if (Same == End)
+      *End++ = Fact;
+    else if (Fact->Constant < (*Same)->Constant)
+      *Same = Fact;
+  }
+  Facts.erase(End, Facts.end());
+}
+
+std::optional<Integer> Solver::solve(SmallVectorImpl<const Linear *> &Relevant,
+                                     const Linear &Objective,
+                                     std::optional<Integer> Enough) {
   Tableau Problem(Columns, Work);
   for (Atom A : Slice)
     Problem.Atoms.push_back({A, Domains[A]});
@@ -271,9 +293,35 @@ std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
   }
   erase_if(Relevant,
            [](const Linear *Fact) { return Fact->Terms.size() == 1; });
-  std::optional<Integer> Bound = Problem.maximize(Objective, Relevant);
+  dropWeaker(Relevant);
+  std::optional<Integer> Bound = Problem.maximize(Objective, Relevant, Enough);
   if (!Bound)
     return std::nullopt;
   return Objective.Constant +
          roundDown(*Bound - Objective.Constant, getStride(Objective));
+}
+
+std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
+                                        const Linear &Objective,
+                                        std::optional<Integer> Enough) {
+  SmallVector<const Linear *, 32> Relevant = slice(Facts, Objective);
+  SmallVector<Integer, 512> Question = {Enough.has_value(), Enough.value_or(0),
+                                        int64_t(Slice.size())};
+  for (Atom A : Slice)
+    Question.append({Domains[A].Min, Domains[A].Max, Domains[A].Stride});
+  auto Spell = [&](const Linear *Form) {
+    Question.append({int64_t(Form->Terms.size()), Form->Constant});
+    for (const auto &[A, Factor] : Form->Terms)
+      Question.append({Columns[A], Factor});
+  };
+  Spell(&Objective);
+  for_each(Relevant, Spell);
+  Work += Question.size();
+  XXH128_hash_t Hash =
+      xxh3_128bits({reinterpret_cast<const uint8_t *>(Question.data()),
+                    Question.size_in_bytes()});
+  auto [Answer, IsNew] = Answers.try_emplace({Hash.low64, Hash.high64});
+  if (IsNew)
+    Answer->second = solve(Relevant, Objective, Enough);
+  return Answer->second;
 }

@@ -16,6 +16,7 @@
 
 #include "Prove/Integer.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <optional>
 #include <vector>
@@ -67,9 +68,11 @@ struct Domain {
 class Solver {
 public:
   /// A bound on \p Objective where none of \p Facts is negative. Returns
-  /// nothing if they contradict each other.
+  /// nothing if they contradict each other. It may stop at any bound that is
+  /// at most \p Enough.
   std::optional<Integer> maximize(ArrayRef<const Linear *> Facts,
-                                  const Linear &Objective);
+                                  const Linear &Objective,
+                                  std::optional<Integer> Enough);
   /// A bound that goes by the domains alone.
   Integer getCeiling(const Linear &Form) const;
   /// Those of \p Facts that lead to an atom of \p Form. Marks those atoms.
@@ -87,6 +90,12 @@ public:
   uint64_t Work = 0;
 
 private:
+  std::optional<Integer> solve(SmallVectorImpl<const Linear *> &Relevant,
+                               const Linear &Objective,
+                               std::optional<Integer> Enough);
+
+  /// By a hash of the question. Each run through a loop repeats most of them.
+  DenseMap<std::pair<uint64_t, uint64_t>, std::optional<Integer>> Answers;
   SmallVector<Atom> Slice;
   /// For each atom, its place in the slice or -1.
   std::vector<int> Columns;

@@ -5,24 +5,21 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// What memory holds: numbers at fixed places, the ends of strings, and tables.
+// What memory holds: the numbers that were last stored or loaded, and tables.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Helpers.h"
 #include "Prove/Interpreter.h"
-#include "Support/NumberSet.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::bpf::prove;
-using namespace llvm::PatternMatch;
 
-/// The number that a plain load or store moves.
-static Value *getMovedNumber(const Access &A) {
+Value *prove::getMovedNumber(const Access &A) {
   auto *I = cast<Instruction>(A.Pointer->getUser());
   if (!isa<LoadInst, StoreInst>(I) || I->isVolatile() || I->isAtomic())
     return nullptr;
@@ -33,195 +30,255 @@ static Value *getMovedNumber(const Access &A) {
              : nullptr;
 }
 
+Constant *prove::getContents(const Value *Object) {
+  const auto *Table = dyn_cast<GlobalVariable>(Object);
+  return Table && Table->isConstant() && Table->hasDefinitiveInitializer()
+             ? const_cast<Constant *>(Table->getInitializer())
+             : nullptr;
+}
+
+std::optional<Integer> prove::getConstantWritten(const Access &A,
+                                                 int64_t Offset, int64_t Size,
+                                                 bool IsSigned) {
+  auto *I = cast<Instruction>(A.Pointer->getUser());
+  const auto *Start = dyn_cast<ConstantInt>(A.Offset),
+             *Length = dyn_cast<ConstantInt>(A.Size);
+  if (!A.Writes || !Start || !Length || I->isVolatile())
+    return std::nullopt;
+  Integer Within = Integer(Offset) - Start->getSExtValue();
+  if (Within < 0 || Within + Size > Length->getSExtValue())
+    return std::nullopt;
+  Type *Ty = Type::getIntNTy(I->getContext(), 8 * Size);
+  Constant *Whole = nullptr;
+  if (isa<StoreInst>(I)) {
+    Whole = dyn_cast<ConstantInt>(I->getOperand(0));
+  } else if (isa<MemTransferInst>(I)) {
+    Whole = getContents(I->getOperand(1));
+  } else if (isa<MemSetInst>(I) && isa<ConstantInt>(I->getOperand(1))) {
+    Whole = ConstantInt::get(
+        Ty, APInt::getSplat(8 * Size,
+                            cast<ConstantInt>(I->getOperand(1))->getValue()));
+    Within = 0;
+  }
+  const auto *Part =
+      Whole ? dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
+                  Whole, Ty, APInt(64, int64_t(Within)), I->getDataLayout()))
+            : nullptr;
+  if (!Part)
+    return std::nullopt;
+  return IsSigned ? Part->getSExtValue()
+                  : Integer::fromUnsigned(Part->getZExtValue());
+}
+
+std::optional<Linear> Cell::getBlank() const {
+  switch (Is) {
+  case Number:
+  case WrittenZero:
+    return std::nullopt;
+  case FoundZero:
+    return -1;
+  case Filled:
+    return Offset;
+  // Any bounds hold of no elements. These are the soonest replaced.
+  case Least:
+    return 2 * LongestPacket;
+  case Greatest:
+    return -2 * LongestPacket;
+  }
+  llvm_unreachable("a cell of no kind");
+}
+
+Domain Cell::getDomain() const {
+  if (Is != Number)
+    return {INT64_MIN, Integer::fromUnsigned(UINT64_MAX)};
+  Integer Lowest = IsSigned ? -Integer::getPowerOfTwo(8 * Size - 1) : 0;
+  return {Lowest, Lowest + Integer::getPowerOfTwo(8 * Size) - 1};
+}
+
+/// An offset that varies is no obstacle: some way to its definition passes no
+/// access, so that the cell is empty there.
 std::optional<unsigned> Interpreter::findCell(const Access &A) const {
-  const auto *Offset = dyn_cast<ConstantInt>(A.Offset);
-  if (Offset && getMovedNumber(A))
+  if (getMovedNumber(A))
     for (auto [Index, C] : enumerate(Cells))
-      if (C.Root == A.Root && !C.Terminates &&
-          C.Offset == Offset->getSExtValue() &&
-          cast<ConstantInt>(A.Size)->equalsInt(C.Size))
+      if (C.Is == Cell::Number && C.getRoot() == A.Root &&
+          C.Source->Offset == A.Offset && C.Source->Size == A.Size)
         return Index;
   return std::nullopt;
 }
 
 /// \p Moved gets the numbers that go in and out of the new cell.
 void Interpreter::addCell(const Access &Load, SmallVectorImpl<Value *> &Moved) {
-  const auto *Offset = dyn_cast<ConstantInt>(Load.Offset);
-  if (!Offset || !getMovedNumber(Load) || findCell(Load))
+  if (!getMovedNumber(Load) || findCell(Load))
     return;
-  Cells.push_back({Load.Root, Offset->getSExtValue(),
-                   cast<ConstantInt>(Load.Size)->getSExtValue(),
-                   Load.IsInPacket});
-  unsigned Users = 0;
-  for (const Access &Other : Wanted.Accesses)
-    if (findCell(Other) == Cells.size() - 1) {
-      Moved.push_back(getMovedNumber(Other));
-      Cells.back().IsSigned |= !Other.Writes && readsAsSigned(Moved.back());
-      ++Users;
+  const auto *Offset = dyn_cast<ConstantInt>(Load.Offset);
+  Cell New = {Cell::Number, &Load, cast<ConstantInt>(Load.Size)->getSExtValue(),
+              /*IsSigned=*/false};
+  SmallVector<Value *> Numbers;
+  bool IsUseful = false;
+  for (const Access &Other : Wanted.Accesses) {
+    if (Other.Root != Load.Root)
+      continue;
+    if (Other.Offset == Load.Offset && Other.Size == Load.Size &&
+        getMovedNumber(Other)) {
+      Numbers.push_back(getMovedNumber(Other));
+      New.IsSigned |= !Other.Writes && readsAsSigned(Numbers.back());
+      IsUseful |= &Other != &Load &&
+                  (Offset || Dominators.dominates(
+                                 cast<Instruction>(Other.Pointer->getUser()),
+                                 cast<Instruction>(Load.Pointer->getUser())));
+    } else if (Offset) {
+      IsUseful |= getConstantWritten(Other, Offset->getSExtValue(), New.Size,
+                                     /*IsSigned=*/false)
+                      .has_value();
     }
-  if (Users < 2)
-    Cells.pop_back();
-}
-
-static bool writesZeros(const Access &A) {
-  const User *I = A.Pointer->getUser();
-  return A.Writes && (isa<StoreInst>(I) || isa<MemSetInst>(I)) &&
-         match(I->getOperand(isa<MemSetInst>(I)), m_Zero());
-}
-
-/// These helpers leave a zero in the buffer even if they fail.
-static bool writesString(const Access &A) {
-  const auto *Call = dyn_cast<CallBase>(A.Pointer->getUser());
-  std::optional<unsigned> Id = Call ? getHelperNumber(*Call) : std::nullopt;
-  return A.Writes && Id &&
-         is_contained({ProbeReadStr, ProbeReadUserStr, ProbeReadKernelStr,
-                       GetCurrentComm},
-                      *Id);
-}
-
-/// Of a run of zeros, those matter that end it, or come right before a field
-/// that is written.
-void Interpreter::addTerminators() {
-  constexpr size_t MostTerminators = 12;
-  DenseSet<const Value *> Scanned;
-  for (const Access &A : Wanted.Accesses)
-    if (auto *Load = dyn_cast<LoadInst>(A.Pointer->getUser());
-        Load && Load->getType()->isIntegerTy(8) && Relevant.contains(Load) &&
-        !isa<Constant>(A.Offset) && !A.IsInPacket)
-      Scanned.insert(A.Root);
-  size_t Most = Cells.size() + MostTerminators;
-  for (const Access &A : Wanted.Accesses) {
-    NumberSetVector<int64_t> Places;
-    const auto *Size = dyn_cast<ConstantInt>(A.Size);
-    if (writesString(A) || (writesZeros(A) && Size))
-      Places.insert(Size ? Size->getSExtValue() - 1 : 0);
-    if (const auto *Start = dyn_cast<ConstantInt>(A.Offset);
-        Start && Size && writesZeros(A))
-      for (const Access &Other : Wanted.Accesses)
-        if (const auto *Field = dyn_cast<ConstantInt>(Other.Offset);
-            Field && Other.Writes && Other.Root == A.Root)
-          if (int64_t Gap = Field->getSExtValue() - Start->getSExtValue();
-              Gap > 1 && Gap < Size->getSExtValue())
-            Places.insert(Gap - 1);
-    for (int64_t Place : Places)
-      if (Scanned.contains(A.Root) && Cells.size() < Most)
-        Cells.push_back(
-            {A.Root, Place, /*Size=*/8, false, /*IsSigned=*/true, &A});
   }
+  if (!IsUseful)
+    return;
+  Cells.push_back(New);
+  append_range(Moved, Numbers);
 }
 
-static bool mayOverlap(const Access &A, const Cell &C) {
-  if (A.IsInPacket || C.IsInPacket)
-    return A.IsInPacket == C.IsInPacket;
-  auto IsVariable = [](const Value *Root) {
-    return isa<AllocaInst, GlobalVariable>(Root);
-  };
-  // A helper returns no pointer to a variable.
-  return !(IsVariable(A.Root) &&
-           (IsVariable(C.Root) || isa<CallBase>(C.Root))) &&
-         !(IsVariable(C.Root) && isa<CallBase>(A.Root));
+SmallVector<const Value *, 2> prove::getObjects(const Value *Root) {
+  SmallVector<const Value *, 2> Objects;
+  getUnderlyingObjects(Root, Objects);
+  erase_if(Objects, IsaPred<ConstantData>);
+  return Objects;
+}
+
+static bool isCallOf(const Value *V, Helper Wanted) {
+  return isa<CallBase>(V) && getHelperNumber(*cast<CallBase>(V)) == Wanted;
+}
+
+/// Whether \p Object cannot be a value of \p Map.
+static bool isOutside(const Value *Object, const Value *Map) {
+  if (!isCallOf(Object, MapLookup))
+    return isa<AllocaInst, GlobalVariable>(Object) ||
+           isCallOf(Object, RingbufReserve);
+  const Value *Own = cast<CallBase>(Object)->getArgOperand(0);
+  return Own != Map && isa<GlobalVariable>(Own) && isa<GlobalVariable>(Map);
+}
+
+static bool areApart(const Value *A, const Value *B) {
+  // No other helper returns a pointer to a variable.
+  if (isa<AllocaInst, GlobalVariable>(A) || isCallOf(A, RingbufReserve))
+    return A != B && isa<AllocaInst, GlobalVariable, CallBase>(B) &&
+           !isCallOf(B, DynptrData);
+  return isCallOf(A, MapLookup) &&
+         isOutside(B, cast<CallBase>(A)->getArgOperand(0));
+}
+
+static bool mayOverlap(const Access &A, const Access &B) {
+  if (A.IsInPacket || B.IsInPacket)
+    return A.IsInPacket == B.IsInPacket;
+  for (const Value *First : getObjects(A.Root))
+    for (const Value *Second : getObjects(B.Root))
+      if (!areApart(First, Second) && !areApart(Second, First))
+        return true;
+  return false;
 }
 
 void Interpreter::write(const Access &A) {
   Linear Offset = getExact(Now, A.Offset, true);
   Linear End = Offset + getExact(Now, A.Size, false);
-  for (auto [C, Held] : zip_equal(Cells, Memory)) {
-    if (!Held || (C.Terminates && writesZeros(A)))
-      continue;
-    Linear Place = C.Terminates ? *Held : C.Offset;
-    Linear Before = Place - End,
-           After = Offset - Place - (C.Terminates ? 1 : C.Size);
-    if (C.Root == A.Root && C.Terminates)
-      suggest(Before);
-    if (C.Root == A.Root ? !Facts.isNonNegative(Now, After) &&
-                               !Facts.isNonNegative(Now, Before)
-                         : mayOverlap(A, C))
-      Held.reset();
-  }
-}
-
-void Interpreter::terminate(const Access &A) {
-  for (auto [C, Held] : zip_equal(Cells, Memory)) {
-    if (C.Terminates != &A)
-      continue;
-    Linear Offset = getExact(Now, A.Offset, true),
-           Size = getExact(Now, A.Size, false);
-    if (!writesString(A)) {
-      Held = Offset + C.Offset;
-    } else if (Facts.isNonNegative(Now, Size - 1)) {
-      Held =
-          defineAtom(A.Pointer->getUser(), Terminator, {INT64_MIN, INT64_MAX});
-      Facts.add(Now, *Held - Offset);
-      Facts.add(Now, Offset + Size - 1 - *Held);
+  Fresh.clear();
+  for (auto [Index, C, Held] : enumerate(Cells, Memory)) {
+    bool IsKept;
+    if (C.getRoot() != A.Root) {
+      IsKept = !Held || !mayOverlap(A, *C.Source);
+    } else if (C.isZero()) {
+      IsKept = !Held || keepsZero(A, *Held);
+    } else if (C.isOfArray()) {
+      IsKept = C.Is != Cell::Filled || writeElements(A, Index);
+    } else {
+      const auto *Fixed = dyn_cast<ConstantInt>(C.Source->Offset);
+      if (std::optional<Integer> Written =
+              Fixed ? getConstantWritten(A, Fixed->getSExtValue(), C.Size,
+                                         C.IsSigned)
+                    : std::nullopt) {
+        Held = *Written;
+        continue;
+      }
+      if (!Held)
+        continue;
+      Linear Place = getExact(Now, C.Source->Offset, true);
+      IsKept = Facts.isNonNegative(Now, Offset - Place - C.Size) ||
+               Facts.isNonNegative(Now, Place - End);
     }
+    if (!IsKept)
+      Held = C.getBlank();
   }
-}
-
-/// The numbers that a load at \p Offset may find in a constant, by their place.
-static std::map<int64_t, uint64_t> readTable(Value *Root, const Linear &Offset,
-                                             Integer Stride, LoadInst &Load) {
-  constexpr int64_t LargestTable = 1 << 14;
-  std::map<int64_t, uint64_t> Entries;
-  auto *Table = dyn_cast<GlobalVariable>(Root);
-  if (!Table || !Table->isConstant() || !Table->hasDefinitiveInitializer() ||
-      Offset.isConstant())
-    return Entries;
-  const DataLayout &Layout = Load.getDataLayout();
-  int64_t Last = Layout.getTypeAllocSize(Table->getValueType()) -
-                 Layout.getTypeStoreSize(Load.getType());
-
-  if (Last > LargestTable || Stride > LargestTable)
-    return Entries;
-  for (auto At = int64_t(Offset.Constant -
-                         floorDiv(Offset.Constant, Stride) * Stride);
-       At <= Last; At += int64_t(Stride)) {
-    auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-        Table->getInitializer(), Load.getType(), APInt(64, At), Layout));
-    Entries[At] = Entry ? Entry->getZExtValue()
-                        : maxUIntN(Load.getType()->getIntegerBitWidth());
-  }
-  return Entries;
 }
 
 Linear Interpreter::readUnknown(const Access &A, LoadInst &Load) {
   Linear Offset = getExact(Now, A.Offset, true);
-  std::map<int64_t, uint64_t> Table =
-      readTable(A.Root, Offset, Facts.getStride(Offset), Load);
-  bool IsByte = Load.getType()->isIntegerTy(8);
-  Linear Found =
-      makeOpaque(Load, !IsByte && Table.empty() && readsAsSigned(&Load));
-  SmallVector<Linear, 2> Zeros;
-  if (!Table.empty()) {
-    Facts.add(Now, Found - Integer::fromUnsigned(
-                               *min_element(make_second_range(Table))));
-    Facts.add(Now, -Found + Integer::fromUnsigned(
-                                *max_element(make_second_range(Table))));
-    auto Zero = find_if(reverse(Table),
-                        [](const auto &Entry) { return !Entry.second; });
-    if (Zero != Table.rend())
-      Zeros.push_back(Zero->first);
-  }
-  for (auto [C, Held] : zip_equal(Cells, Memory))
-    if (Held && C.Terminates && C.Root == A.Root)
-      Zeros.push_back(*Held);
-  // A byte that is not zero is not the terminator.
+  Constant *Table = getContents(A.Root);
+  bool IsByte = Load.getType()->isIntegerTy(8),
+       IsSigned = !IsByte && !Table && readsAsSigned(&Load);
+  Linear Found = makeOpaque(Load, IsSigned);
+  readElement(A, Found, IsSigned);
   if (IsByte)
-    for (const Linear &Zero : Zeros) {
-      suggest(Zero - Offset);
-      suggest(Zero - Offset - 1);
-      if (Facts.isNonNegative(Now, Zero - Offset))
-        Facts.add(Now, (Zero - Offset) * UINT8_MAX - Found);
-    }
+    readByte({&A, Offset, Found});
+  if (!Table)
+    return Found;
+
+  const DataLayout &Layout = Load.getDataLayout();
+  Interval Offsets = getInterval(Now, Offset);
+  int64_t Last = Layout.getTypeAllocSize(Table->getType()) -
+                 Layout.getTypeStoreSize(Load.getType());
+  Integer Stride = Facts.getStride(Offset),
+          First = std::max<int64_t>(Offsets.Min, 0);
+  First = Offset.Constant - floorDiv(Offset.Constant - First, Stride) * Stride;
+  Last = std::min(Last, Offsets.Max);
+  if (First > Last || Last > LargestTable || Stride > LargestTable)
+    return Found;
+  uint64_t Least = UINT64_MAX, Greatest = 0;
+  for (auto At = int64_t(First); At <= Last; At += int64_t(Stride)) {
+    auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
+        Table, Load.getType(), APInt(64, At), Layout));
+    if (!Entry)
+      return Found;
+    Least = std::min(Least, Entry->getZExtValue());
+    Greatest = std::max(Greatest, Entry->getZExtValue());
+  }
+  Facts.add(Now, Found - Integer::fromUnsigned(Least));
+  Facts.add(Now, -Found + Integer::fromUnsigned(Greatest));
   return Found;
 }
 
+static bool reaches(Instruction &I, Claims::Reach Far, const Access &A) {
+  switch (Far) {
+  case Claims::Packet:
+    return A.IsInPacket;
+  case Claims::Map:
+    return !A.IsInPacket && !all_of(getObjects(A.Root), [&](const Value *V) {
+      return isOutside(V, I.getOperand(0));
+    });
+  case Claims::NoVariable:
+    return !all_of(getObjects(A.Root), IsaPred<AllocaInst, GlobalVariable>);
+  case Claims::Anything:
+    return true;
+  }
+  llvm_unreachable("a reach of no kind");
+}
+
+void Interpreter::forgetUnclaimed(Instruction &I) {
+  auto Other = Wanted.WritesElsewhere.find(&I);
+  bool Writes = Other != Wanted.WritesElsewhere.end();
+  if (!Writes && !I.isLifetimeStartOrEnd())
+    return;
+  Fresh.clear();
+  for (auto [C, Held] : zip_equal(Cells, Memory))
+    if (Writes ? reaches(I, Other->second, *C.Source)
+               : C.getRoot() == I.getOperand(0))
+      Held = C.getBlank();
+}
+
 void Interpreter::touchMemory(Instruction &I) {
-  if (auto Other = Wanted.WritesElsewhere.find(&I);
-      Other != Wanted.WritesElsewhere.end())
-    for (auto [C, Held] : zip_equal(Cells, Memory))
-      if (Other->second == Claims::Anything ||
-          !isa<AllocaInst, GlobalVariable>(C.Root))
-        Held.reset();
+  // In another round of a loop, a root may be another object.
+  for (auto [C, Held] : zip_equal(Cells, Memory))
+    if (C.getRoot() == &I && !(isa<PHINode>(I) && C.Is == Cell::FoundZero))
+      Held = C.getBlank();
+  forgetUnclaimed(I);
   for (unsigned Index : AccessesOf.lookup(&I)) {
     const Access &A = Wanted.Accesses[Index];
     auto &[At, Conditions] = Goals[Index];
@@ -236,6 +293,8 @@ void Interpreter::touchMemory(Instruction &I) {
       terminate(A);
     } else if (Place && Memory[*Place]) {
       Forms[&I] = *Memory[*Place];
+      if (I.getType()->isIntegerTy(8) && !Cells[*Place].IsSigned)
+        readByte({&A, Conditions[0], *Memory[*Place]});
       continue;
     } else if (Relevant.contains(&I) && getMovedNumber(A)) {
       Linear Found = readUnknown(A, cast<LoadInst>(I));
@@ -244,5 +303,6 @@ void Interpreter::touchMemory(Instruction &I) {
     }
     if (Place)
       Memory[*Place] = getExact(Now, getMovedNumber(A), Cells[*Place].IsSigned);
+    relateFields(A);
   }
 }

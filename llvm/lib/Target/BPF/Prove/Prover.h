@@ -35,11 +35,13 @@ constexpr int64_t LongestPacket = 1 << 20;
 struct Access {
   /// The operand with the pointer.
   Use *Pointer;
-  /// The start of the object.
+  /// The start of the object, or a choice among the starts of several.
   Value *Root;
   /// Integers. The extent is that of the object.
   Value *Offset, *Size, *Extent;
   bool Writes = false, MayBeEmpty = false, IsInPacket = false;
+  /// A helper takes it as a number, so that it may point anywhere.
+  bool IsOnlyAddress = false;
 };
 
 struct Interval {
@@ -58,7 +60,8 @@ struct Claims {
   /// The offsets of pointers, each with the extent of its object. Small steps
   /// do not take one round the address space.
   DenseMap<const Value *, Value *> Offsets;
-  enum Reach : uint8_t { NoVariable, Anything };
+  /// Map is the values of the one that a helper takes first.
+  enum Reach : uint8_t { Packet, Map, NoVariable, Anything };
   /// The instructions that may write more than their accesses say.
   DenseMap<const Instruction *, Reach> WritesElsewhere;
 };

@@ -16,6 +16,7 @@
 #include "Kernel/Helpers.h"
 #include "Kernel/Kfuncs.h"
 #include "Optimize/CompareMemory.h"
+#include "Recover/EmptyCopies.h"
 #include "Repair/Repairs.h"
 #include "Support/Remedies.h"
 #include "llvm/IR/InlineAsm.h"
@@ -68,12 +69,36 @@ static bool findArguments(CallBase &Call, const HelperPrototype &Helper,
                Next < Call.arg_size() &&
                Call.getArgOperand(Next)->getType()->isIntegerTy()) {
       A.Size = Call.getArgOperand(Next);
-      A.MayBeEmpty = Helper.Arguments[Next].has(HelperArgument::MayBeNull);
+      A.MayBeEmpty = Helper.Arguments[Next].has(HelperArgument::MayBeNull) ||
+                     (canBypassIfEmpty(Call) && !isa<Constant>(A.Size));
+    } else if (Wanted.Takes == HelperArgument::Anything &&
+               !isa<Constant, AllocaInst>(Pointer)) {
+      A.Size = ConstantInt::get(Int64, 0);
+      A.MayBeEmpty = A.IsOnlyAddress = true;
     }
     IsComplete &=
         (A.Size && Pointer->getType()->isPointerTy() && Add(A)) || !Writes;
   }
   return IsComplete;
+}
+
+/// What a helper may change besides its buffers.
+static std::optional<prove::Claims::Reach> getReach(const CallBase &Call) {
+  switch (*getHelperNumber(Call)) {
+  case DynptrWrite:
+    return prove::Claims::Anything;
+  case MapUpdate:
+  case MapDelete:
+    return prove::Claims::Map;
+  case XdpStoreBytes:
+    return prove::Claims::Packet;
+  case TakeSpinLock:
+  case SpinUnlock:
+    return prove::Claims::NoVariable;
+  default:
+    return mayMovePacket(Call) ? std::optional(prove::Claims::Packet)
+                               : std::nullopt;
+  }
 }
 
 /// The length of the whole packet, which may be in several parts.
@@ -108,7 +133,7 @@ void bpf::unifyWholeLength(Function &F) {
 void bpf::findAccesses(Function &F, prove::Claims &Found,
                        function_ref<bool(Access &)> Locate) {
   auto Add = [&](Access A) {
-    if (!Locate(A))
+    if (!Locate(A) || (A.IsOnlyAddress && A.IsInPacket))
       return false;
     Found.Accesses.push_back(A);
     return true;
@@ -122,10 +147,8 @@ void bpf::findAccesses(Function &F, prove::Claims &Found,
                       I.isLifetimeStartOrEnd() || I.isDroppable();
     if (const HelperPrototype *Helper = Call ? findPrototype(*Call) : nullptr) {
       IsComplete = findArguments(*Call, *Helper, Add);
-      if (mayMovePacket(*Call) ||
-          is_contained({MapUpdate, MapDelete, TakeSpinLock, SpinUnlock},
-                       *getHelperNumber(*Call)))
-        Found.WritesElsewhere[&I] = prove::Claims::NoVariable;
+      if (std::optional<prove::Claims::Reach> Far = getReach(*Call))
+        Found.WritesElsewhere[&I] = *Far;
     } else if (isFixedMemCmp(I)) {
       for (unsigned Side : {0, 1})
         Add({&I.getOperandUse(Side), nullptr, nullptr, I.getOperand(2), nullptr,

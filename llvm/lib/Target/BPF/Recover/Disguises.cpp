@@ -73,6 +73,12 @@ Value *bpf::createExact(IRBuilderBase &B, Value *Number, uint64_t Max,
                               0);
 }
 
+void bpf::stopIfOutOfRounds(IRBuilderBase &B) {
+  Value *IsOut = createAssembly(B, B.getInt64Ty(), "may_goto +1\n$0 = 0",
+                                "=r,0", B.getInt64(1));
+  stopIf(B, B.CreateIsNotNull(IsOut), StopReason::TooManyRounds);
+}
+
 /// The store goes to the new byte, but the verifier takes it to go anywhere.
 void bpf::forgetContents(IRBuilderBase &B, AllocaInst &Variable) {
   uint64_t Size = *Variable.getAllocationSize(Variable.getDataLayout());

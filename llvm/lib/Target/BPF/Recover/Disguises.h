@@ -38,6 +38,10 @@ Value *createBounded(IRBuilderBase &B, Value *Number, int64_t Min, int64_t Max,
 Value *createExact(IRBuilderBase &B, Value *Number, uint64_t Max,
                    uint64_t Stride);
 
+/// Stops the program if the kernel says that it has looped for too long. The
+/// verifier then need not see the loop end.
+void stopIfOutOfRounds(IRBuilderBase &B);
+
 /// Makes the verifier forget what \p Variable holds. That grows by a byte.
 void forgetContents(IRBuilderBase &B, AllocaInst &Variable);
 

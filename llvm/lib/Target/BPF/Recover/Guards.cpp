@@ -12,8 +12,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Guards.h"
+#include "Expand/Queries.h"
 #include "Kernel/Limits.h"
 #include "Recover/Disguises.h"
+#include "Recover/EmptyCopies.h"
 #include "Repair/Barriers.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -47,7 +49,7 @@ public:
 
   void addFixed(const Access &A, const prove::AccessProof &Proof);
   void guardGroups();
-  void guardSized(const Access &A, const prove::AccessProof &Proof);
+  void guardSized(Access A, const prove::AccessProof &Proof);
 
   void forgetResults();
 
@@ -55,10 +57,7 @@ private:
   void standAt(const Access &A) {
     B.SetInsertPoint(cast<Instruction>(A.Pointer->getUser()));
   }
-  int64_t getExtent(const Access &A) const {
-    return A.IsInPacket ? MaxPacketOffset
-                        : cast<ConstantInt>(A.Extent)->getSExtValue();
-  }
+  void checkRoom(const Access &A, Value *Number, Value *Exact);
   Value *bound(Value *Number, Interval Limits, StopReason Reason);
   Value *locate(const Access &A, Value *Offset, Value *Size);
   uint64_t getStride(Value *Number) const {
@@ -78,6 +77,31 @@ private:
 static Interval intersect(Interval A, Interval B) {
   Interval Both = {std::max(A.Min, B.Min), std::min(A.Max, B.Max)};
   return Both.Min <= Both.Max ? Both : B;
+}
+
+/// The greatest, if there is a choice among objects.
+static int64_t getExtent(const Access &A) {
+  if (A.IsInPacket)
+    return MaxPacketOffset;
+  int64_t Greatest = 0;
+  for (Value *Extent : getChoices(A.Extent))
+    Greatest = std::max(Greatest, cast<ConstantInt>(Extent)->getSExtValue());
+  return Greatest;
+}
+
+static bool extentVaries(const Access &A) {
+  return !A.IsInPacket && !isa<Constant>(A.Extent);
+}
+
+/// Of the offset and the size, one is \p Exact on each path, as the extent is.
+void Guards::checkRoom(const Access &A, Value *Number, Value *Exact) {
+  Value *Room =
+      B.CreateSub(extentVaries(A) ? A.Extent : B.getInt64(getExtent(A)), Exact);
+  stopIf(B,
+         createExactCompare(
+             B, extentVaries(A) ? CmpInst::ICMP_SGT : CmpInst::ICMP_UGT, Number,
+             Room),
+         StopReason::OutsideObject);
 }
 
 Value *Guards::bound(Value *Number, Interval Limits, StopReason Reason) {
@@ -153,6 +177,8 @@ void Guards::guardGroups() {
     if (A.IsInPacket)
       Limits.Min = 0;
     Offset = bound(Offset, Limits, StopReason::OutsideObject);
+    if (extentVaries(A))
+      checkRoom(A, Offset, B.getInt64(Size));
 
     Align Alignment;
     for (auto [Member, Begin] : G.Members)
@@ -180,7 +206,13 @@ Value *Guards::makeExact(Value *Number, Interval Limits, uint64_t Stride) {
       Base);
 }
 
-void Guards::guardSized(const Access &A, const prove::AccessProof &Proof) {
+void Guards::guardSized(Access A, const prove::AccessProof &Proof) {
+  auto *Call = cast<CallBase>(A.Pointer->getUser());
+  if (canBypassIfEmpty(*Call)) {
+    if (Proof.Size.Min <= 0)
+      bypassIfEmpty(*Call);
+    A.MayBeEmpty = false;
+  }
   standAt(A);
   int64_t Extent = getExtent(A);
   Interval Offsets = intersect(Proof.Offset, {0, Extent - !A.MayBeEmpty});
@@ -188,14 +220,10 @@ void Guards::guardSized(const Access &A, const prove::AccessProof &Proof) {
   if (!A.IsInPacket)
     Sizes.Min = !A.MayBeEmpty;
   uint64_t SizeStride = getStride(A.Size), OffsetStride = getStride(A.Offset);
-  auto CheckAgainstRoom = [&](Value *Number, Value *Exact) {
-    Value *Room = B.CreateSub(B.getInt64(Extent), Exact);
-    stopIf(B, createExactCompare(B, CmpInst::ICMP_UGT, Number, Room),
-           StopReason::OutsideObject);
-  };
 
   Value *Offset, *Size;
-  bool Fits = !A.IsInPacket && Offsets.Max + Sizes.Max <= Extent;
+  bool Fits =
+      !A.IsInPacket && !extentVaries(A) && Offsets.Max + Sizes.Max <= Extent;
   if (Fits) {
     Offset = bound(A.Offset, Offsets, StopReason::OutsideObject);
     Size = bound(A.Size, Sizes, StopReason::OutsideObject);
@@ -204,15 +232,14 @@ void Guards::guardSized(const Access &A, const prove::AccessProof &Proof) {
     Size = bound(makeExact(A.Size, Sizes, SizeStride), Sizes,
                  StopReason::OutsideObject);
     Offset = bound(A.Offset, Offsets, StopReason::OutsideObject);
-    if (!isa<Constant>(Offset))
-      CheckAgainstRoom(Offset, Size);
+    if (!isa<Constant>(Offset) || extentVaries(A))
+      checkRoom(A, Offset, Size);
   } else {
     Offset = makeExact(A.Offset, Offsets, OffsetStride);
     Size = bound(createForgotten(B, A.Size), Sizes, StopReason::OutsideObject);
-    CheckAgainstRoom(Size, Offset);
+    checkRoom(A, Size, Offset);
   }
   A.Pointer->set(locate(A, Offset, Size));
-  auto *Call = cast<CallBase>(A.Pointer->getUser());
   Call->setArgOperand(A.Pointer->getOperandNo() + 1,
                       B.CreateTrunc(Size, A.Size->getType()));
   // The bounds of the result would keep the paths from meeting again.
@@ -231,7 +258,8 @@ static void guardRoots(Function &F, const SplitPointers &Pointers) {
   DominatorTree Dominators(F);
   SmallVector<const Access *> Untested;
   for (const Access &A : Pointers.Claims.Accesses)
-    if (!A.IsInPacket && !isa<AllocaInst, GlobalVariable>(A.Root) &&
+    if (!A.IsInPacket && !A.IsOnlyAddress &&
+        !isa<AllocaInst, GlobalVariable>(A.Root) &&
         !isKnownNonZero(A.Root, {F.getDataLayout(), &Dominators, nullptr,
                                  cast<Instruction>(A.Pointer->getUser())}))
       Untested.push_back(&A);
@@ -247,7 +275,7 @@ void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
   SmallVector<unsigned> Sized;
   for (auto [Index, A, Proof] :
        enumerate(Pointers.Claims.Accesses, Known.Accesses))
-    if (!Proof.IsSafe && !UnprovedToo)
+    if (!Proof.IsSafe && (!UnprovedToo || A.IsOnlyAddress))
       continue;
     else if (isa<ConstantInt>(A.Size))
       Checks.addFixed(A, Proof);

@@ -61,6 +61,38 @@ void bpf::makeCallbacks(Function &F, const prove::Proofs &Known, bool Nests,
   }
 }
 
+void bpf::addMayGotos(Function &F, prove::Proofs &Known) {
+  // Linux allows 2^23 rounds in all, or a quarter of a second.
+  constexpr uint64_t SurelyAllowed = 1 << 21;
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  auto GetRounds = [&](const Loop *L) {
+    return Known.MostRounds.lookup_or(L->getHeader(), UINT64_MAX);
+  };
+  SmallVector<BasicBlock *> Heads;
+  uint64_t Total = 0;
+  for (Loop *L : Loops.getLoopsInPreorder()) {
+    if (isShort(*L, GetRounds(L)))
+      continue;
+    uint64_t Rounds = 1;
+    for (const Loop *Outer = L; Outer; Outer = Outer->getParentLoop())
+      Rounds = SaturatingMultiply(Rounds, GetRounds(Outer));
+    if (checksAtRunTime() || SaturatingAdd(Total, Rounds) <= SurelyAllowed) {
+      Total += Rounds;
+      Heads.push_back(L->getHeader());
+    }
+  }
+  for (BasicBlock *Head : Heads) {
+    IRBuilder<> B(Head, Head->getFirstInsertionPt());
+    for (PHINode &Phi : Head->phis())
+      if (Phi.getType()->isIntegerTy() &&
+          Phi.getType()->getIntegerBitWidth() <= 64)
+        forgetAfterDefinition(Phi);
+    stopIfOutOfRounds(B);
+    Known.MostRounds.erase(Head);
+  }
+}
+
 void bpf::countRounds(Function &F, const prove::Proofs &Known) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);

@@ -20,6 +20,10 @@ namespace llvm::bpf {
 void makeCallbacks(Function &F, const prove::Proofs &Known, bool Nests,
                    SmallVectorImpl<Function *> &Made);
 
+/// Does as much without callbacks, from Linux 6.9 on. The loops that it treats
+/// are taken out of \p Known, since a counter would tell their rounds apart.
+void addMayGotos(Function &F, prove::Proofs &Known);
+
 /// Stops the program in the round after a loop's last.
 void countRounds(Function &F, const prove::Proofs &Known);
 

@@ -14,10 +14,12 @@
 #include "Recover/Offsets.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
-#include "Kernel/Helpers.h"
 #include "Recover/Accesses.h"
 #include "Recover/Packet.h"
+#include "Recover/PointerArrays.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -25,6 +27,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include <map>
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -56,16 +59,27 @@ public:
 
 private:
   Value *getExtent(Value *Root);
-  bool isNeverNull(Value *Root, Instruction &At) const {
-    return isa<AllocaInst, GlobalVariable>(Root) ||
-           Result.PacketEnds.contains(Root) ||
-           isKnownNonZero(Root, {Layout, &Dominators, nullptr, &At});
+  Value *getStart(Value *Root) const { return Starts.lookup_or(Root, Root); }
+  bool isInPacket(Value *Root) const {
+    return Result.PacketEnds.contains(Root) || PacketChoices.contains(Root);
   }
+  bool isTested(Value *Pointer, Instruction &At) const;
+  bool isNeverNull(Value *Root, Instruction &At) const {
+    return Choosers.contains(Root) ? !DoubtfulChoices.contains(Root)
+                                   : isInPacket(Root) || isTested(Root, At);
+  }
+  bool mayBeNull(Use &Pointer) const;
   /// Nothing for a value that has not been reached yet.
   std::optional<Address> find(Value *V);
   std::optional<Address> inferChoice(Instruction &I);
+  std::optional<Address> inferRoot(Instruction &I);
   std::optional<Address> infer(Instruction &I);
+  void inferAll(ArrayRef<Instruction *> Order);
+  void findObjects(Value *Root, SmallSetVector<Value *, 4> &Objects);
+  void buildRoot(Instruction &I);
+  void finishRoot(Instruction &I);
   Value *getOffset(Value *V);
+  Value *getOffsetOfChoice(Use &Choice);
   Value *buildOffset(Instruction &I);
   void rewrite(ICmpInst &Test);
 
@@ -76,7 +90,15 @@ private:
   IRBuilder<InstSimplifyFolder> B;
   DenseMap<Value *, Address> Addresses;
   DenseMap<Value *, Value *> Offsets, Extents;
-  DenseSet<Value *> Given, Nullable;
+  DenseSet<Value *> Given;
+  /// Their offset is NullOffset if they are null, or were computed from null.
+  DenseSet<Value *> Nullable;
+  /// The choices among several objects. Each stands for a root, which is the
+  /// same choice among their starts.
+  DenseSet<Value *> Choosers, PacketChoices, DoubtfulChoices;
+  DenseMap<Value *, Value *> Starts;
+  /// Two choices that are made together, among the same roots, share a root.
+  std::map<SmallVector<Value *>, Value *> Twins;
   bool Changed = true;
 };
 } // namespace
@@ -94,7 +116,8 @@ void Splitter::addPacket(const PacketBounds &Packet) {
 Value *Splitter::getExtent(Value *Root) {
   auto [Place, IsNew] = Extents.try_emplace(Root);
   if (!IsNew || !Root->getType()->isPointerTy() ||
-      Root->getType()->getPointerAddressSpace())
+      Root->getType()->getPointerAddressSpace() ||
+      isa<PHINode, SelectInst, GetElementPtrInst>(Root))
     return Place->second;
   const auto *Global = dyn_cast<GlobalVariable>(Root);
   if (Global &&
@@ -122,24 +145,106 @@ std::optional<Address> Splitter::find(Value *V) {
   return Address{Root, 1};
 }
 
+static auto getChoiceUses(Instruction &I) {
+  return drop_begin(I.operands(), isa<SelectInst>(I));
+}
+
+static bool isPlaceless(const Value *Pointer) {
+  return isa<ConstantPointerNull, UndefValue>(Pointer);
+}
+
+static Instruction &getPlace(Use &U) {
+  auto *Phi = dyn_cast<PHINode>(U.getUser());
+  return Phi ? *Phi->getIncomingBlock(U)->getTerminator()
+             : *cast<Instruction>(U.getUser());
+}
+
+/// Whether a branch from \p From to \p To shows that \p Pointer is not null.
+static bool showsNotNull(const BasicBlock *From, const BasicBlock *To,
+                         Value *Pointer) {
+  const auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+  return Branch && Branch->isConditional() &&
+         count(successors(From), To) == 1 &&
+         isImpliedCondition(Branch->getCondition(), CmpInst::ICMP_NE, Pointer,
+                            Constant::getNullValue(Pointer->getType()),
+                            From->getDataLayout(),
+                            To == Branch->getSuccessor(0)) == true;
+}
+
+/// LLVM's own search misses `!p || ...`.
+bool Splitter::isTested(Value *Pointer, Instruction &At) const {
+  if (isa<AllocaInst, GlobalVariable>(Pointer))
+    return true;
+  for (auto *Node = Dominators[At.getParent()]; Node; Node = Node->getIDom())
+    if (BasicBlock *From = Node->getBlock()->getSinglePredecessor();
+        From && showsNotNull(From, Node->getBlock(), Pointer))
+      return true;
+  return isKnownNonZero(Pointer, {Layout, &Dominators, nullptr, &At});
+}
+
+bool Splitter::mayBeNull(Use &Pointer) const {
+  if (!Nullable.contains(Pointer))
+    return isa<ConstantPointerNull>(Pointer);
+  auto *Phi = dyn_cast<PHINode>(Pointer.getUser());
+  return !isTested(Pointer, getPlace(Pointer)) &&
+         !(Phi && showsNotNull(Phi->getIncomingBlock(Pointer), Phi->getParent(),
+                               Pointer));
+}
+
 std::optional<Address> Splitter::inferChoice(Instruction &I) {
+  bool MayBeNull =
+      any_of(getChoiceUses(I), [&](Use &Choice) { return mayBeNull(Choice); });
   std::optional<Address> Common;
-  bool MayBeNull = false;
-  for (Value *Choice : drop_begin(I.operand_values(), isa<SelectInst>(I))) {
-    MayBeNull |= isa<ConstantPointerNull>(Choice);
-    if (isa<ConstantPointerNull, UndefValue>(Choice))
-      continue;
-    std::optional<Address> Next = find(Choice);
-    if (Common && Next && !(*Common == *Next))
+  bool Differs = false;
+  for (Value *Choice : getChoiceUses(I)) {
+    std::optional<Address> Next =
+        isPlaceless(Choice) ? std::nullopt : find(Choice);
+    if (Next && !Next->Root)
       return Address();
+    Differs |= Common && Next && !(*Common == *Next);
     Common = Common ? Common : Next;
   }
-  if (Common && Common->Root && MayBeNull && !isNeverNull(Common->Root, I))
-    return Address();
-  if (MayBeNull || any_of(I.operand_values(),
-                          [&](Value *V) { return Nullable.contains(V); }))
+  if (!Common)
+    return std::nullopt;
+  // A root from an earlier round of a loop is not the one of this round.
+  if (Choosers.contains(&I) || Differs ||
+      !Dominators.dominates(Common->Root, &I) ||
+      (MayBeNull && !isNeverNull(Common->Root, I)))
+    Common = I.getType()->isPointerTy() ? inferRoot(I) : Address();
+  if (Common->Root && MayBeNull && !DoubtfulChoices.contains(Common->Root))
     Changed |= Nullable.insert(&I).second;
   return Common;
+}
+
+/// For a choice among objects.
+std::optional<Address> Splitter::inferRoot(Instruction &I) {
+  SmallVector<Value *> Key = {I.getParent()};
+  if (isa<SelectInst>(I))
+    Key.push_back(I.getOperand(0));
+  bool IsComplete = true, IsDoubtful = false, HasPacket = false,
+       HasOther = false;
+  for (Use &Choice : getChoiceUses(I)) {
+    std::optional<Address> Where =
+        isPlaceless(Choice) ? Address() : find(Choice);
+    IsComplete &= Where.has_value();
+    Value *Root = Where ? Where->Root : nullptr;
+    Key.append({getPlace(Choice).getParent(), Root});
+    if (Root) {
+      (isInPacket(Root) ? HasPacket : HasOther) = true;
+      IsDoubtful |= !isNeverNull(Root, getPlace(Choice));
+    }
+  }
+  if (HasPacket && HasOther)
+    return Address();
+  Choosers.insert(&I);
+  Value *Root = Addresses.lookup(&I).Root;
+  if (!Root)
+    Root = IsComplete ? Twins.try_emplace(Key, &I).first->second : &I;
+  if (HasPacket)
+    PacketChoices.insert(Root);
+  if (IsDoubtful)
+    DoubtfulChoices.insert(Root);
+  return Address{Root, 1};
 }
 
 std::optional<Address> Splitter::infer(Instruction &I) {
@@ -157,7 +262,7 @@ std::optional<Address> Splitter::infer(Instruction &I) {
   case Instruction::PtrToInt:
   case Instruction::Trunc:
   case Instruction::Freeze:
-    if (isa<FreezeInst>(I) && Nullable.contains(I.getOperand(0)))
+    if (I.getType()->isPointerTy() && mayBeNull(I.getOperandUse(0)))
       Changed |= Nullable.insert(&I).second;
     return find(I.getOperand(0));
   case Instruction::Xor:
@@ -193,17 +298,33 @@ Value *Splitter::getOffset(Value *V) {
   return V->getType()->isPointerTy() ? B.getInt64(0) : V;
 }
 
+/// Where a root itself may be null, it is the root that tells.
+Value *Splitter::getOffsetOfChoice(Use &Choice) {
+  return isa<ConstantPointerNull>(Choice) &&
+                 DoubtfulChoices.contains(Addresses[Choice.getUser()].Root)
+             ? B.getInt64(0)
+             : getOffset(Choice);
+}
+
 Value *Splitter::buildOffset(Instruction &I) {
   B.SetInsertPoint(&I);
   Type *Ty = I.getType()->isPointerTy() ? B.getInt64Ty() : I.getType();
   if (isa<PHINode>(I))
     return B.CreatePHI(Ty, I.getNumOperands());
-  Value *First = getOffset(I.getOperand(isa<SelectInst>(I)));
   if (isa<SelectInst>(I))
-    return B.CreateSelect(I.getOperand(0), First, getOffset(I.getOperand(2)));
-  if (isa<GetElementPtrInst>(I))
-    return B.CreateAdd(First,
-                       emitGEPOffset(&B, Layout, &I, /*NoAssumptions=*/true));
+    return B.CreateSelect(I.getOperand(0),
+                          getOffsetOfChoice(I.getOperandUse(1)),
+                          getOffsetOfChoice(I.getOperandUse(2)));
+  Value *First = getOffset(I.getOperand(0));
+  if (isa<GetElementPtrInst>(I)) {
+    Value *Sum = B.CreateAdd(
+        First, emitGEPOffset(&B, Layout, &I, /*NoAssumptions=*/true));
+    // A field of a null pointer must not seem to be in the object.
+    return Nullable.contains(&I)
+               ? B.CreateSelect(B.CreateICmpEQ(First, B.getInt64(NullOffset)),
+                                First, Sum)
+               : Sum;
+  }
   if (auto *Operation = dyn_cast<BinaryOperator>(&I))
     return B.CreateBinOp(Operation->getOpcode(), First,
                          getOffset(I.getOperand(1)));
@@ -215,9 +336,10 @@ void Splitter::rewrite(ICmpInst &Test) {
   Address Left = find(X).value_or(Address());
   if (Left.Times != 1 ||
       Layout.getTypeSizeInBits(X->getType()) <
-          (Result.PacketEnds.contains(Left.Root) ? 32 : 64) ||
-      !(find(Y) == Left || (isa<ConstantPointerNull>(Y) && Test.isEquality() &&
-                            Nullable.contains(X))))
+          (isInPacket(Left.Root) ? 32 : 64) ||
+      !(find(Y) == Left ||
+        (isa<ConstantPointerNull>(Y) && Test.isEquality() &&
+         (Nullable.contains(X) || isNeverNull(Left.Root, Test)))))
     return;
   B.SetInsertPoint(&Test);
   Test.replaceAllUsesWith(B.CreateICmp(
@@ -225,38 +347,127 @@ void Splitter::rewrite(ICmpInst &Test) {
       getOffset(X), getOffset(Y)));
 }
 
-void Splitter::run() {
-  SmallVector<Instruction *> Order;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    append_range(Order, make_pointer_range(*BB));
-  // A value that has had two answers is a root of its own from then on.
+/// It starts with the hope that a choice stays in one object, and again
+/// whenever a hope has failed.
+void Splitter::inferAll(ArrayRef<Instruction *> Order) {
   while (std::exchange(Changed, false))
     for (Instruction *I : Order) {
+      size_t Failures = Choosers.size() + DoubtfulChoices.size();
       std::optional<Address> New = Given.contains(I) ? std::nullopt : infer(*I);
       if (!New)
         continue;
       if (!New->Root || (I->getType()->isPointerTy() && New->Times != 1)) {
-        New = !isa<GetElementPtrInst>(I) && getExtent(I) ? Address{I, 1}
-                                                         : Address();
+        New = getExtent(I) ? Address{I, 1} : Address();
         Given.insert(I);
       }
+      bool IsLost = Given.contains(I) && Addresses.contains(I);
       Changed |= !(find(I) == New);
       Addresses[I] = *New;
+      if (!IsLost && Failures == Choosers.size() + DoubtfulChoices.size())
+        continue;
+      for (Instruction *Other : Order)
+        if (!Given.contains(Other))
+          Addresses.erase(Other);
+      Twins.clear();
+      Nullable.clear();
+      Changed = true;
+      break;
     }
+}
+
+void Splitter::findObjects(Value *Root, SmallSetVector<Value *, 4> &Objects) {
+  if (Objects.insert(Root) && Choosers.contains(Root))
+    for (Value *Choice : getChoiceUses(*cast<Instruction>(Root)))
+      if (std::optional<Address> Where = find(Choice); Where && Where->Root)
+        findObjects(Where->Root, Objects);
+}
+
+/// Makes the start, the extent and any end of the root that \p I stands for.
+/// They choose as \p I does, but as yet among nothing.
+void Splitter::buildRoot(Instruction &I) {
+  auto Make = [&](Type *Ty) -> Value * {
+    Value *None = PoisonValue::get(Ty);
+    if (isa<SelectInst>(I))
+      return SelectInst::Create(I.getOperand(0), None, None, "",
+                                I.getIterator());
+    PHINode *Phi = PHINode::Create(Ty, I.getNumOperands(), "", I.getIterator());
+    for (BasicBlock *From : cast<PHINode>(I).blocks())
+      Phi->addIncoming(None, From);
+    return Phi;
+  };
+  SmallSetVector<Value *, 4> Objects;
+  findObjects(&I, Objects);
+  Objects.remove_if([&](Value *Root) { return Choosers.contains(Root); });
+  auto Sizes = map_to_vector(Objects, [&](Value *V) { return getExtent(V); });
+  Extents[&I] = all_equal(Sizes) && isa<Constant>(Sizes[0])
+                    ? Sizes[0]
+                    : Make(B.getInt64Ty());
+  // The program's own test for null should count for the root.
+  bool IsStart =
+      DoubtfulChoices.contains(&I) &&
+      all_of(getChoiceUses(I), [&](Value *Choice) {
+        return isPlaceless(Choice) ||
+               (Choosers.contains(Choice) ? Starts.lookup(Choice) == Choice
+                                          : find(Choice) == Address{Choice, 1});
+      });
+  Value *Start = Starts[&I] = IsStart ? &I : Make(I.getType());
+  if (isInPacket(&I))
+    Result.PacketEnds[Start] = Make(I.getType());
+}
+
+void Splitter::finishRoot(Instruction &I) {
+  SmallSetVector<Value *, 4> Objects;
+  findObjects(&I, Objects);
+  Objects.remove_if([&](Value *Root) { return Choosers.contains(Root); });
+  // Null has no object, and no access gets past its offset. The verifier may
+  // not see that, so it is lent one that is at hand.
+  auto *AtHand = find_if(Objects, [&](Value *Root) {
+    return !DoubtfulChoices.contains(&I) && Dominators.dominates(Root, &I) &&
+           isNeverNull(Root, I);
+  });
+  Value *Null = Constant::getNullValue(I.getType());
+  for (Use &Choice : getChoiceUses(I)) {
+    auto Set = [&](Value *Chooser, Value *V) {
+      if (Chooser != &I && !isa<Constant>(Chooser))
+        cast<User>(Chooser)->setOperand(Choice.getOperandNo(), V);
+    };
+    Value *Root = find(Choice).value_or(Address()).Root;
+    if (!Root && AtHand != Objects.end())
+      Root = *AtHand;
+    Set(Starts[&I], Root ? getStart(Root) : Null);
+    Set(Extents[&I], Root             ? getExtent(Root)
+                     : isInPacket(&I) ? B.getInt64(0)
+                                      : getExtent(Objects[0]));
+    if (isInPacket(&I))
+      Set(Result.PacketEnds.at(Starts[&I]),
+          Root ? Result.PacketEnds.at(getStart(Root)) : Null);
+  }
+}
+
+void Splitter::run() {
+  SmallVector<Instruction *> Order;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
+    append_range(Order, make_pointer_range(*BB));
+  inferAll(Order);
 
   SmallVector<Instruction *> Derived;
   for (Instruction *I : Order)
     if (!Given.contains(I) && Addresses.contains(I)) {
+      if (Addresses[I].Root == I)
+        buildRoot(*I);
       Value *Offset = buildOffset(*I);
       Offsets[I] = Offset;
       if (I->getType()->isPointerTy())
         Result.Claims.Offsets[Offset] = getExtent(Addresses[I].Root);
       Derived.push_back(I);
     }
-  for (Instruction *I : Derived)
+  for (Instruction *I : Derived) {
     if (auto *Phi = dyn_cast<PHINode>(I))
-      for (auto [Choice, From] : zip(Phi->operand_values(), Phi->blocks()))
-        cast<PHINode>(Offsets[I])->addIncoming(getOffset(Choice), From);
+      for (auto [Choice, From] : zip(Phi->operands(), Phi->blocks()))
+        cast<PHINode>(Offsets[I])->addIncoming(getOffsetOfChoice(Choice), From);
+    if (Addresses[I].Root == I)
+      finishRoot(*I);
+  }
 
   for (Instruction *I : Order)
     if (auto *Test = dyn_cast<ICmpInst>(I))
@@ -266,9 +477,9 @@ void Splitter::run() {
       I->replaceAllUsesWith(Offsets[I]);
   findAccesses(F, Result.Claims, [&](prove::Access &A) {
     Address Where = find(A.Pointer->get()).value_or(Address());
-    A.Root = Where.Root;
+    A.Root = getStart(Where.Root);
     A.Offset = getOffset(A.Pointer->get());
-    A.Extent = A.Root ? getExtent(A.Root) : nullptr;
+    A.Extent = A.Root ? getExtent(Where.Root) : nullptr;
     A.IsInPacket = Result.PacketEnds.contains(A.Root);
     return A.Extent;
   });
@@ -278,10 +489,13 @@ SplitPointers bpf::splitPointers(Function &F,
                                  const std::optional<ProgramKind> &Kind) {
   SplitPointers Result;
   unifyWholeLength(F);
-  Splitter Pointers(F, Result);
+  SmallVector<PacketBounds, 1> Packets;
   if (Kind)
-    for (const PacketBounds &Packet : unifyPacketBounds(F, *Kind))
-      Pointers.addPacket(Packet);
+    Packets = unifyPacketBounds(F, *Kind);
+  storeOffsetsForPointers(F, Packets);
+  Splitter Pointers(F, Result);
+  for (const PacketBounds &Packet : Packets)
+    Pointers.addPacket(Packet);
   Pointers.run();
   return Result;
 }

@@ -52,6 +52,9 @@ bool Record::visitOpen(Use &Pointer) {
   if (isa<GetElementPtrInst>(I))
     return all_of(I->uses(), [&](Use &U) { return visitOpen(U); });
   Open.push_back(&Pointer);
+  // An array of pointers must stay in one piece.
+  if (isa<LoadInst, StoreInst>(I) && getLoadStoreType(I)->isPointerTy())
+    return false;
   return isa<LoadInst, MemIntrinsic>(I) ||
          (isa<StoreInst>(I) && Pointer.getOperandNo() == 1) ||
          (isa<CallBase>(I) && getHelperNumber(*cast<CallBase>(I)));
@@ -93,6 +96,11 @@ bool Record::canSplit() {
       Open.empty())
     return false;
   int64_t Size = *Variable.getAllocationSize(Layout);
+  // An access must stay as aligned as it says it is.
+  if (!all_of(make_first_range(Pieces), [&](int64_t Start) {
+        return Start == Size || isAligned(Variable.getAlign(), Start);
+      }))
+    return false;
   Pieces[0] = Pieces[Size] = nullptr;
   return Pieces.size() > 2 && Pieces.begin()->first == 0 &&
          Pieces.rbegin()->first == Size &&

@@ -13,6 +13,7 @@
 
 #include "Recover/Recover.h"
 #include "Expand/Expansions.h"
+#include "Expand/Queries.h"
 #include "Kernel/Limits.h"
 #include "Recover/Arrays.h"
 #include "Recover/CallbackState.h"
@@ -21,6 +22,7 @@
 #include "Recover/Inlining.h"
 #include "Recover/Lookups.h"
 #include "Recover/Loops.h"
+#include "Recover/Memo.h"
 #include "Recover/Records.h"
 #include "Recover/Unmerge.h"
 #include "Support/Options.h"
@@ -48,7 +50,7 @@ static bool canSplitRecords(Function &F, const std::optional<ProgramKind> &Kind,
   if (IsSafe) {
     Context.simplify(*Copy);
     SplitPointers Pointers = splitPointers(*Copy, Kind);
-    prove::Proofs Known = prove::prove(*Copy, Pointers.Claims);
+    prove::Proofs Known = proveOnce(*Copy, F.getName(), Pointers.Claims);
     DenseSet<const Use *> Guarded;
     for (auto [A, Proof] : zip_equal(Pointers.Claims.Accesses, Known.Accesses))
       if (Proof.IsSafe)
@@ -69,7 +71,7 @@ static void forgetAtJoins(Function &F) {
   for (BasicBlock &BB : F)
     for (PHINode &Phi : BB.phis())
       if ((Phi.getType()->isIntegerTy(32) || Phi.getType()->isIntegerTy(64)) &&
-          !all_of(Phi.operand_values(), IsaPred<Constant>) &&
+          !all_of(getChoices(&Phi), IsaPred<Constant>) &&
           none_of(Phi.users(), IsaPred<ReturnInst>))
         forgetAfterDefinition(Phi);
 }
@@ -84,8 +86,11 @@ static void recover(Function &F, ExpansionContext &Context) {
     Context.simplify(F);
   }
   SplitPointers Pointers = splitPointers(F, Kind);
-  prove::Proofs Known = prove::prove(F, Pointers.Claims);
-  if (all_of(Known.Accesses, [](auto &Proof) { return Proof.IsSafe; }))
+  prove::Proofs Known = proveOnce(F, F.getName(), Pointers.Claims);
+  if (all_of(
+          zip_equal(Pointers.Claims.Accesses, Known.Accesses), [](auto Pair) {
+            return std::get<0>(Pair).IsOnlyAddress || std::get<1>(Pair).IsSafe;
+          }))
     noteProved(F);
   guardAccesses(F, Pointers, Known, checksAtRunTime());
   if (Kind && F.hasSection() && needs(F, Remedy::CheckResult))
@@ -95,7 +100,9 @@ static void recover(Function &F, ExpansionContext &Context) {
     clearArrays(F);
   boundQuotients(F);
   SmallVector<Function *> Parts = {&F};
-  if (needs(F, Remedy::OuterCallbacks | Remedy::InnerCallbacks))
+  if (needs(F, Remedy::MayGoto))
+    addMayGotos(F, Known);
+  else if (needs(F, Remedy::OuterCallbacks | Remedy::InnerCallbacks))
     makeCallbacks(F, Known, needs(F, Remedy::InnerCallbacks), Parts);
   for (Function *Part : Parts) {
     if (needs(F, Remedy::ForgetAtJoins))

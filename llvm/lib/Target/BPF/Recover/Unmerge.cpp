@@ -47,6 +47,7 @@ static void distribute(Instruction &Access, ArrayRef<Instruction *> Ends,
 static bool canHoist(LoadInst &Load, PHINode &Choice) {
   return Choice.getParent() == Load.getParent() &&
          Choice.getNumIncomingValues() > 1 &&
+         none_of(Choice.operand_values(), IsaPred<ConstantData>) &&
          all_of(Choice.blocks(),
                 [&](BasicBlock *From) {
                   return isa<BranchInst>(From->getTerminator()) &&
@@ -54,6 +55,28 @@ static bool canHoist(LoadInst &Load, PHINode &Choice) {
                 }) &&
          none_of(make_range(Load.getParent()->begin(), Load.getIterator()),
                  [](const Instruction &I) { return I.mayHaveSideEffects(); });
+}
+
+/// The object, its size and the offset then change at one join, where the
+/// prover relates them.
+static void branchForObjects(Function &F) {
+  SmallVector<SelectInst *> Choices;
+  for (Instruction &I : instructions(F))
+    if (isa<SelectInst>(I) && I.getType()->isPointerTy() && !I.use_empty() &&
+        mixesObjects(&I))
+      Choices.push_back(cast<SelectInst>(&I));
+  for (SelectInst *Choice : Choices) {
+    BasicBlock *Before = Choice->getParent();
+    Instruction *Then =
+        SplitBlockAndInsertIfThen(Choice->getCondition(), Choice,
+                                  /*Unreachable=*/false);
+    PHINode *Phi =
+        PHINode::Create(Choice->getType(), 2, "", Choice->getIterator());
+    Phi->addIncoming(Choice->getTrueValue(), Then->getParent());
+    Phi->addIncoming(Choice->getFalseValue(), Before);
+    Choice->replaceAllUsesWith(Phi);
+    Choice->eraseFromParent();
+  }
 }
 
 void bpf::unmergeAccesses(Function &F) {
@@ -65,6 +88,9 @@ void bpf::unmergeAccesses(Function &F) {
   for (Instruction *Access : Accesses) {
     Value *Pointer = getLoadStorePointerOperand(Access);
     if (auto *Choice = dyn_cast<SelectInst>(Pointer)) {
+      // A walk from there needs to know what its first byte was.
+      if (any_of(Choice->users(), IsaPred<PHINode>))
+        continue;
       Instruction *Then, *Else;
       SplitBlockAndInsertIfThenElse(Choice->getCondition(), Access, &Then,
                                     &Else);
@@ -83,4 +109,5 @@ void bpf::unmergeAccesses(Function &F) {
       distribute(*Access, Ends, to_vector_of<Value *>(Phi->operand_values()));
     }
   }
+  branchForObjects(F);
 }

@@ -18,7 +18,7 @@ class Function;
 
 namespace bpf {
 
-/// Gives each choice an access of its own.
+/// Gives each choice an access of its own, or else makes it a branch.
 void unmergeAccesses(Function &F);
 
 } // namespace bpf

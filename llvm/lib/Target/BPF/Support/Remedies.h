@@ -48,7 +48,9 @@ enum class Remedy : unsigned {
   ForgetAtJoins = 1 << 10,
   /// Each value is computed when it is first needed, which saves spills.
   ComputeLate = 1 << 11,
-  LLVM_MARK_AS_BITMASK_ENUM(ComputeLate)
+  /// In place of a callback, which takes stack, a loop gets a `may_goto`.
+  MayGoto = 1 << 12,
+  LLVM_MARK_AS_BITMASK_ENUM(MayGoto)
 };
 
 bool needs(const Function &F, Remedy Wanted);

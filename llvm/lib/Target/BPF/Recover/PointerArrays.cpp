@@ -1,0 +1,200 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An element holds its offset plus one, so that zeros still are null.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recover/PointerArrays.h"
+#include "Analysis/ObjectExtent.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+namespace {
+/// A constant, plus multiples of a stride unless that is 0.
+struct Place {
+  int64_t Offset = 0, Stride = 0;
+};
+
+class PointerArray {
+public:
+  explicit PointerArray(AllocaInst &Variable)
+      : Variable(Variable), Layout(Variable.getDataLayout()) {}
+  bool findUses();
+  /// The one object that the pointers point into, or null.
+  Value *findRoot();
+  bool isSameAtEachUse(Value &Root, DominatorTree &Dominators) const;
+  void rewrite(Value &Root);
+
+private:
+  Place locate(Instruction &Access) const;
+  bool mayMovePointerBits(Instruction &Access) const;
+
+  AllocaInst &Variable;
+  const DataLayout &Layout;
+  /// The loads and stores of pointers, and of anything else.
+  SmallSetVector<Instruction *, 8> Moves, Others;
+  bool HoldsNull = false;
+};
+} // namespace
+
+Place PointerArray::locate(Instruction &Access) const {
+  SmallMapVector<Value *, APInt, 4> Terms;
+  APInt Offset(64, 0);
+  for (Value *V = getLoadStorePointerOperand(&Access); V != &Variable;
+       V = cast<User>(V)->getOperand(0))
+    if (auto *Step = dyn_cast<GetElementPtrInst>(V);
+        !Step || !Step->collectOffset(Layout, 64, Terms, Offset))
+      return {0, 1};
+  Place Found = {Offset.getSExtValue()};
+  for (const APInt &Factor : make_second_range(Terms))
+    Found.Stride = std::gcd(Found.Stride, Factor.getSExtValue());
+  return Found;
+}
+
+/// The optimizer copies a pointer as a number, but not in parts.
+bool PointerArray::mayMovePointerBits(Instruction &Access) const {
+  int64_t Size = Layout.getTypeStoreSize(getLoadStoreType(&Access));
+  if (Size < 8 ||
+      (isa<StoreInst>(Access) && match(Access.getOperand(0), m_Zero())))
+    return false;
+  Place Own = locate(Access);
+  return any_of(Moves, [&](Instruction *Move) {
+    Place Other = locate(*Move);
+    int64_t Gap = Own.Offset - Other.Offset,
+            Period = std::gcd(Own.Stride, Other.Stride);
+    if (!Period)
+      return Gap < 8 && Gap + Size > 0;
+    Gap = mod(Gap, Period);
+    return Gap < 8 || Gap + Size > Period;
+  });
+}
+
+bool PointerArray::findUses() {
+  SmallSetVector<Value *, 16> Addresses;
+  Addresses.insert(&Variable);
+  for (size_t N = 0; N < Addresses.size(); ++N)
+    for (Use &U : Addresses[N]->uses()) {
+      auto *I = cast<Instruction>(U.getUser());
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(I)) {
+        SmallVector<const Value *> Objects;
+        getUnderlyingObjects(I, Objects, nullptr, /*MaxLookup=*/0);
+        erase_if(Objects, IsaPred<ConstantData>);
+        if (Objects.size() != 1)
+          return false;
+        Addresses.insert(I);
+      } else if (isa<LoadInst>(I) || (isa<StoreInst>(I) && U.getOperandNo())) {
+        (getLoadStoreType(I) == Variable.getType() ? Moves : Others).insert(I);
+        HoldsNull |= isa<StoreInst>(I) && match(I->getOperand(0), m_Zero()) &&
+                     Layout.getTypeStoreSize(getLoadStoreType(I)) >= 8;
+      } else if (isa<MemSetInst>(I) && match(I->getOperand(1), m_Zero())) {
+        HoldsNull = true;
+      } else if (!isa<ICmpInst>(I) && !I->isLifetimeStartOrEnd()) {
+        return false;
+      }
+    }
+  return any_of(Moves, [&](Instruction *I) { return locate(*I).Stride; }) &&
+         none_of(Others,
+                 [&](Instruction *I) { return mayMovePointerBits(*I); });
+}
+
+Value *PointerArray::findRoot() {
+  SmallSetVector<Value *, 16> Sources;
+  for (Instruction *I : Moves)
+    if (isa<StoreInst>(I))
+      Sources.insert(I->getOperand(0));
+  Value *Root = nullptr;
+  for (size_t N = 0; N < Sources.size(); ++N) {
+    Value *V = Sources[N], *Inner;
+    auto *I = dyn_cast<Instruction>(V);
+    if (auto *Step = dyn_cast<GEPOperator>(V))
+      Sources.insert(Step->getPointerOperand());
+    else if (match(V, m_IntToPtr(m_PtrToIntSameSize(Layout, m_Value(Inner)))))
+      Sources.insert(Inner);
+    else if (isa<PHINode, SelectInst>(V))
+      Sources.insert_range(drop_begin(I->operand_values(), isa<SelectInst>(I)));
+    else if (isa<ConstantData>(V))
+      HoldsNull = true;
+    else if (!Moves.contains(I) && std::exchange(Root, V))
+      return nullptr;
+  }
+  // A lookup may have failed.
+  HoldsNull |= isa_and_nonnull<CallBase>(Root);
+  return Root;
+}
+
+bool PointerArray::isSameAtEachUse(Value &Root,
+                                   DominatorTree &Dominators) const {
+  auto *I = dyn_cast<Instruction>(&Root);
+  if (!I)
+    return true;
+  CycleInfo Cycles;
+  Cycles.compute(*I->getFunction());
+  return all_of(Moves,
+                [&](Instruction *Move) {
+                  return isa<ConstantData>(Move->getOperand(0)) ||
+                         Dominators.dominates(I, Move);
+                }) &&
+         !Cycles.getCycle(I->getParent());
+}
+
+void PointerArray::rewrite(Value &Root) {
+  for (Instruction *I : Moves) {
+    IRBuilder<> B(I);
+    Value *One = B.getInt64(1), *Zero = B.getInt64(0);
+    if (auto *Load = dyn_cast<LoadInst>(I)) {
+      Value *Held = B.CreateAlignedLoad(B.getInt64Ty(), Load->getOperand(0),
+                                        Load->getAlign(), Load->isVolatile());
+      Value *Pointer = B.CreatePtrAdd(&Root, B.CreateSub(Held, One));
+      if (HoldsNull)
+        Pointer = B.CreateSelect(B.CreateIsNull(Held),
+                                 Constant::getNullValue(I->getType()), Pointer);
+      Load->replaceAllUsesWith(Pointer);
+      Load->eraseFromParent();
+      continue;
+    }
+    Value *Pointer = I->getOperand(0), *Held = Zero;
+    if (!isa<ConstantData>(Pointer)) {
+      // Constants would be folded into something that has no offset.
+      auto Address = [&](Value *V) {
+        return B.Insert(new PtrToIntInst(V, B.getInt64Ty()));
+      };
+      Held = B.CreateAdd(B.CreateSub(Address(Pointer), Address(&Root)), One);
+      if (HoldsNull && !isKnownNonZero(Pointer, Layout))
+        Held = B.CreateSelect(B.CreateIsNull(Pointer), Zero, Held);
+    }
+    I->setOperand(0, Held);
+    I->setMetadata(LLVMContext::MD_tbaa, nullptr);
+  }
+}
+
+void bpf::storeOffsetsForPointers(Function &F, ArrayRef<PacketBounds> Packets) {
+  DominatorTree Dominators(F);
+  SmallVector<AllocaInst *> Variables;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I))
+      Variables.push_back(Variable);
+  for (AllocaInst *Variable : Variables) {
+    PointerArray Array(*Variable);
+    Value *Root = Array.findUses() ? Array.findRoot() : nullptr;
+    if (Root && Array.isSameAtEachUse(*Root, Dominators) &&
+        (getObjectExtent(Root, F.getDataLayout()) ||
+         any_of(Packets,
+                [&](const PacketBounds &P) { return P.Start == Root; })))
+      Array.rewrite(*Root);
+  }
+}
