@@ -15,7 +15,7 @@ from bpfkernel import KERNELS, choose_kernels
 from .campaign import Campaign
 from .comparison import INTERPRETER, Tools
 from .configuration import BYTE_ORDERS, CPUS, LEVELS, Matrix
-from .generators import GENERATORS, UNSAFE_GENERATORS
+from .generators import GENERATORS, UNSAFE_GENERATORS, safe
 from .process import find_program
 from .program import Generator
 from .single import compare_file
@@ -23,7 +23,8 @@ from .stock import STOCK
 from .stress import Stress
 
 _BY_NAME = {generator.name: generator for generator in GENERATORS}
-_SHOWN = _BY_NAME | {unsafe.name: unsafe for unsafe in UNSAFE_GENERATORS}
+_SHOWN = _BY_NAME | {unsafe.name: unsafe for unsafe in
+                     (*UNSAFE_GENERATORS, safe.UNSAFE_NATURAL_GENERATOR)}
 
 
 def natural(text: str) -> int:

@@ -4,7 +4,7 @@ from . import csmith, expanded, mixed, ordinary, relocated, safe
 
 GENERATORS = (mixed.GENERATOR, expanded.GENERATOR, expanded.KERNEL_GENERATOR,
               relocated.GENERATOR, csmith.GENERATOR, safe.GENERATOR,
-              ordinary.GENERATOR)
+              safe.NATURAL_GENERATOR, ordinary.GENERATOR)
 
 # Their programs lack a check, so they may be loaded and must not be run.
 UNSAFE_GENERATORS = (safe.UNSAFE_GENERATOR, ordinary.UNSAFE_GENERATOR)
