@@ -114,7 +114,7 @@ def _kind_of_disagreement(row: Row) -> str:
     reason = (row.kernel.reason if row.model.verdict == Verdict.ACCEPTED
               else row.model.reason)
     # Lines, registers, offsets and names differ among those of one kind.
-    reason = re.sub(r"^\S+:\d+: ", "", reason)
+    reason = re.sub(r"^\S+:\d+: | \[[^[]*instruction \d+\]$", "", reason)
     reason = re.sub(r"-?(0x[\da-f]+|\d+)", "N", reason)
     return f"{row.kernel.verdict}, but {row.model.verdict} here: {reason}"
 

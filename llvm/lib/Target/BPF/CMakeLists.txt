@@ -250,12 +250,14 @@ add_llvm_target(BPFCodeGen
   Verifier/Calls.cpp
   Verifier/Checkpoints.cpp
   Verifier/Comparisons.cpp
+  Verifier/Constants.cpp
   Verifier/Describe.cpp
   Verifier/Encodings.cpp
   Verifier/Fields.cpp
   Verifier/Flow.cpp
   Verifier/HelperCalls.cpp
   Verifier/KfuncCalls.cpp
+  Verifier/Liveness.cpp
   Verifier/Memory.cpp
   Verifier/Number.cpp
   Verifier/Objects.cpp
@@ -263,6 +265,8 @@ add_llvm_target(BPFCodeGen
   Verifier/Program.cpp
   Verifier/Resources.cpp
   Verifier/Stack.cpp
+  Verifier/StackLiveness.cpp
+  Verifier/StackPointers.cpp
   Verifier/Subsumption.cpp
   Verifier/TypeReader.cpp
   Verifier/Types.cpp

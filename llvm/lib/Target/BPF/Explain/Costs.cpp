@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Explain/Costs.h"
+#include "Verifier/Graph.h"
 #include "Verifier/Opcodes.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -18,22 +19,6 @@ using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::bpf::model;
 using explain::Cost;
-
-namespace {
-struct Node {
-  SmallVector<const Node *, 2> Successors;
-};
-} // namespace
-
-template <> struct llvm::GraphTraits<const Node *> {
-  using NodeRef = const Node *;
-  using ChildIteratorType = const NodeRef *;
-  static NodeRef getEntryNode(NodeRef N) { return N; }
-  static ChildIteratorType child_begin(NodeRef N) {
-    return N->Successors.begin();
-  }
-  static ChildIteratorType child_end(NodeRef N) { return N->Successors.end(); }
-};
 
 static std::vector<Node> buildGraph(const Program &Code,
                                     ArrayRef<unsigned> Visits) {

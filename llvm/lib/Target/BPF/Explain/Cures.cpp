@@ -56,7 +56,7 @@ std::string explain::getCure(const model::Verdict &Result, StringRef Name) {
     return "check that the section's name and the type of the context match";
   case Fault::Unavailable:
     return "the section's name gives the program's type, and each type has its "
-           "own helpers";
+           "own helpers and maps";
   case Fault::NotGPL:
     return "declare the licence: char LICENSE[] SEC(\"license\") = \"GPL\";";
   case Fault::Leak:

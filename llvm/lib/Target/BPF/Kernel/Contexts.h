@@ -58,6 +58,8 @@ struct FieldAccess {
 /// The structure that a global function's parameter must point to, to receive
 /// the context. Empty where the context is a function's arguments.
 StringRef getContextName(ProgramType Type);
+/// The kernel's own structure behind that. Empty if the tables lack it.
+StringRef getKernelContextName(ProgramType Type);
 
 /// Each returns nothing if the verifier refuses the access. The contexts of
 /// tracing, LSM and struct_ops programs follow from the kernel's types instead.

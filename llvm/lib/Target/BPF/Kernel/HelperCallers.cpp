@@ -237,6 +237,8 @@ static bool exists(unsigned Helper, KernelVersion Kernel) {
          });
 }
 
+bool bpf::isOptional(unsigned Helper) { return Helper == OverrideReturn; }
+
 Availability bpf::getAvailability(unsigned Helper, const ProgramKind &Kind,
                                   KernelVersion Kernel) {
   // These have the helpers of what they replace, or of their subsystem.

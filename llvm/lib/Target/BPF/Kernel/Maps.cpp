@@ -107,6 +107,19 @@ StringRef bpf::getName(MapType Type) { return getFacts(Type).Name; }
 
 KernelVersion bpf::getFirstKernel(MapType Type) { return getFacts(Type).Since; }
 
+/// These may interrupt the holder of any lock.
+constexpr ProgramSet Probes = programs::Kprobe | programs::Tracepoint |
+                              programs::PerfEvent | programs::RawTracepoint;
+
+bool bpf::mayUseSpinLocks(const ProgramKind &Kind, KernelVersion Kernel) {
+  return !(Probes | programs::SocketFilter).contains(Kind) &&
+         (!Kind.IsSleepable || Linux6v1 < Kernel);
+}
+
+bool bpf::mayUseTimers(const ProgramKind &Kind, KernelVersion Kernel) {
+  return !Probes.contains(Kind) || Linux6v12 < Kernel;
+}
+
 bool bpf::mayUseMap(MapType Type, const ProgramKind &Kind,
                     KernelVersion Kernel) {
   if (!Kind.IsSleepable)
@@ -167,4 +180,37 @@ bool bpf::mayPassMap(MapType Type, unsigned Helper, const ProgramKind &Kind,
       (Helper == MapUpdate || Helper == MapDelete))
     return getSocketMapWriters(Helper, Kernel).contains(Kind);
   return mayPassMap(Type, Helper);
+}
+
+StringRef bpf::getStructureName(MapType Type) {
+  using M = MapType;
+  static constexpr struct {
+    StringLiteral Name;
+    MapType Types[6];
+  } Structures[] = {
+      {"bpf_array",
+       {M::Array, M::PerCpuArray, M::ProgArray, M::PerfEventArray,
+        M::CgroupArray, M::ArrayOfMaps}},
+      {"bpf_htab",
+       {M::Hash, M::PerCpuHash, M::LruHash, M::LruPerCpuHash, M::HashOfMaps}},
+      {"bpf_local_storage_map",
+       {M::SkStorage, M::InodeStorage, M::TaskStorage, M::CgroupStorage}},
+      {"bpf_cgroup_storage_map",
+       {M::CgroupStorageDeprecated, M::PerCpuCgroupStorage}},
+      {"bpf_dtab", {M::DevMap, M::DevMapHash}},
+      {"bpf_queue_stack", {M::Queue, M::Stack}},
+      {"bpf_ringbuf_map", {M::Ringbuf, M::UserRingbuf}},
+      {"bpf_arena", {M::Arena}},
+      {"bpf_bloom_filter", {M::BloomFilter}},
+      {"bpf_cpu_map", {M::CpuMap}},
+      {"bpf_shtab", {M::SockHash}},
+      {"bpf_stab", {M::SockMap}},
+      {"bpf_stack_map", {M::StackTrace}},
+      {"lpm_trie", {M::LpmTrie}},
+      {"reuseport_array", {M::ReuseportSockArray}},
+      {"xsk_map", {M::XskMap}}};
+  for (const auto &Row : Structures)
+    if (Type != M::Unspecified && is_contained(Row.Types, Type))
+      return Row.Name;
+  return "bpf_map";
 }

@@ -68,10 +68,15 @@ enum MapFlag : uint32_t {
 /// that the tables lack.
 StringRef getName(MapType Type);
 KernelVersion getFirstKernel(MapType Type);
+/// The kernel's structure for such a map, which starts with a `bpf_map`.
+StringRef getStructureName(MapType Type);
 
 /// Whether a program may refer to such a map at all. Some are safe only for
 /// programs that do not sleep.
 bool mayUseMap(MapType Type, const ProgramKind &Kind, KernelVersion Kernel);
+/// The same for a map whose values hold a spin lock, or a timer.
+bool mayUseSpinLocks(const ProgramKind &Kind, KernelVersion Kernel);
+bool mayUseTimers(const ProgramKind &Kind, KernelVersion Kernel);
 
 /// Whether any program may give a map of this type to \p Helper.
 bool mayPassMap(MapType Type, unsigned Helper);

@@ -13,6 +13,7 @@
 #include "Kernel/Contexts.h"
 #include "Kernel/ProgramSets.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -72,6 +73,22 @@ StringRef bpf::getName(ProgramType Type) { return getFacts(Type).Name; }
 
 StringRef bpf::getContextName(ProgramType Type) {
   return getFacts(Type).Context;
+}
+
+StringRef bpf::getKernelContextName(ProgramType Type) {
+  return StringSwitch<StringRef>(getContextName(Type))
+      .Case("__sk_buff", "sk_buff")
+      .Case("xdp_md", "xdp_buff")
+      .Case("bpf_sock", "sock")
+      .Case("bpf_sock_addr", "bpf_sock_addr_kern")
+      .Case("bpf_sock_ops", "bpf_sock_ops_kern")
+      .Case("bpf_sockopt", "bpf_sockopt_kern")
+      .Case("bpf_sysctl", "bpf_sysctl_kern")
+      .Case("bpf_sk_lookup", "bpf_sk_lookup_kern")
+      .Case("bpf_perf_event_data", "bpf_perf_event_data_kern")
+      .Case("sk_msg_md", "sk_msg")
+      .Case("sk_reuseport_md", "sk_reuseport_kern")
+      .Default("");
 }
 
 PacketAccess bpf::getPacketAccess(ProgramType Type) {

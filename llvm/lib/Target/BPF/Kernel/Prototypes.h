@@ -149,6 +149,9 @@ enum class Availability : uint8_t {
   Perhaps,
 };
 
+/// Whether a kernel has \p Helper only if it was built with an option.
+bool isOptional(unsigned Helper);
+
 /// Leaves it to the caller to check that a helper that MaySleep can sleep.
 Availability getAvailability(unsigned Helper, const ProgramKind &Kind,
                              KernelVersion Kernel);

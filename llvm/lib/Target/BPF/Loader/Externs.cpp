@@ -92,8 +92,9 @@ static bool hasSyscallWrappers(const Types &Kernel) {
 /// The values that a loader finds out by itself.
 static std::optional<uint64_t> probe(StringRef Name, KernelVersion Version,
                                      const Types &Kernel) {
+  // A version stands for its latest stable update.
   if (Name == "LINUX_KERNEL_VERSION")
-    return Version.getMajor() << 16 | Version.getMinor() << 8;
+    return Version.getMajor() << 16 | Version.getMinor() << 8 | UINT8_MAX;
   if (Name == "LINUX_HAS_BPF_COOKIE")
     return hasHelper(Kernel, "BPF_FUNC_get_attach_cookie");
   if (Name == "LINUX_HAS_SYSCALL_WRAPPER")

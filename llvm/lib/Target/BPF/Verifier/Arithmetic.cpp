@@ -194,7 +194,7 @@ static Number compute64(AluOp Op, bool IsSigned, const Number &L,
     Result.Low = computeBounds(Op, IsSigned, L.Low, R.Low, Kernel);
   // The first half of a sign extension by two shifts.
   if (Op == AluOp::Lsh && R.getConstant() == 32) {
-    bool KeepsNegative = Kernel.has(Capability::BoundedDivision);
+    bool KeepsNegative = Kernel.has(Capability::NegativeShiftedBounds);
     if (L.Low.SMin >= 0 || KeepsNegative)
       Result.Wide.SMin = uint64_t(L.Low.SMin) << 32;
     if (L.Low.SMax >= 0 || KeepsNegative)
@@ -202,7 +202,7 @@ static Number compute64(AluOp Op, bool IsSigned, const Number &L,
   }
   if (Result.isConstant())
     return Number::exactly(Result.getConstant());
-  Result.tighten();
+  Result.tighten(Kernel);
   return Result;
 }
 
@@ -214,7 +214,8 @@ static Number compute32(AluOp Op, bool IsSigned, const Number &L,
   if (Result.isConstant())
     return Number::exactly(Result.getConstant());
   Result.Low = computeBounds(Op, IsSigned, L.Low, R.Low, Kernel);
-  Result.tighten();
+  Result.deriveFromLow();
+  Result.tighten(Kernel);
   return Result;
 }
 
@@ -230,12 +231,12 @@ static Number convertOrder(Slot I, const Number &Operand,
     return Result;
   if (getClass(I) == OpClass::Alu32 && !hasSourceRegister(I)) {
     Result = Operand;
-    Result.truncate(I.Imm / 8);
+    Result.truncate(I.Imm / 8, Kernel);
     return Result;
   }
   Result.Known = {swapBytes(Operand.Known.Ones, I.Imm),
                   swapBytes(Operand.Known.Mask, I.Imm)};
-  Result.tighten();
+  Result.tighten(Kernel);
   return Result;
 }
 

@@ -47,7 +47,8 @@ std::optional<bool> Walker::decidePointers(Condition Test, const Value &Left,
   bool IsNeverNull =
       Left.is(ValueKind::Socket) || Left.is(ValueKind::MapValue) ||
       Left.is(ValueKind::MapKey) ||
-      (Left.is(ValueKind::Map) && has(Capability::MapsAreNotNull)) ||
+      ((Left.is(ValueKind::Map) || Left.is(ValueKind::Buffer)) &&
+       has(Capability::MapsAreNotNull)) ||
       (has(Capability::TrustedPointers) && !Left.has(Value::Untrusted) &&
        (Left.is(ValueKind::Memory) ||
         (Left.is(ValueKind::Object) && isTrusted(Left))));
@@ -56,19 +57,17 @@ std::optional<bool> Walker::decidePointers(Condition Test, const Value &Left,
 
 /// Each number that learns from the comparison depends on all the others.
 void Walker::sharePrecision(Value &Left, Value &Right) {
-  SmallVector<Value *, 8> Group;
-  for (Value *V : {&Left, &Right})
-    if (V->isScalar())
-      Group.push_back(V);
+  SmallVector<Value *, 8> Group = {&Left, &Right};
   if (has(Capability::ComparedScalarIds)) {
-    unsigned Linked = 0;
+    unsigned Linked = 0,
+             Most = MaxLinkedValues - has(Capability::FewerLinkedValues);
     for (uint32_t Id : {Right.isScalar() ? Right.Id : 0,
                         Left.isScalar() && Left.Id != Right.Id ? Left.Id : 0})
       if (Id)
         Now.forEachValue([&](Value &V) {
           if (!V.isScalar() || V.Id != Id)
             return;
-          if (++Linked > MaxLinkedValues && has(Capability::BoundedHistory) &&
+          if (++Linked > Most && has(Capability::BoundedHistory) &&
               !V.has(Value::FromLoader))
             V.unlink();
           else
@@ -96,7 +95,7 @@ void Walker::spreadBounds(State &S, const Value &Known) {
     V.Range =
         add(V.Range, Number::exactly(int64_t(V.Offset) - Known.Offset), Kernel);
     if ((V.Flags | Known.Flags) & Value::LinkedWithOffset32)
-      V.Range.truncate(4);
+      V.Range.truncate(4, Kernel);
   });
 }
 
@@ -104,7 +103,7 @@ void Walker::settleNull(State &S, Value Pointer, bool IsNull) {
   if (IsNull && Pointer.Reference == Pointer.Id)
     erase_if(S.References, [&](Acquired A) { return A.Id == Pointer.Id; });
   // The id tells which lock an unlock is for.
-  bool KeepsId = hasLock(Pointer);
+  bool KeepsId = has(Capability::CheckedPointersKeepIds) || hasLock(Pointer);
   S.forEachValue([&](Value &V) {
     if (!V.has(Value::MaybeNull) || V.Id != Pointer.Id)
       return;
@@ -120,9 +119,9 @@ void Walker::settleNull(State &S, Value Pointer, bool IsNull) {
 }
 
 /// \p Pointer stands in the relation \p Op to the end.
-static void boundPacket(State &S, Value &Pointer, JumpOp Op, bool NotesEnd) {
+static void boundPacket(State &S, Value &Pointer, JumpOp Op) {
   if (Op == JumpOp::Gt || Op == JumpOp::Ge) {
-    if (NotesEnd && Pointer.is(ValueKind::Packet))
+    if (Pointer.is(ValueKind::Packet))
       Pointer.Extent =
           Op == JumpOp::Gt ? Value::BeyondPacketEnd : Value::AtPacketEnd;
     return;
@@ -151,11 +150,10 @@ void Walker::narrow(State &S, Slot I, Condition Test, const Value &Immediate) {
   }
   if (Test.Is32Bit)
     return;
-  bool NotesEnd = has(Capability::PointersPastPacketEnd);
   if (isEndOf(Right, Left))
-    return boundPacket(S, Left, Test.Op, NotesEnd);
+    return boundPacket(S, Left, Test.Op);
   if (isEndOf(Left, Right))
-    return boundPacket(S, Right, Test.swapped().Op, NotesEnd);
+    return boundPacket(S, Right, Test.swapped().Op);
   if (Test.Op != JumpOp::Eq && Test.Op != JumpOp::Ne)
     return;
 
@@ -188,6 +186,8 @@ bool Walker::branch(Slot I) {
         ComparedConstants.push_back(B->Range.getConstant());
     }
 
+  if (Left.is(ValueKind::Stack) || Right.is(ValueKind::Stack))
+    noteInHistory();
   std::optional<bool> IsTaken =
       Left.isScalar() && Right.isScalar()
           ? decide(Test, Left.Range, Right.Range, Kernel)

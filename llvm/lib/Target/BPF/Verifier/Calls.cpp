@@ -41,10 +41,10 @@ void Walker::clobberArguments(Frame &F) {
 
 /// Returns null if there are too many.
 Frame *Walker::pushFrame(State &S, unsigned Function, Frame::Role Is) {
-  if (S.Frames.size() >= MaxCallFrames) {
+  if (S.Frames.size() >= getMostFrames()) {
     fail(Fault::CallDepth,
          formatv("'{0}' is called more than {1} frames deep",
-                 Code.Functions[Function].Name, MaxCallFrames));
+                 Code.Functions[Function].Name, getMostFrames()));
     return nullptr;
   }
   Frame &New = S.Frames.emplace_back();
@@ -59,7 +59,7 @@ Frame *Walker::pushFrame(State &S, unsigned Function, Frame::Role Is) {
 
 void Walker::loseTrackOfFrame() {
   if (!has(Capability::PrecisionThroughCalls))
-    Now.forEachValue([&](Value &V) { Points->loseTrack(Now, V); });
+    Points->loseTrack(Now);
 }
 
 bool Walker::callFunction(unsigned Function) {
@@ -191,6 +191,7 @@ bool Walker::callGlobal(unsigned Function) {
   IsCalled.set(Function);
   clobberArguments(Now.top());
   define(0, Value::scalar());
+  loseTrackOfFrame();
   return true;
 }
 
@@ -244,9 +245,9 @@ bool Walker::callLater(unsigned Register, unsigned Map, bool MaySleep) {
   Later.Stretch = Stretches.size() - 1;
   Frame *New = pushFrame(Later, Function, Frame::AsyncCallback);
   New->AsyncDepth = Now.Frames[0].AsyncDepth + 1;
-  for (auto [V, Part] :
-       zip(drop_begin(New->Registers),
-           ArrayRef{ValueKind::Map, ValueKind::MapKey, ValueKind::MapValue})) {
+  constexpr ValueKind Parts[] = {ValueKind::Map, ValueKind::MapKey,
+                                 ValueKind::MapValue};
+  for (auto [V, Part] : zip(drop_begin(New->Registers), Parts)) {
     V = Value::pointer(Part, Map);
     V.Source = At;
   }

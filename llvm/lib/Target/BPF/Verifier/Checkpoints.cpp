@@ -41,36 +41,83 @@ static void enterLoop(Checkpoint *Point, Checkpoint *Head) {
 }
 
 Checkpoints::List &Checkpoints::getList(const State &Now, unsigned At) {
-  return Lists[{At, Now.top().CallSite}];
+  return Lists[Make_64(Now.top().CallSite, At)];
+}
+
+/// The outermost loop counts.
+LoopVisit *Checkpoints::findLoop(const State &Now) {
+  SmallVector<unsigned> Key;
+  for (const Frame &F : Now.Frames) {
+    unsigned At = &F == &Now.top() ? Now.At : (&F)[1].CallSite;
+    unsigned Component = Facts.Slots[At].Component;
+    Key.push_back(Component ? Component : At);
+    if (Component)
+      return &Loops[Key];
+  }
+  return nullptr;
+}
+
+bool Checkpoints::isInOpenLoop(Checkpoint &Old) const {
+  return Old.OpenPaths || (Old.Loop && Old.Loop->HasComeRound) ||
+         (Old.LoopHead && getOutermostHead(&Old)->OpenPaths);
+}
+
+static void leaveLoop(LoopVisit &Loop) {
+  for (size_t Before = 0; Before != Loop.Debts.size();) {
+    Before = Loop.Debts.size();
+    erase_if(Loop.Debts, [](const LoopVisit::Debt &D) {
+      if (D.In->isSet(D.From))
+        D.In->set(D.To);
+      return D.In->isSet(D.To);
+    });
+  }
+  Loop = {};
 }
 
 void Checkpoints::endPath(const State &Now) {
   for (Checkpoint *Point = Now.Parent; Point && !--Point->OpenPaths;
-       Point = Point->Parent)
+       Point = Point->Parent) {
     if (Point->LoopHead)
       enterLoop(Point->Parent, Point->LoopHead);
+    if (Point->Loop && Point->Loop->Entry == Point)
+      leaveLoop(*Point->Loop);
+  }
+}
+
+void Checkpoints::loseTrack(State &Now) {
+  if (!Now.Parent || Precision.isSet(Now.Parent->AllPrecise))
+    return;
+  for (Frame &F : Now.Frames) {
+    for (Value &V : F.Registers)
+      if (V.isScalar())
+        loseTrack(Now, V);
+    for (StackSlot &S : F.Stack)
+      loseTrack(Now, S.Held);
+  }
 }
 
 /// Whether \p Now has come round to a state that \p Old, which is still open,
 /// stands for.
-bool Checkpoints::closesLoop(const State &Old, const State &Now) {
+bool Checkpoints::closesLoop(const State &Old, const State &Now,
+                             Location &Suspect) {
   if (!Facts.Slots[Now.At].IsConvergencePoint)
     return false;
   if (isJump(Code.Code[Now.At], JumpOp::MayGoto) &&
       Old.MayGotoRounds == Now.MayGotoRounds)
     return false;
-  return Comparer.covers(Old, Now, Strictness::Within);
+  return Comparer.covers(Old, Now, Strictness::Within, Suspect);
 }
 
-bool Checkpoints::repeatsForever(const State &Old, const State &Now) {
+bool Checkpoints::repeatsForever(const State &Old, const State &Now,
+                                 Location &Suspect) {
   if (Old.MayGotoRounds != Now.MayGotoRounds ||
       Old.top().AsyncDepth != Now.top().AsyncDepth ||
       (Facts.Slots[Now.At].IsConvergencePoint &&
        isJump(Code.Code[Now.At], JumpOp::Call)))
     return false;
   auto HasSameId = [](const Value &A, const Value &B) { return A.Id == B.Id; };
-  if (!llvm::equal(Old.top().Registers, Now.top().Registers, HasSameId) ||
-      !Comparer.covers(Old, Now, Strictness::Equal))
+  if (!Comparer.covers(Old, Now, Strictness::Equal, Suspect) ||
+      !llvm::equal(Old.top().Registers, Now.top().Registers, HasSameId))
     return false;
   for (auto [Was, Is] : zip(Old.Frames, Now.Frames)) {
     if (Was.CallbackRounds != Is.CallbackRounds)
@@ -83,25 +130,41 @@ bool Checkpoints::repeatsForever(const State &Old, const State &Now) {
 }
 
 /// What follows \p Old would have followed \p Now.
-void Checkpoints::inheritMarks(const State &Old, State &Now) {
-  auto Inherit = [&](const Value &From, const Value &To, bool IsLive) {
-    if (!IsLive)
-      return;
-    Reads.set(To.Read);
-    if (From.isScalar() && To.isScalar() && Precision.isSet(From.Precise))
-      Precision.set(To.Precise);
+void Checkpoints::inheritMarks(const State &Old, State &Now, LoopVisit *Loop) {
+  auto Pass = [&](Marks &In, Marks::Mark From, Marks::Mark To) {
+    if (In.isSet(From))
+      In.set(To);
+    else if (Loop)
+      Loop->Debts.push_back({&In, From, To});
   };
-  bool IsStatic = Kernel.has(Capability::StaticLiveness);
+  auto Inherit = [&](const Value &From, const Value &To) {
+    if (To.Read)
+      Pass(Reads, From.Read, To.Read);
+    if (To.Precise && From.isScalar() && To.isScalar() &&
+        (Loop || Reads.isSet(From.Read)))
+      Pass(Precision, From.Precise, To.Precise);
+  };
   for (auto [Was, Is] : zip(Old.Frames, Now.Frames)) {
     for (auto [From, To] : zip(Was.Registers, Is.Registers))
-      Inherit(From, To, IsStatic || Reads.isSet(From.Read));
+      Inherit(From, To);
     for (auto [From, To] : zip(Was.Stack, Is.Stack))
-      Inherit(From.Held, To.Held, Reads.isSet(From.Held.Read));
+      Inherit(From.Held, To.Held);
   }
   for (const Setting &From : Old.Settings)
     for (const Setting &To : Now.Settings)
       if (From.Key == To.Key)
-        Inherit(From.Known, To.Known, true);
+        Inherit(From.Known, To.Known);
+}
+
+void Checkpoints::prune(Checkpoint &Old, State &Now, bool IsInOpenLoop) {
+  ++Old.Hits;
+  LoopVisit *Loop = IsInOpenLoop ? Old.Loop : nullptr;
+  if (Loop)
+    Loop->HasComeRound = true;
+  // Older kernels overlook that the rounds of a callback are a loop.
+  else if (IsInOpenLoop && !(Old.OpenPaths && Facts.Slots[Now.At].CallsBack))
+    enterLoop(Now.Parent, &Old);
+  inheritMarks(*Old.Saved, Now, Loop);
 }
 
 static void dropSingularIds(State &Now) {
@@ -116,7 +179,25 @@ static void dropSingularIds(State &Now) {
       V->unlink();
 }
 
-void Checkpoints::add(State &Now, List &Others) {
+void Checkpoints::renewMarks(State &Now, Checkpoint &New) {
+  Marks::Mark First = Precision.getNext();
+  auto Renew = [&](Value &V, Capability KnowsReads) {
+    if (!Kernel.has(KnowsReads))
+      V.Read = Reads.derive(V.Read);
+    V.Precise = V.isScalar() ? Precision.derive(V.Precise) : 0;
+  };
+  for (Frame &F : Now.Frames) {
+    for (Value &V : F.Registers)
+      Renew(V, Capability::StaticLiveness);
+    for (StackSlot &S : F.Stack)
+      Renew(S.Held, Capability::StaticStackLiveness);
+  }
+  New.AllPrecise = Precision.deriveAll(New.AllPrecise, First);
+  for (Setting &S : Now.Settings)
+    S.Known.Precise = Precision.derive(S.Known.Precise);
+}
+
+void Checkpoints::add(State &Now, SmallVectorImpl<Checkpoint *> &Others) {
   Checkpoint &New = All.emplace_back();
   New.Parent = Now.Parent;
   if (Now.Parent) {
@@ -125,24 +206,10 @@ void Checkpoints::add(State &Now, List &Others) {
   }
   if (Kernel.has(Capability::SingularIdsDropped))
     dropSingularIds(Now);
-
-  bool MayLoseTrack = !Kernel.has(Capability::PrecisionThroughStackPointers);
-  auto Renew = [&](Value &V) {
-    V.Read = Reads.derive(V.Read);
-    if (!V.isScalar())
-      return;
-    V.Precise = Precision.derive(V.Precise);
-    if (MayLoseTrack)
-      New.AllPrecise = Precision.derive(New.AllPrecise, V.Precise);
-  };
-  for (Frame &F : Now.Frames) {
-    for (Value &V : F.Registers)
-      Renew(V);
-    for (StackSlot &S : F.Stack)
-      Renew(S.Held);
-  }
-  for (Setting &S : Now.Settings)
-    Renew(S.Known);
+  renewMarks(Now, New);
+  New.Loop = findLoop(Now);
+  if (New.Loop && !New.Loop->Entry)
+    New.Loop->Entry = &New;
 
   if (Spare.empty())
     Spare.push_back(std::make_unique<State>());
@@ -163,24 +230,20 @@ Checkpoints::Outcome Checkpoints::visit(State &Now, unsigned Instructions,
   bool Adds = MustAdd || (Gone.Instructions >= Usual.Instructions &&
                           Gone.Jumps >= Usual.Jumps);
 
-  List &Others = getList(Now, Now.At);
+  auto &[Others, Suspect] = getList(Now, Now.At);
   for (size_t Index = Others.size(); Index--;) {
     Checkpoint &Old = *Others[Index];
-    bool IsInOpenLoop =
-        Old.OpenPaths || (Old.LoopHead && getOutermostHead(&Old)->OpenPaths);
-    if (Old.OpenPaths
-            ? closesLoop(*Old.Saved, Now)
-            : Comparer.covers(*Old.Saved, Now,
-                              IsInOpenLoop ? Strictness::Within
-                                           : Strictness::WhatMatters)) {
-      if (IsInOpenLoop)
-        enterLoop(Now.Parent, &Old);
-      ++Old.Hits;
-      inheritMarks(*Old.Saved, Now);
+    bool IsInOpenLoop = isInOpenLoop(Old);
+    if (Old.OpenPaths ? closesLoop(*Old.Saved, Now, Suspect)
+                      : Comparer.covers(*Old.Saved, Now,
+                                        IsInOpenLoop ? Strictness::Within
+                                                     : Strictness::WhatMatters,
+                                        Suspect)) {
+      prune(Old, Now, IsInOpenLoop);
       return Pruned;
     }
     if (Old.OpenPaths) {
-      if (repeatsForever(*Old.Saved, Now))
+      if (repeatsForever(*Old.Saved, Now, Suspect))
         return EndlessLoop;
       if (!MustAdd && Gone.Instructions < InLoop.Instructions &&
           Gone.Jumps < InLoop.Jumps)
@@ -203,9 +266,10 @@ Checkpoints::Outcome Checkpoints::visit(State &Now, unsigned Instructions,
 }
 
 void Checkpoints::widen(State &Next, unsigned At, unsigned Below) {
-  auto Newest = reverse(getList(Next, At));
+  auto Newest = reverse(getList(Next, At).Points);
   auto Previous = find_if(Newest, [&](const Checkpoint *Point) {
-    return Point->Depth < Below && haveSameCallers(*Point->Saved, Next);
+    return Point->OpenPaths && Point->Depth < Below &&
+           haveSameCallers(*Point->Saved, Next);
   });
   if (Previous == Newest.end())
     return;

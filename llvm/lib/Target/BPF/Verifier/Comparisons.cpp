@@ -102,16 +102,8 @@ static bool alwaysHolds(Condition Test, const Number &L, const Number &R,
 
 static bool isImpossible(Condition Test, Number L, Number R,
                          KernelVersion Kernel) {
-  if (Test.Op == JumpOp::Ne)
-    L.tightenFully();
-  if (Test.Op == JumpOp::Ne && alwaysHolds(Test.negated(), L, R, Kernel))
-    return true;
   assume(Test, L, R, Kernel);
-  L.tightenFully();
-  R.tightenFully();
-
-  return L.Wide.isEmpty() || L.Low.isEmpty() || R.Wide.isEmpty() ||
-         R.Low.isEmpty();
+  return L.isEmpty() || R.isEmpty();
 }
 
 std::optional<bool> model::decide(Condition Test, const Number &L,
@@ -190,26 +182,33 @@ static void assumeBits(Condition Test, Number &N, uint64_t Tested,
 
 void model::assume(Condition Test, Number &L, Number &R, KernelVersion Kernel) {
   Bits A = getBits(L, Test), B = getBits(R, Test);
-  if (!Kernel.has(Capability::RangeComparisons)) {
-    bool Equates = Test.Op == JumpOp::Eq && !Test.Is32Bit;
-    if (Test.Op == JumpOp::Ne || (A.Mask && B.Mask && !Equates))
-      return;
-  }
+  bool ComparesRanges = Kernel.has(Capability::RangeComparisons);
+  bool Equates = Test.Op == JumpOp::Eq && !Test.Is32Bit;
+  if (!ComparesRanges && A.Mask && B.Mask && !Equates)
+    return;
   if (Test.Op == JumpOp::Set || Test.Op == JumpOp::Clear) {
     if (!B.Mask)
       assumeBits(Test, L, B.Ones, Kernel);
     else if (!A.Mask)
       assumeBits(Test, R, A.Ones, Kernel);
-  } else if (Test.Is32Bit) {
-    limit(Test.Op, L.Low, R.Low);
-  } else {
-    limit(Test.Op, L.Wide, R.Wide);
+  } else if (Test.Op != JumpOp::Ne || ComparesRanges) {
+    if (Test.Is32Bit)
+      limit(Test.Op, L.Low, R.Low);
+    else
+      limit(Test.Op, L.Wide, R.Wide);
   }
   if (Test.Op == JumpOp::Eq) {
     Bits Both = A.intersect(B);
     L.Known = Test.Is32Bit ? L.Known.withLow(Both) : Both;
     R.Known = Test.Is32Bit ? R.Known.withLow(Both) : Both;
   }
-  L.tighten();
-  R.tighten();
+  if (!Kernel.has(Capability::SharedHalves) && !(A.Mask && B.Mask)) {
+    Number &Tested = B.Mask ? R : L;
+    if (Test.Is32Bit)
+      Tested.deriveFromLow();
+    else
+      Tested.deriveFromWide();
+  }
+  L.tighten(Kernel);
+  R.tighten(Kernel);
 }

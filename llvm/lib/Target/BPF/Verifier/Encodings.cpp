@@ -120,3 +120,44 @@ StringRef model::findEncodingFault(Slot I, KernelVersion Kernel) {
     return "this instruction needs a newer kernel";
   return "";
 }
+
+RegisterUse model::getRegisterUse(Slot I) {
+  constexpr unsigned R0 = 1, LegacyContext = 1 << 6;
+  unsigned Dst = 1 << I.Dst, Src = 1 << I.Src;
+  unsigned Operand = hasSourceRegister(I) ? Src : 0;
+  switch (getClass(I)) {
+  case OpClass::Ld:
+    if (isWideLoad(I))
+      return {0, Dst};
+    return {LegacyContext | (getMode(I) == AccessMode::Ind ? Src : 0),
+            CallClobbers};
+  case OpClass::Ldx:
+    return {Src, Dst};
+  case OpClass::St:
+    return {Dst, 0};
+  case OpClass::Stx:
+    if (I.Imm == LoadAcquire)
+      return {Src, Dst};
+    if (I.Imm == AtomicCompareExchange)
+      return {Dst | Src | R0, R0};
+    return {Dst | Src, I.Imm & AtomicFetch ? Src : 0};
+  case OpClass::Alu32:
+  case OpClass::Alu64:
+    if (getAluOp(I) == AluOp::End)
+      return {Dst, Dst};
+    return {getAluOp(I) == AluOp::Mov ? Operand : Dst | Operand, Dst};
+  default:
+    break;
+  }
+  switch (getJumpOp(I)) {
+  case JumpOp::Exit:
+    return {R0, 0};
+  case JumpOp::Always:
+  case JumpOp::MayGoto:
+    return {hasSourceRegister(I) ? Dst : 0, 0};
+  case JumpOp::Call:
+    return {ArgumentRegisters, CallClobbers};
+  default:
+    return {Dst | Operand, 0};
+  }
+}

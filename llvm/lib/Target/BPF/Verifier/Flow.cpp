@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The check of the control flow, and the liveness of registers.
+// The check of the control flow, its prune points and its loops.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,8 +13,10 @@
 #include "Kernel/HelperSignatures.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Kfuncs.h"
+#include "Verifier/Graph.h"
 #include "Verifier/Opcodes.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SCCIterator.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -34,11 +36,10 @@ private:
   bool checkFunction(unsigned Index);
   void noteCall(unsigned At, unsigned Function);
   void markJoin(unsigned At);
-  SmallVector<int64_t, 2> getSuccessors(unsigned At) const;
+  void noteFastcall(unsigned At, unsigned Function);
   bool checkReachability();
   void spreadPacketMoves();
-  std::pair<unsigned, unsigned> getReadsAndWrites(unsigned At) const;
-  void findLiveRegisters();
+  void findComponents();
 
   const Program &Code;
   const KernelVersion Kernel;
@@ -63,7 +64,7 @@ void FlowAnalysis::markJoin(unsigned At) {
     Found.Slots[At].IsPrunePoint = Found.Slots[At].IsJumpPoint = true;
 }
 
-SmallVector<int64_t, 2> FlowAnalysis::getSuccessors(unsigned At) const {
+SmallVector<int64_t, 2> model::getSuccessors(const Program &Code, unsigned At) {
   Slot I = Code.Code[At];
   if (!isJump(I) || getJumpOp(I) == JumpOp::Call)
     return {At + 1 + isWideLoad(I)};
@@ -84,6 +85,25 @@ SmallVector<int64_t, 2> FlowAnalysis::getSuccessors(unsigned At) const {
   return Targets;
 }
 
+/// The spills lie in the reverse order of the fills, right before the call.
+void FlowAnalysis::noteFastcall(unsigned At, unsigned Function) {
+  constexpr uint8_t WideStore = 0x7b, WideFill = 0x79;
+  const Subprogram &F = Code.Functions[Function];
+  for (unsigned Away = 1; At >= F.Begin + Away && At + Away < F.End; ++Away) {
+    Slot Spill = Code.Code[At - Away], Fill = Code.Code[At + Away];
+    if (Spill.Opcode != WideStore || Fill.Opcode != WideFill ||
+        Spill.Dst != FramePointer || Fill.Src != FramePointer ||
+        Spill.Src != Fill.Dst || Spill.Src >= FirstSavedRegister ||
+        Spill.Off != Fill.Off || Spill.Off > -int(SlotSize))
+      return;
+    Found.Slots[At - Away].SavesForFastcall = true;
+    Found.Slots[At + Away].SavesForFastcall = true;
+    std::optional<unsigned> &Depth = Found.DepthWithoutFastcalls[Function];
+    Depth =
+        std::min<unsigned>(Depth.value_or(MaxStackSize), -Spill.Off - SlotSize);
+  }
+}
+
 void FlowAnalysis::noteCall(unsigned At, unsigned Function) {
   Slot I = Code.Code[At];
   SlotFacts &Facts = Found.Slots[At];
@@ -95,25 +115,29 @@ void FlowAnalysis::noteCall(unsigned At, unsigned Function) {
     return;
   }
 
-  bool CallsBack = false, MovesPacket = false;
+  bool CallsBack = false, MovesPacket = false, IsFast = false;
   if (Facts.Refers && Facts.Refers->Is == Reference::Kfunc) {
     StringRef Name = Facts.Refers->Name;
     KfuncTraits Traits = getKfuncTraits(Name, Kernel).value_or(KfuncTraits());
     Facts.IsConvergencePoint = Traits.has(KfuncTraits::IteratorNext);
     CallsBack = Name.starts_with("bpf_rbtree_add");
     MovesPacket = Traits.has(KfuncTraits::MovesPacket);
+    IsFast = Traits.has(KfuncTraits::Fastcall);
   } else if (!Facts.Refers && isHelperCall(I)) {
     const HelperPrototype *Helper = getPrototype(I.Imm, *Code.Kind, Kernel);
     MovesPacket = Helper && Helper->has(HelperPrototype::MovesPacket);
+    IsFast = Helper && Helper->has(HelperPrototype::Fastcall);
     CallsBack = getCallbackSignature(I.Imm).has_value();
     Facts.IsPrunePoint |= I.Imm == TimerSetCallback;
     if (I.Imm == TailCall)
       Found.HasTailCall[Function] = true;
   }
+  if (IsFast)
+    noteFastcall(At, Function);
   if (MovesPacket)
     Found.MovesPacket[Function] = true;
   if (CallsBack && Kernel.has(Capability::RepeatedCallbacks))
-    Facts.IsConvergencePoint = Facts.IsJumpPoint = true;
+    Facts.CallsBack = Facts.IsConvergencePoint = Facts.IsJumpPoint = true;
   Facts.IsPrunePoint |= Facts.IsConvergencePoint;
 }
 
@@ -132,7 +156,7 @@ bool FlowAnalysis::checkFunction(unsigned Index) {
     if (!Starts[At])
       continue;
     Slot I = Code.Code[At];
-    SmallVector<int64_t, 2> Successors = getSuccessors(At);
+    SmallVector<int64_t, 2> Successors = getSuccessors(Code, At);
     for (int64_t Next : Successors) {
       if (Next < Function.Begin || Next >= Function.End)
         return refuse(At, "control leaves '" + Function.Name +
@@ -166,7 +190,7 @@ bool FlowAnalysis::checkReachability() {
   while (!Pending.empty()) {
     unsigned At = Pending.pop_back_val();
     if (Unreached[At])
-      append_range(Pending, getSuccessors(At));
+      append_range(Pending, getSuccessors(Code, At));
     Unreached.reset(At);
   }
   return Unreached.none() ||
@@ -181,68 +205,27 @@ void FlowAnalysis::spreadPacketMoves() {
           Found.MovesPacket[Caller] = Changed = true;
 }
 
-std::pair<unsigned, unsigned>
-FlowAnalysis::getReadsAndWrites(unsigned At) const {
-  constexpr unsigned R0 = 1, Arguments = 0x3e, All = 0x7ff;
-  Slot I = Code.Code[At];
-  unsigned Dst = 1 << I.Dst, Src = 1 << I.Src;
-  unsigned Operand = hasSourceRegister(I) ? Src : 0;
-  switch (getClass(I)) {
-  case OpClass::Ld:
-    return {isWideLoad(I) ? 0 : All, isWideLoad(I) ? Dst : 0};
-  case OpClass::Ldx:
-    return {Src, Dst};
-  case OpClass::St:
-    return {Dst, 0};
-  case OpClass::Stx:
-    if (I.Imm == LoadAcquire)
-      return {Src, Dst};
-    return {Dst | Src | (I.Imm == AtomicCompareExchange ? R0 : 0), 0};
-  case OpClass::Alu32:
-  case OpClass::Alu64:
-    if (getAluOp(I) == AluOp::End)
-      return {Dst, Dst};
-    return {getAluOp(I) == AluOp::Mov ? Operand : Dst | Operand, Dst};
-  default:
-    break;
+void FlowAnalysis::findComponents() {
+  if (none_of(Found.Slots,
+              [](const SlotFacts &S) { return S.IsConvergencePoint; }))
+    return;
+  std::vector<Node> Graph(Code.Code.size());
+  for (unsigned At : Starts.set_bits()) {
+    for (int64_t Next : getSuccessors(Code, At))
+      Graph[At].Successors.push_back(&Graph[Next]);
+    if (Found.Slots[At].CallsBack)
+      Graph[At].Successors.push_back(&Graph[At]);
   }
-  switch (getJumpOp(I)) {
-  case JumpOp::Exit:
-    return {R0, 0};
-  case JumpOp::Always:
-  case JumpOp::MayGoto:
-    return {hasSourceRegister(I) ? Dst : 0, 0};
-  case JumpOp::Call:
-    break;
-  default:
-    return {Dst | Operand, 0};
-  }
-  unsigned Count = NumArgumentRegisters;
-  const Reference *Callee = Found.Slots[At].Refers;
-  if (Callee && Callee->Is == Reference::Kfunc && Callee->Type) {
-    const Types &Own = *Code.OwnTypes;
-    Count =
-        std::min<size_t>(Count, Own[Own[Callee->Type].Referent].Members.size());
-  } else if (!Callee) {
-    if (const HelperPrototype *Helper = getPrototype(I.Imm, *Code.Kind, Kernel))
-      Count = count_if(Helper->Arguments, [](const HelperArgument &Argument) {
-        return Argument.Takes != HelperArgument::Unused;
-      });
-  }
-  return {((1 << Count) - 1) << 1, R0 | Arguments};
-}
-
-void FlowAnalysis::findLiveRegisters() {
-  for (bool Changed = true; std::exchange(Changed, false);) {
-    for (int At = Starts.find_last(); At >= 0; At = Starts.find_prev(At)) {
-      unsigned After = 0;
-      for (int64_t Next : getSuccessors(At))
-        After |= Found.Slots[Next].LiveRegisters;
-      auto [Reads, Writes] = getReadsAndWrites(At);
-      uint16_t Live = Reads | (After & ~Writes);
-      Changed |= std::exchange(Found.Slots[At].LiveRegisters, Live) != Live;
+  unsigned Count = 0;
+  for (const Subprogram &F : Code.Functions)
+    for (auto Part = scc_begin<const Node *>(&Graph[F.Begin]); !Part.isAtEnd();
+         ++Part) {
+      if (!Part.hasCycle())
+        continue;
+      ++Count;
+      for (const Node *N : *Part)
+        Found.Slots[N - Graph.data()].Component = Count;
     }
-  }
 }
 
 std::optional<Flow> FlowAnalysis::run() {
@@ -251,6 +234,7 @@ std::optional<Flow> FlowAnalysis::run() {
   Found.Callees.resize(NumFunctions);
   Found.MovesPacket.resize(NumFunctions);
   Found.HasTailCall.resize(NumFunctions);
+  Found.DepthWithoutFastcalls.resize(NumFunctions);
   Starts.resize(Code.Code.size());
   for (const auto &[At, Target] : Code.References)
     Found.Slots[At].Refers = &Target;
@@ -261,8 +245,8 @@ std::optional<Flow> FlowAnalysis::run() {
   if (!checkReachability())
     return std::nullopt;
   spreadPacketMoves();
-  if (Kernel.has(Capability::StaticLiveness))
-    findLiveRegisters();
+  if (Kernel.has(Capability::LoopsByComponent))
+    findComponents();
   return std::move(Found);
 }
 

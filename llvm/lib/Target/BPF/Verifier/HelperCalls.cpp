@@ -35,6 +35,15 @@ bool Walker::checkCallable(Availability Is) {
               getName(Kind.Type) + " programs cannot call " + Callee + "()");
 }
 
+bool Walker::checkHelperExists(unsigned Id) {
+  Availability Is = getAvailability(Id, Kind, Kernel);
+  if (Is != Availability::Perhaps || !isOptional(Id) || !Code.KernelTypes)
+    return checkCallable(Is);
+  return Code.KernelTypes->find(Callee, BTF::BTF_KIND_FUNC) ||
+         fail(Fault::Unavailable,
+              "this kernel was built without " + Callee + "()");
+}
+
 bool Walker::checkMaySleep() {
   if (!isInRcuSection())
     return true;
@@ -220,7 +229,7 @@ bool Walker::applyHelper(unsigned Id, CallFacts &Call) {
   case RingbufReserveDynptr:
     return makeDynptr(*Call.NewDynptr, DynptrKind::Ringbuf, acquire());
   case DynptrWrite:
-    if (DynptrKind(Call.Dynptr.Target) == DynptrKind::Packet)
+    if (DynptrKind(Call.Dynptr.Target) == DynptrKind::Skb)
       movePacket();
     return true;
   case GetLocalStorage:
@@ -236,7 +245,7 @@ bool Walker::callHelper(unsigned Id) {
   if (!Helper)
     return fail(Fault::Unavailable, "there is no helper number " + Twine(Id));
   Callee = Helper->Name;
-  if (!checkCallable(getAvailability(Id, Kind, Kernel)))
+  if (!checkHelperExists(Id))
     return false;
   if (Helper->has(HelperPrototype::GPLOnly) && !Code.IsGPL)
     return fail(Fault::NotGPL,

@@ -44,7 +44,7 @@ static bool isPlainData(const Types &Table, uint32_t Id) {
   const Types::Type &T = Table.stripped(Id);
   if (T.isArray())
     return T.Count && isPlainData(Table, T.Referent);
-  if (T.Kind != BTF::BTF_KIND_STRUCT)
+  if (!T.isRecord())
     return T.isInteger();
   return all_of(T.Members, [&](const Types::Member &M) {
     return isPlainData(Table, M.Type);
@@ -65,17 +65,19 @@ bool Walker::passGraphArgument(const Kfunc &F, unsigned Register, bool IsRoot,
                 "is a list or tree whose lock is not held");
   }
   CallFacts Unused;
-  if (!passField(Register, SpecialField::Node, Unused))
-    return false;
-  if (!F.Name.contains("_push_") && !F.Name.contains("_add"))
-    return true;
-  uint32_t Owned = V.Reference;
-  // The call is walked again after each round of its callback.
-  if (!Owned && V.has(Value::NonOwning) && Now.top().CallbackRounds)
-    return true;
+  return passField(Register, SpecialField::Node, Unused);
+}
+
+/// The program still owns the node while a tree's callback runs.
+bool Walker::insertNode(const Kfunc &F, const CallFacts &Call) {
+  constexpr unsigned Register = 2;
+  uint32_t Owned = reg(Register).Reference;
   if (!Owned)
     return fail(Fault::BadArgument, Register,
                 "is a node that the program does not own");
+  if (F.Name == "bpf_rbtree_add" && reg(3).is(ValueKind::Function) &&
+      !callBack(3, {makeNode(*Call.Field), makeNode(*Call.Field)}))
+    return false;
   Now.forEachValue([&](Value &Copy) {
     if (Copy.Reference == Owned) {
       Copy.Reference = 0;
@@ -219,9 +221,9 @@ bool Walker::applyKfunc(const Kfunc &F, CallFacts &Call) {
       return makeDynptr(*Call.NewDynptr, DynptrKind(Call.Dynptr.Target),
                         Call.Dynptr.Reference);
     return makeDynptr(*Call.NewDynptr,
-                      F.Name.contains("_skb") || F.Name.contains("_xdp")
-                          ? DynptrKind::Packet
-                          : DynptrKind::Other,
+                      F.Name.contains("_skb")   ? DynptrKind::Skb
+                      : F.Name.contains("_xdp") ? DynptrKind::Xdp
+                                                : DynptrKind::Other,
                       F.Name == "bpf_dynptr_from_file" ? acquire() : 0);
   }
   auto Leave = [&](unsigned &Depth) {
@@ -241,9 +243,9 @@ bool Walker::applyKfunc(const Kfunc &F, CallFacts &Call) {
   else if (F.Name.starts_with("bpf_task_work_schedule") && Call.Map &&
            reg(4).is(ValueKind::Function))
     return callLater(4, *Call.Map, /*MaySleep=*/true);
-  else if (F.Name == "bpf_rbtree_add" && Call.Field &&
-           reg(3).is(ValueKind::Function))
-    return callBack(3, {makeNode(*Call.Field), makeNode(*Call.Field)});
+  else if (F.isForGraphs() && Call.Field &&
+           (F.Name.contains("_push_") || F.Name.ends_with("_add")))
+    return insertNode(F, Call);
   else if (F.Name == "__bpf_trap")
     return fail(Fault::Trap, "this place was taken to be unreachable");
   else if (F.Name == "bpf_throw") {
@@ -285,10 +287,7 @@ std::optional<Value> Walker::getSpecialResult(const Kfunc &F,
     return Node;
   }
   if (F.Name == "bpf_cast_to_kern_ctx")
-    return makeObject(Kind.Type == ProgramType::Xdp              ? "xdp_buff"
-                      : getContextName(Kind.Type) == "__sk_buff" ? "sk_buff"
-                                                                 : "",
-                      Value::Trusted);
+    return makeObject(getKernelContextName(Kind.Type), Value::Trusted);
   if (F.Name == "bpf_rdonly_cast") {
     if (F.IsKernels && !Call.Constant.value_or(1))
       return Value::memory(0, Value::ReadOnly | Value::Untrusted);
@@ -299,7 +298,8 @@ std::optional<Value> Walker::getSpecialResult(const Kfunc &F,
     Value Slice = Value::memory(*Call.Constant);
     if (!F.Name.ends_with("_rdwr"))
       Slice.Flags |= Value::ReadOnly;
-    if (DynptrKind(Call.Dynptr.Target) == DynptrKind::Packet)
+    if (is_contained({DynptrKind::Skb, DynptrKind::Xdp},
+                     DynptrKind(Call.Dynptr.Target)))
       Slice.Flags |= Value::PacketSlice;
     Slice.Dynptr = Call.Dynptr.Id;
     Slice.Reference = Call.Dynptr.Reference;

@@ -29,7 +29,15 @@ public:
   using Mark = uint32_t;
 
   Mark derive(Mark From, Mark Other = 0) {
-    Nodes.push_back({From, Other, false});
+    Nodes.push_back({From, Other, false, false});
+    return Nodes.size() - 1;
+  }
+
+  Mark getNext() const { return Nodes.size(); }
+  /// A mark that comes from \p From, and from all that were made since
+  /// getNext() gave \p First.
+  Mark deriveAll(Mark From, Mark First) {
+    Nodes.push_back({From, First, true, false});
     return Nodes.size() - 1;
   }
 
@@ -46,7 +54,10 @@ public:
     while (true) {
       for (; !isSet(M); M = Nodes[M].From) {
         Nodes[M].IsSet = true;
-        if (!isSet(Nodes[M].Other))
+        if (Nodes[M].IsForAll)
+          for (Mark Earlier = Nodes[M].Other; Earlier < M; ++Earlier)
+            Pending.push_back(Earlier);
+        else if (!isSet(Nodes[M].Other))
           Pending.push_back(Nodes[M].Other);
       }
       if (Pending.empty())
@@ -58,10 +69,11 @@ public:
 private:
   struct Node {
     Mark From;
-    Mark Other : 31;
+    Mark Other : 30;
+    Mark IsForAll : 1;
     Mark IsSet : 1;
   };
-  std::vector<Node> Nodes = {{0, 0, true}};
+  std::vector<Node> Nodes = {{0, 0, false, true}};
   SmallVector<Mark> Pending;
 };
 

@@ -126,18 +126,8 @@ void Walker::readConstant(const Access &A, Value &Data) {
   if (Map.Contents.empty() || !Pointer.Range.isConstant())
     return;
   uint64_t Offset = Pointer.Offset + A.Offset + Pointer.Range.getConstant();
-  uint64_t Constant = 0;
-  for (int64_t I = 0; I < A.Size; ++I)
-    Constant =
-        Constant << 8 |
-        Map.Contents[Offset +
-                     (Code.Order == endianness::little ? A.Size - 1 - I : I)];
-  bool IsOpen = any_of(Map.Settings, [&](std::pair<uint32_t, uint32_t> Part) {
-    return Offset < Part.second && Offset + A.Size > Part.first;
-  });
-  Data = IsOpen ? readSetting(Make_64(Pointer.Target << 4 | A.Size, Offset),
-                              Constant, Number::ofSize(A.Size))
-                : Value::constant(Constant);
+  Data = readSetting(readSection(Code, Pointer.Target, Offset, A.Size),
+                     Number::ofSize(A.Size));
 }
 
 bool Walker::accessMapValue(const Access &A, Value &Data) {
@@ -230,7 +220,9 @@ bool Walker::access(const Access &A, Value &Data) {
   case ValueKind::Object:
     return accessObject(A, Pointer, Data);
   case ValueKind::Map:
-    return accessObject(A, makeObject("bpf_map", 0), Data);
+    return accessObject(
+        A, makeObject(getStructureName(Code.Maps[Pointer.Target].Type), 0),
+        Data);
   case ValueKind::Arena:
     return true;
   case ValueKind::JumpTable:
@@ -304,7 +296,7 @@ bool Walker::load(Slot I) {
     return false;
   bool IsFill = reg(I.Src).is(ValueKind::Stack);
   if (Data.isScalar() && Size < SlotSize) {
-    Data.Range.truncate(Size);
+    Data.Range.truncate(Size, Kernel);
     if (getMode(I) == AccessMode::MemSx) {
       if (Data.Range.Wide.UMax >> (8 * Size - 1))
         Data.unlink();
@@ -328,6 +320,9 @@ bool Walker::store(Slot I) {
       !has(Capability::ImmediatesToContext))
     return fail(Fault::ContextAccess,
                 "this kernel stores no immediate to the context");
+  // The kernel cannot follow a number back to a pointer that is stored through.
+  if (I.Dst != FramePointer)
+    Points->loseTrack(Now, reg(I.Dst));
   Value Immediate = Value::constant(I.Imm);
   Immediate.Source = At;
   return access({I.Dst, I.Off, getAccessSize(I), false, true},
@@ -363,7 +358,7 @@ bool Walker::atomic(Slot I) {
                     " bytes of an atomic operation");
   if (I.Imm & AtomicFetch) {
     if (Old.isScalar())
-      Old.Range.truncate(Size);
+      Old.Range.truncate(Size, Kernel);
     define(Compares ? 0 : I.Src, Old);
   }
   return true;

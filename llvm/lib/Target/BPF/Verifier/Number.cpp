@@ -13,6 +13,7 @@
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
+using namespace llvm::bpf;
 using namespace llvm::bpf::model;
 
 Bits Bits::between(uint64_t Min, uint64_t Max) {
@@ -23,7 +24,7 @@ Bits Bits::between(uint64_t Min, uint64_t Max) {
 Number Number::between(int64_t Min, int64_t Max) {
   Number Result;
   Result.Wide.limitSigned(Min, Max);
-  Result.tighten();
+  Result.tighten(NewestKernel);
   return Result;
 }
 
@@ -55,12 +56,61 @@ static void limitLow(Bounds<uint32_t> &Low, uint64_t First, uint64_t Last) {
     Low.limitArc(First, Last);
 }
 
-static void deduce(Number &N) {
-  limitLow(N.Low, N.Wide.UMin, N.Wide.UMax);
-  limitLow(N.Low, N.Wide.SMin, N.Wide.SMax);
+/// Where both readings wrap, they overlap in two pieces, of which one may be
+/// empty. With \p KeepsOne, if neither is, the wider reading is forgotten.
+template <typename Half> static void joinPieces(Half &Range, bool KeepsOne) {
+  using Unsigned = typename Half::Unsigned;
+  if (Range.SMin >= 0 || Range.SMax < 0)
+    return;
+  const Half Any;
+  Unsigned First = Range.SMin, Last = Range.SMax;
+  if (Range.UMax < First)
+    Range.limitUnsigned(Any.UMin, Last);
+  else if (Range.UMin > Last)
+    Range.limitUnsigned(First, Any.UMax);
+  else if (KeepsOne && Last - First < Range.UMax - Range.UMin)
+    Range = {Any.UMin, Any.UMax, Range.SMin, Range.SMax};
+  else if (KeepsOne)
+    Range = {Range.UMin, Range.UMax, Any.SMin, Any.SMax};
+  Range.limitArc(Range.UMin, Range.UMax);
+}
+
+/// Moves the ends of the interval from \p Begin to \p End inwards, until their
+/// lower halves lie between \p First and \p Last. Either interval may wrap.
+static void limitWide(Bounds<uint64_t> &Wide, uint64_t Begin, uint64_t End,
+                      uint32_t First, uint32_t Last) {
+  auto IsBetween = [&](uint32_t Low) { return Low - First <= Last - First; };
+  uint64_t Up = IsBetween(Begin) ? 0 : uint32_t(First - Begin);
+  uint64_t Down = IsBetween(End) ? 0 : uint32_t(End - Last);
+  if (Up + Down > End - Begin)
+    Wide.limitUnsigned(1, 0);
+  else
+    Wide.limitArc(Begin + Up, End - Down);
+}
+
+static void deduce(Number &N, KernelVersion Kernel) {
+  bool Shares = Kernel.has(Capability::SharedHalves);
+  if (Shares) {
+    limitLow(N.Low, N.Wide.UMin, N.Wide.UMax);
+    limitLow(N.Low, N.Wide.SMin, N.Wide.SMax);
+  }
   exchangeSigns(N.Low);
   exchangeSigns(N.Wide);
-
+  if (!Shares)
+    return;
+  if (Kernel.has(Capability::BoundsAcrossSign)) {
+    joinPieces(N.Low, Kernel.has(Capability::SingleIntervals));
+    joinPieces(N.Wide, Kernel.has(Capability::SingleIntervals));
+  }
+  if (Kernel.has(Capability::SingleIntervals)) {
+    using Arc = std::pair<uint32_t, uint32_t>;
+    for (auto [First, Last] :
+         {Arc(N.Low.UMin, N.Low.UMax), Arc(N.Low.SMin, N.Low.SMax)}) {
+      limitWide(N.Wide, N.Wide.UMin, N.Wide.UMax, First, Last);
+      limitWide(N.Wide, N.Wide.SMin, N.Wide.SMax, First, Last);
+    }
+    return;
+  }
   constexpr uint64_t High = ~uint64_t(UINT32_MAX);
   N.Wide.limitUnsigned((N.Wide.UMin & High) | N.Low.UMin,
                        (N.Wide.UMax & High) | N.Low.UMax);
@@ -69,39 +119,6 @@ static void deduce(Number &N) {
   // An int that was extended, and then checked in 32 bits.
   if (N.Low.SMin >= 0 && isInt<32>(N.Wide.SMin) && isInt<32>(N.Wide.SMax))
     N.Wide.limitArc(N.Low.SMin, N.Low.SMax);
-}
-
-void Number::tighten() {
-  limitByBits(Wide, Known);
-  limitByBits(Low, Known);
-  if (isConstant())
-    return;
-  deduce(*this);
-  deduce(*this);
-  Known = Known.intersect(Bits::between(Wide.UMin, Wide.UMax));
-  Known = Known.withLow(Known.intersect(Bits::between(Low.UMin, Low.UMax)));
-  limitByBits(Wide, Known);
-  limitByBits(Low, Known);
-}
-
-/// Where both readings wrap, they overlap in two pieces, of which one may be
-/// empty.
-template <typename Half> static void dropEmptyPiece(Half &Range) {
-  using Unsigned = typename Half::Unsigned;
-  if (Range.SMin >= 0 || Range.SMax < 0)
-    return;
-  if (Range.UMax < Unsigned(Range.SMin))
-    Range.limitUnsigned(0, Range.SMax);
-  else if (Range.UMin > Unsigned(Range.SMax))
-    Range.limitUnsigned(Range.SMin, -1);
-}
-
-/// The least number from \p Start on whose lower half is on the arc.
-static uint64_t findOnArc(uint64_t Start, uint32_t First, uint32_t Last) {
-  uint32_t Low = Start;
-  return Low - First <= Last - First
-             ? Start
-             : SaturatingAdd<uint64_t>(Start, First - Low);
 }
 
 /// The least number from \p Start on that has the bits, or else \p Start.
@@ -115,24 +132,59 @@ static uint64_t findWithBits(uint64_t Start, Bits Known) {
   return Found;
 }
 
-void Number::tightenFully() {
-  if (isConstant() || isUnbounded())
+/// Makes a constant of a number whose bits fit only one value in its bounds.
+static void settleOnlyValue(Number &N) {
+  // The kernel then overlooks that the bounds exclude it, unless it is zero.
+  if (N.isConstant() && !N.isZero())
+    N = Number::exactly(N.getConstant());
+  uint64_t Top = bit_floor(N.Known.Mask);
+  if (!Top || N.isEmpty() ||
+      (N.Wide.UMin <= N.Known.getMax() - Top &&
+       N.Wide.UMax >= N.Known.Ones + Top))
     return;
-  dropEmptyPiece(Low);
-  dropEmptyPiece(Wide);
-  using Arc = std::pair<uint32_t, uint32_t>;
-  for (auto [First, Last] : {Arc(Low.UMin, Low.UMax), Arc(Low.SMin, Low.SMax)})
-    Wide.limitUnsigned(findOnArc(Wide.UMin, First, Last),
-                       ~findOnArc(~Wide.UMax, ~Last, ~First));
-  if (Wide.UMin != Known.Ones || Wide.UMax != Known.getMax())
-    Wide.limitUnsigned(
-        findWithBits(Wide.UMin, Known),
-        ~findWithBits(~Wide.UMax, {~Known.getMax(), Known.Mask}));
-  if (!Wide.isEmpty() && !Low.isEmpty())
-    tighten();
+  uint64_t Least = findWithBits(N.Wide.UMin, N.Known);
+  if (Least == ~findWithBits(~N.Wide.UMax, {~N.Known.getMax(), N.Known.Mask}))
+    N = Number::exactly(Least);
 }
 
-void Number::truncate(unsigned Bytes) {
+void Number::tighten(KernelVersion Kernel) {
+  bool SeesEmptiness = Kernel.has(Capability::ImpossibleBranches);
+  if (SeesEmptiness && isEmpty())
+    return;
+  limitByBits(Wide, Known);
+  limitByBits(Low, Known);
+  if (isConstant())
+    return;
+  deduce(*this, Kernel);
+  deduce(*this, Kernel);
+  if (SeesEmptiness && isEmpty())
+    return;
+  Known = Known.intersect(Bits::between(Wide.UMin, Wide.UMax));
+  Known = Known.withLow(Known.intersect(Bits::between(Low.UMin, Low.UMax)));
+  limitByBits(Wide, Known);
+  limitByBits(Low, Known);
+  if (SeesEmptiness)
+    settleOnlyValue(*this);
+}
+
+void Number::deriveFromLow() {
+  Wide = {};
+  if (!isUInt<32>(Known.getMax()))
+    return;
+  Wide.limitUnsigned(Low.UMin, Low.UMax);
+  if (Low.SMin >= 0)
+    Wide.limitSigned(Low.SMin, Low.SMax);
+}
+
+void Number::deriveFromWide() {
+  Low = {};
+  if (isUInt<32>(Wide.UMax))
+    Low.limitUnsigned(Wide.UMin, Wide.UMax);
+  if (isInt<32>(Wide.SMin) && isInt<32>(Wide.SMax))
+    Low.limitSigned(Wide.SMin, Wide.SMax);
+}
+
+void Number::truncate(unsigned Bytes, KernelVersion Kernel) {
   if (fitsIn(Bytes))
     return;
   uint64_t Kept = maskTrailingOnes<uint64_t>(8 * Bytes);
@@ -145,8 +197,9 @@ void Number::truncate(unsigned Bytes) {
     Low = {};
     if ((Whole.UMin & ~Kept) == (Whole.UMax & ~Kept))
       Wide.limitArc(Whole.UMin & Kept, Whole.UMax & Kept);
+    deriveFromWide();
   }
-  tighten();
+  tighten(Kernel);
 }
 
 void Number::signExtend(unsigned Bytes) {

@@ -107,13 +107,16 @@ struct Number {
     return Wide.contains(Other.Wide) && Low.contains(Other.Low) &&
            Known.contains(Other.Known);
   }
+  bool isEmpty() const { return Wide.isEmpty() || Low.isEmpty(); }
   bool isUnbounded() const { return contains(Number()); }
 
   /// Lets the bits and the bounds learn from each other.
-  void tighten();
-  /// The same, as far as the newest kernels take it.
-  void tightenFully();
-  void truncate(unsigned Bytes);
+  void tighten(KernelVersion Kernel);
+  /// What old kernels do after an instruction has bounded the lower half, or
+  /// the whole: they replace the other bounds by what follows from those.
+  void deriveFromLow();
+  void deriveFromWide();
+  void truncate(unsigned Bytes, KernelVersion Kernel);
   void signExtend(unsigned Bytes);
 };
 

@@ -244,8 +244,12 @@ bool Walker::readArgument(const Access &A, const Types::Member &Argument,
       (Kind.Type != ProgramType::Tracing || IsIterator ||
        Kind.Attach == AttachType::TraceRawTp))
     Data.Flags |= Value::Trusted;
-  // An iterator is called once more at the end, without an element.
-  if ((IsIterator && Index) || Argument.Name.ends_with("__nullable"))
+  // An iterator is called once more at the end, without an element. The map
+  // that holds the elements is still there.
+  bool IsOwner = Table[Pointee].Name == "bpf_map" &&
+                 Index + 1 < AttachPrototype->Members.size();
+  if ((IsIterator && Index && !IsOwner) ||
+      Argument.Name.ends_with("__nullable"))
     Data.Flags |= Value::MaybeNull;
   return true;
 }

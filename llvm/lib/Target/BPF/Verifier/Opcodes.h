@@ -81,6 +81,21 @@ inline unsigned getAccessSize(Slot I) {
 inline bool isAlu(Slot I) {
   return getClass(I) == OpClass::Alu32 || getClass(I) == OpClass::Alu64;
 }
+/// Whether it reads the memory at Src.
+inline bool isLoad(Slot I) {
+  return getClass(I) == OpClass::Ldx ||
+         (getClass(I) == OpClass::Stx && I.Imm == LoadAcquire);
+}
+/// Whether it writes the memory at Dst.
+inline bool isStore(Slot I) {
+  return getClass(I) == OpClass::St ||
+         (getClass(I) == OpClass::Stx && !isLoad(I));
+}
+/// Whether it is a store that reads that memory too.
+inline bool isUpdate(Slot I) {
+  return isStore(I) && getMode(I) == AccessMode::Atomic &&
+         I.Imm != StoreRelease;
+}
 inline bool isJump(Slot I) {
   return getClass(I) == OpClass::Jmp || getClass(I) == OpClass::Jmp32;
 }
@@ -96,6 +111,16 @@ inline int64_t getJumpTarget(Slot I, unsigned At) {
   bool IsFar = getClass(I) == OpClass::Jmp32 && getJumpOp(I) == JumpOp::Always;
   return int64_t(At) + 1 + (IsFar ? I.Imm : I.Off);
 }
+
+/// A bit for each register.
+struct RegisterUse {
+  unsigned Reads, Writes;
+};
+constexpr unsigned ArgumentRegisters = 0b111110,
+                   CallClobbers = ArgumentRegisters | 1;
+
+/// A call is taken to read all five arguments.
+RegisterUse getRegisterUse(Slot I);
 
 } // namespace llvm::bpf::model
 

@@ -26,29 +26,33 @@ void Walker::link(Value &Original) {
     Original.Id = makeId();
 }
 
-Value Walker::readSetting(uint64_t Key, uint64_t Default, const Number &Range) {
+std::optional<uint64_t> Walker::findFixed(uint64_t Key) const {
   for (auto [Chosen, Constant] : Fixed)
     if (Chosen == Key)
-      return Value::constant(Constant);
+      return Constant;
+  return std::nullopt;
+}
+
+Value Walker::readSetting(Given Found, const Number &Range) {
+  if (std::optional<uint64_t> Constant =
+          Found.Key ? findFixed(*Found.Key) : Found.Default)
+    return Value::constant(*Constant);
   for (const Setting &S : Now.Settings)
-    if (S.Key == Key)
+    if (S.Key == Found.Key)
       return S.Known;
   Value Known = Value::scalar(
-      Options.AnySettingsWillDo ? Number::exactly(Default) : Range,
+      Options.AnySettingsWillDo ? Number::exactly(Found.Default) : Range,
       Value::FromLoader);
   link(Known);
   HasReadSettings = true;
-  Now.Settings.push_back({Key, Default, Range.Wide.UMax, Known});
+  Now.Settings.push_back({*Found.Key, Found.Default, Range.Wide.UMax, Known});
   return Known;
 }
 
 Value Walker::readImmediate(Slot I) {
-  const Reference *Target = Facts.Slots[At].Refers;
-  if (!Target || Target->Is != Reference::LoaderConstant)
-    return Value::constant(getClass(I) == OpClass::Alu32 ? uint32_t(I.Imm)
-                                                         : int64_t(I.Imm));
-  return readSetting(xxh3_64bits(Target->Name), uint32_t(I.Imm),
-                     Number::ofSize(isWideLoad(I) ? 8 : 4));
+  Given Found = model::readImmediate(Code, Facts, At);
+  return Found.Key ? readSetting(Found, Number::ofSize(isWideLoad(I) ? 8 : 4))
+                   : Value::constant(Found.Default);
 }
 
 bool Walker::move(Slot I) {
@@ -81,10 +85,15 @@ bool Walker::move(Slot I) {
   Value &To = reg(I.Dst);
   To.unlink();
   To.Flags &= ~Value::MaybePointer;
+  if (!has(Capability::SharedHalves) && !I.Off) {
+    To.Range.Known = To.Range.Known.low();
+    To.Range.deriveFromLow();
+    To.Range.tighten(Kernel);
+  }
   if (I.Off)
     To.Range.signExtend(I.Off / 8);
   if (Is32Bit)
-    To.Range.truncate(4);
+    To.Range.truncate(4, Kernel);
   return true;
 }
 
@@ -187,10 +196,24 @@ bool Walker::offsetPointer(Slot I, Value Pointer, Value Amount) {
   return checkSaneOffset(Pointer, I.Dst);
 }
 
-/// Whether the newest kernels walk an AND or OR twice, for 0 and for -1.
-static bool isMask(Slot I, const Number &N) {
-  return getClass(I) == OpClass::Alu32 ? N.Low.SMin == -1 && N.Low.SMax == 0
-                                       : N.Wide.SMin == -1 && N.Wide.SMax == 0;
+/// Before an AND or OR, newer kernels take a number that is 0 or -1, in whole
+/// or in its lower half, as two paths.
+bool Walker::forkOnMask(unsigned Register) {
+  Number &Mask = reg(Register).Range;
+  bool IsWhole = Mask.Wide.SMin == -1 && Mask.Wide.SMax == 0;
+  if (!IsWhole && (Mask.Low.SMin != -1 || Mask.Low.SMax != 0))
+    return true;
+  State *Other = fork(At);
+  if (!Other)
+    return false;
+  auto Settle = [&](Number &N, Number To) {
+    assume({JumpOp::Eq, !IsWhole}, N, To, Kernel);
+  };
+  Value &Clear = Other->top().Registers[Register];
+  Settle(Clear.Range, Number::exactly(0));
+  Clear.unlink();
+  Settle(Mask, Number::exactly(-1));
+  return true;
 }
 
 bool Walker::calculate(Slot I) {
@@ -209,14 +232,8 @@ bool Walker::calculate(Slot I) {
   Value &Target = reg(I.Dst);
   if (Target.isScalar() && Operand.isScalar()) {
     if ((Op == AluOp::And || Op == AluOp::Or) && Operand.isConstant() &&
-        has(Capability::ForkedMasks) && isMask(I, Target.Range)) {
-      State *Other = fork(At);
-      if (!Other)
-        return false;
-      Other->top().Registers[I.Dst].Range = Number::exactly(0);
-      Other->top().Registers[I.Dst].unlink();
-      Target.Range = Number::exactly(-1);
-    }
+        has(Capability::ForkedMasks) && !forkOnMask(I.Dst))
+      return false;
     calculateNumber(I, Operand);
     return true;
   }
@@ -235,7 +252,9 @@ bool Walker::calculate(Slot I) {
   if (Op != AluOp::Sub)
     return fail(Fault::PointerArithmetic, I.Dst,
                 "is a pointer, and so is what it is combined with");
-  define(I.Dst, Value::scalar());
+  Value Difference = Value::scalar();
+  Difference.Precise = Points->Precision.join(Target.Precise, Operand.Precise);
+  define(I.Dst, Difference);
   return true;
 }
 
@@ -243,7 +262,7 @@ bool Walker::loadKernelSymbol(Slot I, const Reference &Symbol) {
   if (Symbol.MayBeAbsent) {
     // The two cases are different kinds of value, so each needs its own path.
     Value Exists =
-        readSetting(xxh3_64bits(Symbol.Name), 1, Number::between(0, 1));
+        readSetting({1, xxh3_64bits(Symbol.Name)}, Number::between(0, 1));
     needPrecision(Exists);
     if (!Exists.isConstant()) {
       auto Settle = [&](State &S, uint64_t Constant) {
@@ -267,9 +286,13 @@ bool Walker::loadKernelSymbol(Slot I, const Reference &Symbol) {
   if (Symbol.Is == Reference::KernelVariable) {
     uint32_t Variable = Symbol.KernelType ? Symbol.KernelType : Symbol.Type;
     uint32_t Type = Table->strip((*Table)[Variable].Referent);
-    bool IsPerCpu = any_of(
-        (*Table)[Table->find(".data..percpu", BTF::BTF_KIND_DATASEC)].Members,
-        [&](const Types::Member &M) { return M.Type == Variable; });
+    // Each module has a section of its own.
+    bool IsPerCpu =
+        any_of(Table->findFlavours(".data..percpu"), [&](uint32_t Section) {
+          return any_of((*Table)[Section].Members, [&](const Types::Member &M) {
+            return M.Type == Variable;
+          });
+        });
     if (!Symbol.KernelType) {
       needKernelTypes();
       Address = Value::pointer(ValueKind::Object);
@@ -284,12 +307,34 @@ bool Walker::loadKernelSymbol(Slot I, const Reference &Symbol) {
   return true;
 }
 
+/// The kernel checks this before the walk. Here it waits for a path, since a
+/// loader that knows the code to be dead may leave the map out.
+bool Walker::checkMapAllowed(unsigned Index) {
+  const MapDefinition &Map = Code.Maps[Index];
+  if (!mayUseMap(Map.Type, Kind, Kernel))
+    return fail(Fault::Unavailable, "a program that may sleep cannot use the " +
+                                        getName(Map.Type) + " '" + Map.Name +
+                                        "'");
+  for (const SpecialField &Field :
+       getFields(Value::pointer(ValueKind::MapValue, Index)))
+    if (Field.Is == SpecialField::SpinLock
+            ? !mayUseSpinLocks(Kind, Kernel)
+            : Field.Is == SpecialField::Timer && !mayUseTimers(Kind, Kernel))
+      return fail(Fault::Unavailable, "a program in '" + Code.Section +
+                                          "' cannot use '" + Map.Name +
+                                          "', which holds " + Field.getName());
+  return true;
+}
+
 bool Walker::loadWide(Slot I) {
   const Reference *Target = Facts.Slots[At].Refers;
-  Value Loaded =
-      Value::constant(Make_64(Code.Code[At + 1].Imm, uint32_t(I.Imm)));
+  Value Loaded;
   if (!Target && I.Src)
     return giveUp("the instruction names a map by its descriptor");
+  if (Target &&
+      (Target->Is == Reference::Map || Target->Is == Reference::MapValue) &&
+      !checkMapAllowed(Target->Index))
+    return false;
   switch (Target ? Target->Is : Reference::TypeId) {
   case Reference::Map:
     Loaded = Value::pointer(ValueKind::Map, Target->Index);
@@ -318,15 +363,14 @@ bool Walker::loadWide(Slot I) {
     Loaded = Value::pointer(ValueKind::JumpTable, At);
     break;
   case Reference::LoaderConstant:
+  case Reference::TypeId:
+  case Reference::Poison:
     Loaded = readImmediate(I);
     break;
   case Reference::Undefined:
     Now.RestsOnLoader = false;
     return fail(Fault::UndefinedSymbol,
                 "nothing defines '" + Target->Name + "'");
-  case Reference::TypeId:
-  case Reference::Poison:
-    break;
   }
   define(I.Dst, Loaded);
   return true;
@@ -349,5 +393,6 @@ bool Walker::loadLegacy(Slot I) {
     return false;
   clobberArguments(Now.top());
   define(0, Value::scalar());
+  Points->loseTrack(Now, reg(0));
   return true;
 }

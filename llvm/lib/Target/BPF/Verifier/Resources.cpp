@@ -122,7 +122,7 @@ bool Walker::unlock(unsigned Register) {
 }
 
 bool Walker::endRcuSection() {
-  if (!Now.RcuLocks)
+  if (has(Capability::RcuOutlivesUnlock) ? !isInRcuSection() : !Now.RcuLocks)
     Now.forEachValue([](Value &V) {
       if (V.has(Value::Rcu))
         V.Flags =
@@ -212,6 +212,9 @@ bool Walker::advanceIterator(const Value &Pointer) {
     if (!Round)
       return false;
     ++Iterator(*Round).Offset;
+    Value &Element = Round->top().Registers[0];
+    Element.Flags &= ~Value::MaybeNull;
+    Element.Id = 0;
     Points->widen(*Round, At, Now.Parent->Depth);
   }
   Iterator(Now).Extent = 1;

@@ -35,10 +35,20 @@ std::optional<Walker::StackSpan> Walker::locate(const Access &A) {
   StackSpan Span = {&Now.Frames[Pointer.Target], Part.SMin + Fixed,
                     Part.SMax + Fixed + A.Size};
   unsigned Slots = Frame::getSlotIndex(Span.Begin) + 1;
-  if (Span.In->Stack.size() < Slots)
-    Span.In->Stack.resize(Slots);
-  unsigned &Depth = Result.StackDepths[Span.In->Function];
-  Depth = std::max<unsigned>(Depth, Slots * SlotSize);
+  Span.IsNew = Span.In->Stack.size() < Slots;
+  if (Span.IsNew) {
+    // An old kernel that follows a number back to a slot which the latest
+    // checkpoint lacks gives up there.
+    StackSlot Fresh;
+    if (Now.Parent && Now.Parent->Parent)
+      Fresh.Held.Precise = Now.Parent->Parent->AllPrecise;
+    Span.In->Stack.resize(Slots, Fresh);
+  }
+  unsigned Function = Span.In->Function, Depth = Slots * SlotSize;
+  Result.StackDepths[Function] = std::max(Result.StackDepths[Function], Depth);
+  if (std::optional<unsigned> Most = Facts.DepthWithoutFastcalls[Function];
+      Most && Depth > *Most && !Facts.Slots[At].SavesForFastcall)
+    KeepsFastcallSpills.set(Function);
 
   if (Callee.empty() &&
       (Pointer.Range.Known.Mask | (Pointer.Range.Known.Ones + Fixed)) &
@@ -51,6 +61,10 @@ std::optional<Walker::StackSpan> Walker::locate(const Access &A) {
 }
 
 bool Walker::checkReadable(const Access &A, StackSpan Span) {
+  if (Span.IsNew && A.Size && !has(Capability::UnsetStackReads))
+    return fail(Fault::UnsetStack, A.Base,
+                "points to stack that is not initialised: byte 0 in " +
+                    describe(A));
   for (int64_t Offset = Span.Begin; Offset < Span.End; ++Offset) {
     StackByte Byte = Span.In->getByte(Offset);
     const Value &Held = Span.In->getSlot(Offset).Held;
@@ -58,11 +72,12 @@ bool Walker::checkReadable(const Access &A, StackSpan Span) {
       return fail(Fault::SpecialField, A.Base,
                   "points to " + describeKind(Code, Held) +
                       ", which cannot be read as bytes");
-    if (Byte == StackByte::Unset && !has(Capability::UnsetStackReads))
-      return fail(Fault::UnsetStack, A.Base,
-                  formatv("points to stack that is not initialised: byte {0} "
-                          "in {1}",
-                          Offset - Span.Begin, describe(A)));
+    if (Held.is(ValueKind::Unset) && Callee.empty() &&
+        reg(A.Base).Range.isConstant() &&
+        (Byte == StackByte::Spill || Span.In->getSlot(Offset).isSpill()))
+      return fail(Fault::SpecialField, A.Base,
+                  "points to a spilled value, part of which a store at a "
+                  "variable offset may have overwritten");
     Points->Reads.set(Held.Read);
   }
   return true;
@@ -70,15 +85,24 @@ bool Walker::checkReadable(const Access &A, StackSpan Span) {
 
 bool Walker::readStack(const Access &A, Value &Data) {
   std::optional<StackSpan> Span = locate(A);
-  if (!Span || !checkReadable(A, *Span))
+  if (!Span || !checkReadable(A, *Span) || !fill(A, *Span, Data))
     return false;
+  // Old kernels go by the instruction alone, whatever the slot holds.
+  if (!has(Capability::PrecisionThroughStackPointers))
+    Data.Precise = A.Base == FramePointer
+                       ? Span->In->getSlot(Span->Begin).Held.Precise
+                       : 0;
+  return true;
+}
+
+bool Walker::fill(const Access &A, StackSpan Span, Value &Data) {
   auto Are = [&](StackByte Wanted) {
-    for (int64_t Offset = Span->Begin; Offset < Span->End; ++Offset)
-      if (Span->In->getByte(Offset) != Wanted)
+    for (int64_t Offset = Span.Begin; Offset < Span.End; ++Offset)
+      if (Span.In->getByte(Offset) != Wanted)
         return false;
     return true;
   };
-  StackSlot &S = Span->In->getSlot(Span->Begin);
+  StackSlot &S = Span.In->getSlot(Span.Begin);
   if (!S.isSpill() || !reg(A.Base).Range.isConstant()) {
     if (Are(StackByte::Zero) && (!S.isSpill() || has(Capability::SpilledZeros)))
       Data.Range = Number::exactly(0);
@@ -90,10 +114,14 @@ bool Walker::readStack(const Access &A, Value &Data) {
     return fail(Fault::SpecialField, A.Base,
                 "points to a pointer on the stack, which cannot be read in "
                 "parts");
-  if (Span->Begin % SlotSize == 0 &&
+  if (Span.Begin % SlotSize == 0 &&
       (A.Size == Size || (A.Size < Size && has(Capability::NarrowingFills)))) {
+    bool Fits = S.Held.Range.fitsIn(A.Size);
+    if (Fits && A.Size == Size && Size >= SlotSize / 2 &&
+        has(Capability::LinkedFills))
+      link(S.Held);
     Data = S.Held;
-    if (Data.isScalar() && !Data.Range.fitsIn(A.Size))
+    if (Data.isScalar() && !Fits)
       Data.unlink();
     noteInHistory();
   } else if (has(Capability::SpilledZeros)) {
@@ -129,9 +157,7 @@ bool Walker::clearReserved(Frame &F, unsigned Index) {
 }
 
 /// Whether the slot remembers the number.
-bool Walker::isTracked(const Value &Data, bool IsImmediate) const {
-  if (IsImmediate && !has(Capability::SpilledImmediates))
-    return false;
+bool Walker::isTracked(const Value &Data) const {
   if (Data.isZero())
     return has(Capability::SpilledZeros);
   return has(Capability::LinkedSpills) || !Data.Range.isUnbounded() ||
@@ -167,7 +193,9 @@ bool Walker::writeStackSomewhere(const Access &A, StackSpan Span,
       needPrecision(Data);
       continue;
     }
-    if (S.isSpill())
+    if (!has(Capability::NoTornSpills))
+      S.forget();
+    else if (S.isSpill())
       S.scrub();
     Byte = StackByte::Misc;
   }
@@ -185,22 +213,28 @@ bool Walker::writeStack(const Access &A, Value &Data) {
   StackSlot &S = Span->In->getSlot(Span->Begin);
   if (A.Size == SlotSize)
     S.Held.Read = 0;
+  Marks::Mark Before = S.Held.Precise;
+  if (!storeInSlot(A, *Span, Data))
+    return false;
+  if (!has(Capability::PrecisionThroughStackPointers))
+    S.Held.Precise = A.Base == FramePointer ? Data.Precise : Before;
+  return true;
+}
 
+bool Walker::storeInSlot(const Access &A, StackSpan Span, Value &Data) {
+  StackSlot &S = Span.In->getSlot(Span.Begin);
   Slot I = Code.Code[At];
-  bool IsImmediate = getClass(I) == OpClass::St;
   if (!Data.isScalar()) {
     if (A.Size != SlotSize)
       return fail(Fault::SpecialField, I.Src,
                   "is a pointer, of which only a part is stored on the stack");
-    if (Data.is(ValueKind::Stack) && Span->In != &Now.top())
+    if (Data.is(ValueKind::Stack) && Span.In != &Now.top())
       return fail(Fault::StackEscape, I.Src,
                   "points to the stack, and is stored in a caller's frame");
     spill(S, A.Size, Data);
     return true;
   }
-  if (Span->Begin % SlotSize == 0 &&
-      (getMode(I) != AccessMode::Atomic || I.Imm == StoreRelease) &&
-      isTracked(Data, IsImmediate)) {
+  if (Span.Begin % SlotSize == 0 && !isUpdate(I) && isTracked(Data)) {
     if (A.Base != FramePointer &&
         !has(Capability::PrecisionThroughStackPointers))
       needPrecision(Data);
@@ -210,12 +244,11 @@ bool Walker::writeStack(const Access &A, Value &Data) {
 
   if (S.isSpill())
     S.scrub();
-  bool IsZero =
-      Data.isZero() && (!IsImmediate || has(Capability::SpilledImmediates));
-  if (IsZero)
+  if (Data.isZero())
     needPrecision(Data);
-  for (int64_t Offset = Span->Begin; Offset < Span->End; ++Offset)
-    Span->In->getByte(Offset) = IsZero ? StackByte::Zero : StackByte::Misc;
+  for (int64_t Offset = Span.Begin; Offset < Span.End; ++Offset)
+    Span.In->getByte(Offset) =
+        Data.isZero() ? StackByte::Zero : StackByte::Misc;
   return true;
 }
 
@@ -243,9 +276,18 @@ bool Walker::passStack(const Access &A, bool IsOverwritten) {
   return true;
 }
 
+unsigned Walker::getFrameSize(unsigned Function) const {
+  unsigned Used = Result.StackDepths[Function];
+  if (!KeepsFastcallSpills[Function])
+    Used = std::min(Used, Facts.DepthWithoutFastcalls[Function].value_or(Used));
+  return has(Capability::SmallFrames) ? alignTo(Used, 16)
+                                      : alignTo(std::max(Used, 1u), 32);
+}
+
 /// \p Depth is that of the callers, whose calls are in the slots \p Calls.
-bool Walker::checkChain(unsigned Function, unsigned Depth, bool HasTailCalls,
-                        SmallVectorImpl<unsigned> &Calls) {
+/// \p Frames of them count towards the limit.
+bool Walker::checkChain(unsigned Function, unsigned Depth, unsigned Frames,
+                        bool HasTailCalls, SmallVectorImpl<unsigned> &Calls) {
   auto Refuse = [&](Fault Why, const Twine &Reason) {
     At = Calls.empty() ? Code.Functions[Function].Begin : Calls.pop_back_val();
     fail(Why, Reason);
@@ -261,9 +303,7 @@ bool Walker::checkChain(unsigned Function, unsigned Depth, bool HasTailCalls,
         formatv("'{0}' makes a tail call, so its callers may use less "
                 "than {1} bytes of stack, but they use {2}",
                 Name, MaxStackBeforeTailCall, Depth));
-  unsigned Own = Result.StackDepths[Function];
-  Own = has(Capability::SmallFrames) ? alignTo(Own, 16)
-                                     : alignTo(std::max(Own, 1u), 32);
+  unsigned Own = getFrameSize(Function);
   constexpr unsigned SmallestPrivateStack = 64;
   bool IsPrivate =
       has(Capability::PrivateStacks) && !HasTailCalls &&
@@ -279,19 +319,24 @@ bool Walker::checkChain(unsigned Function, unsigned Depth, bool HasTailCalls,
                   formatv("'{0}' and its callers use {1} bytes of stack, and "
                           "the limit is {2}",
                           Name, Depth, MaxStackSize));
-  if (Calls.size() >= MaxCallFrames)
+  auto IsOwn = [&](unsigned Site) {
+    return Code.getFunctionAt(Site) == Function;
+  };
+  if (Code.Functions[Function].IsGlobal && has(Capability::DeeperCalls) &&
+      none_of(Calls, IsOwn))
+    Frames = 0;
+  if (Frames >= getMostFrames())
     return Refuse(Fault::CallDepth,
                   formatv("'{0}' is called more than {1} frames deep", Name,
-                          MaxCallFrames));
+                          getMostFrames()));
   // Each depth is tried once, or a graph of calls would be walked as a tree.
-  if (!CheckedChains.insert({Function, Depth * MaxCallFrames + Calls.size()})
-           .second)
+  if (!CheckedChains.insert({Function, Depth, Frames}).second)
     return true;
   for (auto [Site, Next] : Facts.Callees[Function]) {
     if (IsAsync[Next] && isWideLoad(Code.Code[Site]))
       continue;
     Calls.push_back(Site);
-    if (!checkChain(Next, Depth, HasTailCalls, Calls))
+    if (!checkChain(Next, Depth, Frames + 1, HasTailCalls, Calls))
       return false;
     Calls.pop_back();
   }
@@ -305,7 +350,7 @@ bool Walker::checkStackDepth() {
   SmallVector<unsigned> Calls;
   for (unsigned Function = 0; Function < Code.Functions.size(); ++Function)
     if ((!Function || IsAsync[Function]) &&
-        !checkChain(Function, 0, HasTailCalls, Calls))
+        !checkChain(Function, 0, 0, HasTailCalls, Calls))
       return false;
   return true;
 }

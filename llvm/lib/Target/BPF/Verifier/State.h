@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_VERIFIER_STATE_H
 
 #include "Verifier/Value.h"
+#include "llvm/ADT/bit.h"
 #include <array>
 
 namespace llvm::bpf::model {
@@ -27,12 +28,14 @@ enum class StackByte : uint8_t {
 };
 
 struct StackSlot {
-  /// What is spilled or kept here. Its mark of reading is the slot's in any
-  /// case.
+  /// What is spilled or kept here. Its marks are the slot's in any case.
   Value Held;
   /// By rising address. A spill starts at the first.
   std::array<StackByte, SlotSize> Bytes = {};
 
+  uint64_t getBytes() const { return bit_cast<uint64_t>(Bytes); }
+  /// Whether all bytes are Unset or Misc.
+  bool isUnknown() const { return !(getBytes() & 0xfefefefefefefefe); }
   bool isSpill() const { return Bytes[0] == StackByte::Spill; }
   bool isReserved() const { return Bytes[0] == StackByte::Reserved; }
   bool holds(ValueKind Kind) const { return isReserved() && Held.is(Kind); }
@@ -45,7 +48,12 @@ struct StackSlot {
     for (StackByte &Byte : Bytes)
       if (Byte != StackByte::Unset)
         Byte = StackByte::Misc;
+    forget();
+  }
+  void forget() {
+    Marks::Mark Precise = Held.Precise;
     Held.become({});
+    Held.Precise = Precise;
   }
 };
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Verifier/Subsumption.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -26,7 +27,7 @@ bool Subsumption::matchIds(uint32_t Old, uint32_t New) {
   if (!Old || !New)
     return Old == New;
   for (auto [From, To] : Ids)
-    if (From == Old || To == New)
+    if (From == Old || (To == New && Kernel.has(Capability::PairedIds)))
       return From == Old && To == New;
   Ids.push_back({Old, New});
   return true;
@@ -34,7 +35,7 @@ bool Subsumption::matchIds(uint32_t Old, uint32_t New) {
 
 bool Subsumption::matchScalarIds(const Value &Old, const Value &New) {
   if (!Kernel.has(Capability::ComparedScalarIds) ||
-      (!Old.Id && Kernel.has(Capability::SingularIdsDropped)))
+      (!Old.Id && Kernel.has(Capability::UnlinkedCoversLinked)))
     return true;
   if (Old.hasLinkOffset() != New.hasLinkOffset() || Old.Offset != New.Offset)
     return false;
@@ -45,15 +46,46 @@ bool Subsumption::matchScalarIds(const Value &Old, const Value &New) {
                   New.Id ? New.Id : NextUnusedId);
 }
 
+bool Subsumption::matchPointerIds(const Value &Old, const Value &New) {
+  if (Kernel.has(Capability::PairedIds))
+    return matchIds(Old.Id, New.Id) && matchIds(Old.Reference, New.Reference);
+  if (Old.is(ValueKind::MapValue))
+    return !Old.has(Value::MaybeNull) || matchIds(Old.Id, New.Id);
+  return Old.Id == New.Id && Old.Reference == New.Reference;
+}
+
 static bool haveSameBase(const Value &A, const Value &B) {
   return A.Kind == B.Kind && !((A.Flags ^ B.Flags) & ~Value::OnlyForMessages) &&
-         A.Offset == B.Offset && A.Target == B.Target;
+         A.Target == B.Target && A.Extent == B.Extent;
+}
+
+bool Subsumption::coversOffsets(const Value &Old, const Value &New) const {
+  if (Old.Offset == New.Offset)
+    return Old.Range.contains(New.Range);
+  auto Whole = [&](const Value &V) {
+    return add(V.Range, Number::exactly(V.Offset), Kernel);
+  };
+  return Kernel.has(Capability::MergedOffsets) && !Old.Range.isConstant() &&
+         Whole(Old).contains(Whole(New));
+}
+
+bool Subsumption::coversPacket(const Value &Old, const Value &New) {
+  // To lie past the end is not less than to lie before it.
+  if (Old.Extent < 0 ? Old.Extent != New.Extent : Old.Extent > New.Extent)
+    return false;
+  // What a check shows is then counted from the least offset.
+  if (Old.Id && Kernel.has(Capability::MergedOffsets) &&
+      Old.Range.Wide.SMin != New.Range.Wide.SMin)
+    return false;
+  return Old.Offset == New.Offset && Old.Range.contains(New.Range) &&
+         ((!Old.Id && !Kernel.has(Capability::PairedIds)) ||
+          matchIds(Old.Id, New.Id));
 }
 
 bool Subsumption::matchExactly(const Value &Old, const Value &New) {
-  return haveSameBase(Old, New) && Old.Extent == New.Extent &&
+  return haveSameBase(Old, New) && Old.Offset == New.Offset &&
          Old.Range.contains(New.Range) && New.Range.contains(Old.Range) &&
-         matchIds(Old.Id, New.Id) && matchIds(Old.Reference, New.Reference);
+         matchPointerIds(Old, New);
 }
 
 bool Subsumption::areEqual(const Value &Old, const Value &New) {
@@ -64,7 +96,7 @@ bool Subsumption::areEqual(const Value &Old, const Value &New) {
 bool Subsumption::covers(const Value &Old, const Value &New) {
   if (Mode == Strictness::Equal)
     return matchExactly(Old, New);
-  if (Old.is(ValueKind::Unset) && Mode == Strictness::WhatMatters)
+  if (Old.is(ValueKind::Unset) && !comparesKinds(Capability::StaticLiveness))
     return true;
   if (Old.Kind != New.Kind)
     return false;
@@ -78,80 +110,77 @@ bool Subsumption::covers(const Value &Old, const Value &New) {
     return Old.Range.contains(New.Range) && matchScalarIds(Old, New);
   case ValueKind::Packet:
   case ValueKind::PacketMeta:
-    return Old.Extent <= New.Extent && Old.Offset == New.Offset &&
-           matchIds(Old.Id, New.Id) && Old.Range.contains(New.Range);
+    return coversPacket(Old, New);
   case ValueKind::MapKey:
   case ValueKind::MapValue:
   case ValueKind::Memory:
   case ValueKind::Buffer:
   case ValueKind::JumpTable:
   case ValueKind::JumpTarget:
-    return haveSameBase(Old, New) && Old.Extent == New.Extent &&
-           Old.Range.contains(New.Range) && matchIds(Old.Id, New.Id) &&
-           matchIds(Old.Reference, New.Reference);
+    return haveSameBase(Old, New) && coversOffsets(Old, New) &&
+           matchPointerIds(Old, New);
   default:
     return matchExactly(Old, New);
   }
 }
 
+/// Nothing is known of such a byte.
+static bool isUnknown(StackByte Byte) { return Byte <= StackByte::Misc; }
+
 bool Subsumption::covers(const StackSlot &Old, const StackSlot &New) {
-  if (Mode != Strictness::WhatMatters && Old.Bytes != New.Bytes)
+  bool AreAlike = Old.getBytes() == New.getBytes();
+  if (!AreAlike && comparesKinds(Capability::StaticStackLiveness))
     return false;
   if (Old.isReserved())
     return New.holds(Old.Held.Kind) && Old.Held.Target == New.Held.Target &&
            Old.Held.Extent == New.Held.Extent &&
            matchIds(Old.Held.Reference, New.Held.Reference);
+  if (AreAlike)
+    return !Old.isSpill() || covers(Old.Held, New.Held);
 
   // Bytes of which nothing is known are as good as a spill of any number.
-  auto IsUnknown = [](StackByte B) { return B <= StackByte::Misc; };
-  if (Old.Bytes.back() == StackByte::Spill && Old.Held.isScalar() &&
-      Kernel.has(Capability::LinkedSpills) && all_of(New.Bytes, IsUnknown))
-    return covers(Old.Held, Value::scalar());
-
-  if (Old.Bytes != New.Bytes) {
-    for (auto [Was, Is] : zip(Old.Bytes, New.Bytes)) {
-      bool IsAnything =
-          Was == StackByte::Misc &&
-          (Is == StackByte::Zero || Kernel.has(Capability::UnsetStackReads));
-      if (Was != Is && Was != StackByte::Unset && !IsAnything)
-        return false;
-    }
-  }
-  return !Old.isSpill() || covers(Old.Held, New.Held);
+  unsigned Size = Old.getSpillSize();
+  bool IsAnyNumber =
+      Old.Held.isScalar() &&
+      (Size == SlotSize ? Kernel.has(Capability::LinkedSpills)
+                        : Size == SlotSize / 2 &&
+                              Kernel.has(Capability::StaticStackLiveness)) &&
+      std::all_of(New.Bytes.begin(), New.Bytes.begin() + Size, isUnknown);
+  for (unsigned I = IsAnyNumber ? Size : 0; I < SlotSize; ++I)
+    if (Old.Bytes[I] != New.Bytes[I] && !isUnknown(Old.Bytes[I]))
+      return false;
+  return !Old.isSpill() ||
+         covers(Old.Held, IsAnyNumber ? Value::scalar() : New.Held);
 }
 
-bool Subsumption::coversRegisters(const Frame &Old, const Frame &New,
-                                  unsigned At) {
-  bool IsStatic = Kernel.has(Capability::StaticLiveness);
-  for (unsigned R = 0; R < FramePointer; ++R) {
-    const Value &Was = Old.Registers[R];
-    bool Matters =
-        IsStatic ? Facts.Slots[At].LiveRegisters >> R & 1 : matters(Was);
-    if (Matters && !covers(Was, New.Registers[R]))
-      return false;
-  }
-  return true;
-}
-
-bool Subsumption::coversStack(const Frame &Old, const Frame &New) {
-  for (auto [Index, Was] : enumerate(Old.Stack))
-    if (matters(Was.Held) &&
-        !(Index < New.Stack.size() ? covers(Was, New.Stack[Index])
-                                   : covers(Was, StackSlot())))
-      return false;
-  return true;
+inline bool Subsumption::covers(const Frame &Old, const Frame &New,
+                                unsigned Index) {
+  if (Index < FramePointer)
+    return !matters(Old.Registers[Index]) ||
+           covers(Old.Registers[Index], New.Registers[Index]);
+  Index -= FramePointer;
+  if (Index >= Old.Stack.size())
+    return true;
+  const StackSlot &Was = Old.Stack[Index];
+  if ((Was.isUnknown() && !comparesKinds(Capability::StaticStackLiveness)) ||
+      !matters(Was.Held))
+    return true;
+  return Index < New.Stack.size() && covers(Was, New.Stack[Index]);
 }
 
 bool Subsumption::coversResources(const State &Old, const State &New) {
+  auto Match = [&](uint32_t A, uint32_t B) {
+    return Kernel.has(Capability::PairedIds) ? matchIds(A, B) : A == B;
+  };
   return Old.RcuLocks == New.RcuLocks && Old.IrqLocks == New.IrqLocks &&
          Old.PreemptionLocks == New.PreemptionLocks &&
          Old.IsSleepable == New.IsSleepable &&
          equal(Old.Locks, New.Locks,
                [&](const HeldLock &A, const HeldLock &B) {
-                 return A.Target == B.Target && matchIds(A.Id, B.Id);
+                 return A.Target == B.Target && Match(A.Id, B.Id);
                }) &&
          equal(Old.References, New.References,
-               [&](Acquired A, Acquired B) { return matchIds(A.Id, B.Id); });
+               [&](Acquired A, Acquired B) { return Match(A.Id, B.Id); });
 }
 
 bool Subsumption::coversSettings(const State &Old, const State &New) {
@@ -165,19 +194,30 @@ bool Subsumption::coversSettings(const State &Old, const State &New) {
   });
 }
 
-bool Subsumption::covers(const State &Old, const State &New, Strictness How) {
-  if (!haveSameCallers(Old, New))
+bool Subsumption::covers(const State &Old, const State &New, Strictness How,
+                         Location &Suspect) {
+  if (Old.Frames.size() != New.Frames.size())
     return false;
   Mode = How;
   Ids.clear();
+  if (Suspect.Frame < Old.Frames.size() &&
+      !covers(Old.Frames[Suspect.Frame], New.Frames[Suspect.Frame],
+              Suspect.Index))
+    return false;
+  if (!haveSameCallers(Old, New))
+    return false;
+  Ids.clear();
   NextUnusedId = 0;
   // The innermost frame is the likeliest to differ.
-  unsigned At = Old.At;
-  for (auto [Was, Is] : zip(reverse(Old.Frames), reverse(New.Frames))) {
-    if (Was.CallbackRounds > Is.CallbackRounds ||
-        !coversRegisters(Was, Is, At) || !coversStack(Was, Is))
+  for (uint8_t Depth = Old.Frames.size(); Depth--;) {
+    const Frame &Was = Old.Frames[Depth], &Is = New.Frames[Depth];
+    if (Was.CallbackRounds > Is.CallbackRounds)
       return false;
-    At = Was.CallSite;
+    for (size_t I = 0, End = FramePointer + Was.Stack.size(); I < End; ++I)
+      if (!covers(Was, Is, I)) {
+        Suspect = {Depth, uint8_t(I)};
+        return false;
+      }
   }
   return coversResources(Old, New) && coversSettings(Old, New);
 }

@@ -56,7 +56,7 @@ enum class ValueKind : uint8_t {
   IrqFlags,
 };
 
-enum class DynptrKind : uint8_t { Local, Ringbuf, Packet, Other };
+enum class DynptrKind : uint8_t { Local, Ringbuf, Skb, Xdp, Other };
 
 struct Value {
   enum Flag : uint32_t {

@@ -20,11 +20,17 @@ Walker::Walker(const Program &Code, const VerifierOptions &Options,
     : Code(Code), Options(Options), Kernel(Options.Kernel), Kind(*Code.Kind),
       Facts(Facts), Fixed(Fixed), PointerKinds(Code.Code.size()),
       IsCalled(Code.Functions.size(), !has(Capability::LazyGlobalFunctions)),
-      IsAsync(Code.Functions.size()) {
+      IsAsync(Code.Functions.size()),
+      KeepsFastcallSpills(Code.Functions.size()) {
   Result.Settings = Fixed;
   Result.StackDepths.resize(Code.Functions.size());
   Result.Visits.resize(Code.Code.size());
   Points.emplace(Code, Kernel, Facts, 0, 0);
+  if (has(Capability::StaticLiveness))
+    Live.emplace(Code, Kernel, Facts, [&](Given Setting) {
+      std::optional<uint64_t> Chosen = findFixed(*Setting.Key);
+      return Chosen || !Options.AnySettingsWillDo ? Chosen : Setting.Default;
+    });
 }
 
 bool Walker::fail(Fault Why, const Twine &Reason) {
@@ -105,11 +111,8 @@ State *Walker::fork(unsigned Target) {
 }
 
 bool Walker::step(Slot I) {
-  if (!isJump(I)) {
-    bool WritesDst = getClass(I) != OpClass::St && getClass(I) != OpClass::Stx;
-    if (WritesDst && I.Dst == FramePointer)
-      return fail(Fault::Malformed, "the frame pointer is read-only");
-  }
+  if (I.Dst == FramePointer && !isJump(I) && !isStore(I))
+    return fail(Fault::Malformed, "the frame pointer is read-only");
   switch (getClass(I)) {
   case OpClass::Alu32:
   case OpClass::Alu64:
@@ -157,6 +160,8 @@ bool Walker::walkPath(Observer Watch) {
 
     const SlotFacts &Here = Facts.Slots[At];
     if (Here.IsPrunePoint) {
+      if (Live)
+        Live->forgetDead(Now);
       Checkpoints::Outcome Seen = Points->visit(Now, Result.Processed, Jumps);
       if (Seen == Checkpoints::EndlessLoop)
         return fail(Fault::EndlessLoop,

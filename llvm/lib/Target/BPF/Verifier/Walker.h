@@ -17,6 +17,7 @@
 #include "Verifier/Checkpoints.h"
 #include "Verifier/Describe.h"
 #include "Verifier/Fields.h"
+#include "Verifier/Liveness.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>
@@ -99,7 +100,8 @@ private:
     reg(R).Source = At;
   }
   void needPrecision(const Value &V) {
-    Points->Precision.set(V.Precise);
+    if (V.isScalar())
+      Points->Precision.set(V.Precise);
     Now.RestsOnLoader |= V.has(Value::FromLoader);
   }
   void noteInHistory() { Now.HistoryLength += !std::exchange(IsNoted, true); }
@@ -108,14 +110,17 @@ private:
   // Operations.cpp
   void link(Value &Original);
   bool move(Slot I);
+  bool forkOnMask(unsigned Register);
   bool calculate(Slot I);
   void calculateNumber(Slot I, const Value &Operand);
   bool offsetPointer(Slot I, Value Pointer, Value Amount);
   bool checkSaneOffset(const Value &V, unsigned Register);
+  bool checkMapAllowed(unsigned Index);
   bool loadWide(Slot I);
   bool loadKernelSymbol(Slot I, const Reference &Symbol);
   bool loadLegacy(Slot I);
-  Value readSetting(uint64_t Key, uint64_t Default, const Number &Range);
+  std::optional<uint64_t> findFixed(uint64_t Key) const;
+  Value readSetting(Given Found, const Number &Range);
   Value readImmediate(Slot I);
 
   // Branches.cpp
@@ -153,19 +158,24 @@ private:
   struct StackSpan {
     Frame *In;
     int64_t Begin, End;
+    /// Whether the frame had to grow for it.
+    bool IsNew = false;
   };
   std::optional<StackSpan> locate(const Access &A);
   bool readStack(const Access &A, Value &Data);
   bool writeStack(const Access &A, Value &Data);
   bool writeStackSomewhere(const Access &A, StackSpan Span, const Value &Data);
-  bool isTracked(const Value &Data, bool IsImmediate) const;
+  bool isTracked(const Value &Data) const;
+  bool fill(const Access &A, StackSpan Span, Value &Data);
+  bool storeInSlot(const Access &A, StackSpan Span, Value &Data);
+  unsigned getFrameSize(unsigned Function) const;
   void spill(StackSlot &S, unsigned Size, Value &Data);
   bool clearReserved(Frame &F, unsigned Index);
   bool checkReadable(const Access &A, StackSpan Span);
   bool passStack(const Access &A, bool IsOverwritten);
   bool checkStackDepth();
-  bool checkChain(unsigned Function, unsigned Depth, bool HasTailCalls,
-                  SmallVectorImpl<unsigned> &Calls);
+  bool checkChain(unsigned Function, unsigned Depth, unsigned Frames,
+                  bool HasTailCalls, SmallVectorImpl<unsigned> &Calls);
 
   // Objects.cpp
   const Types &getTypes(const Value &Object) const {
@@ -196,6 +206,9 @@ private:
   bool getParameters(unsigned Function, SmallVectorImpl<Parameter> &Found);
   bool passParameter(unsigned Register, const Parameter &Wanted);
   bool enterGlobal(unsigned Function);
+  unsigned getMostFrames() const {
+    return MaxCallFrames << has(Capability::DeeperCalls);
+  }
   Frame *pushFrame(State &S, unsigned Function, Frame::Role Is);
   bool callBack(unsigned Register, ArrayRef<Value> Arguments);
   bool callLater(unsigned Register, unsigned Map, bool MaySleep);
@@ -224,6 +237,7 @@ private:
 
   // HelperCalls.cpp
   bool checkCallable(Availability Is);
+  bool checkHelperExists(unsigned Id);
   bool checkMaySleep();
   bool callHelper(unsigned Id);
   bool applyHelper(unsigned Id, CallFacts &Call);
@@ -245,6 +259,7 @@ private:
   bool passKernelStructure(const Kfunc &F, unsigned Index, CallFacts &Call);
   bool passGraphArgument(const Kfunc &F, unsigned Register, bool IsRoot,
                          CallFacts &Call);
+  bool insertNode(const Kfunc &F, const CallFacts &Call);
   bool applyKfunc(const Kfunc &F, CallFacts &Call);
   std::optional<Value> getSpecialResult(const Kfunc &F, const CallFacts &Call);
   Value getKfuncResult(const Kfunc &F, const CallFacts &Call);
@@ -286,6 +301,7 @@ private:
   std::vector<State> Pending;
   size_t NumPending = 0;
   std::optional<Checkpoints> Points;
+  std::optional<Liveness> Live;
   unsigned Jumps = 0;
   uint32_t LastId = 0;
 
@@ -299,8 +315,10 @@ private:
   /// For each load and store, the kind of pointer that it has seen.
   std::vector<ValueKind> PointerKinds;
   BitVector IsCalled, IsAsync;
+  /// The functions in which the kernel must keep the spills around fast calls.
+  BitVector KeepsFastcallSpills;
   std::map<uint32_t, SpecialFields> FieldsByType;
-  DenseSet<std::pair<unsigned, unsigned>> CheckedChains;
+  DenseSet<std::tuple<unsigned, unsigned, unsigned>> CheckedChains;
   SmallVector<uint64_t> ComparedConstants;
   /// The first thing that the model lacked, and where.
   std::optional<std::pair<std::string, unsigned>> Doubt;
