@@ -92,6 +92,14 @@ class Tree:
             return self.system
         return self._with_libbpf(debian_kernel(kernel), [])
 
+    def modules_of(self, kernel: str) -> list[bytes]:
+        """Those of that system that programs refer to."""
+        if kernel != self.name:
+            return debian_kernel(kernel).modules(MODULES)
+        self.build_helpers("bpf_testmod.ko")
+        return [*self.kernel.modules(MODULES),
+                (self.selftests / "bpf_testmod.ko").read_bytes()]
+
     def _with_libbpf(self, kernel: Kernel, modules: Sequence[Path]) -> System:
         """Loads objects with the tree's libbpf; Debian's is too old."""
         return agent_system(

@@ -38,6 +38,8 @@ class Corpus:
     request: Callable[[Path], Request]
     # For one of KERNELS.
     verifier: Callable[[str], Verifier]
+    # The files of the modules whose types that kernel has.
+    modules: Callable[[str], Sequence[Path]] = lambda kernel: ()
 
 
 @functools.cache
@@ -98,6 +100,18 @@ def given_corpus(options: argparse.Namespace) -> Corpus:
     return prepared_corpus(list(sources.values()), options)
 
 
+def _module_files(modules: Sequence[bytes]) -> list[Path]:
+    """Leaves out those without BTF, which is all before Linux 5.11."""
+
+    def fill(directory: Path) -> None:
+        for index, module in enumerate(modules):
+            if b".BTF\0" in module:
+                (directory / f"{index}.ko").write_bytes(module)
+
+    home = cached(cache_directory() / "btf" / digest(modules), fill)
+    return sorted(home.glob("*.ko"))
+
+
 def tree_corpus(options: argparse.Namespace) -> Corpus:
     tree, subjects = Tree(options.tree), []
     for cpu in options.cpu or ["v3"]:
@@ -110,4 +124,5 @@ def tree_corpus(options: argparse.Namespace) -> Corpus:
                          for source in comparison.sources
                          if (path := compiler.output(source)).exists()]
     return Corpus(subjects, request_for,
-                  lambda kernel: tree_verifier(tree, kernel, options.jobs))
+                  lambda kernel: tree_verifier(tree, kernel, options.jobs),
+                  lambda kernel: _module_files(tree.modules_of(kernel)))

@@ -85,7 +85,8 @@ def _add(result: Measurement, corpus: Corpus, kernel: str,
     result.unasked += len(asked) - len(answers)
 
     model = Model(options.model, result.kernel,
-                  kernel_btf(verifier.system.image), options.time_limit)
+                  kernel_btf(verifier.system.image), corpus.modules(kernel),
+                  options.time_limit)
     rules = {subject.path: rules_for(subject.path, answer)
              for subject, answer in answers.items()
              if any(one.verdict in _JUDGED for one in answer.values())}

@@ -81,11 +81,13 @@ class Model:
     # X.Y
     kernel: str
     btf: Path
+    modules: Sequence[Path]
     # For one call.
     seconds: int
 
     def arguments(self, rules: Rules) -> list[str]:
         return ["--kernel", self.kernel, "--btf", str(self.btf),
+                *(f"--module={path}" for path in self.modules),
                 *(f"--load-as={rule}" for rule in rules)]
 
     def _call(self, rules: Rules,

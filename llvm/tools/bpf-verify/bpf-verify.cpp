@@ -39,6 +39,10 @@ static cl::opt<std::string>
     BTFPath("btf", cl::value_desc("file"),
             cl::desc("The kernel's types: raw BTF, or an ELF file with .BTF"),
             cl::cat(Category));
+static cl::list<std::string>
+    Modules("module", cl::value_desc("file"),
+            cl::desc("The types of a module of that kernel, in either form"),
+            cl::cat(Category));
 static cl::list<std::string> Chosen("program", cl::value_desc("name"),
                                     cl::desc("Verify only this program"),
                                     cl::cat(Category));
@@ -80,25 +84,55 @@ static Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
   return errorOrToExpected(MemoryBuffer::getFileOrSTDIN(Path));
 }
 
-static Expected<StringRef> findBTF(MemoryBufferRef Buffer) {
+/// The result is empty if the file has no such section.
+static Expected<StringRef> findSection(MemoryBufferRef Buffer, StringRef Name) {
   if (!Buffer.getBuffer().starts_with(ELF::ElfMagic))
-    return Buffer.getBuffer();
+    return "";
   auto File = object::ObjectFile::createELFObjectFile(Buffer);
   if (!File)
     return File.takeError();
   for (object::SectionRef Section : (*File)->sections())
-    if (expectedToOptional(Section.getName()) == ".BTF")
+    if (expectedToOptional(Section.getName()) == Name)
       return Section.getContents();
-  return createStringError("the file has no section '.BTF'");
+  return "";
 }
 
-static Expected<model::Types>
-readKernelTypes(std::unique_ptr<MemoryBuffer> &Buffer) {
-  if (Error Failure = readFile(BTFPath).moveInto(Buffer))
-    return Failure;
-  Expected<StringRef> Bytes = findBTF(*Buffer);
-  return Bytes ? model::Types::read(*Bytes) : Bytes.takeError();
+static Expected<StringRef> findBTF(MemoryBufferRef Buffer) {
+  if (!Buffer.getBuffer().starts_with(ELF::ElfMagic))
+    return Buffer.getBuffer();
+  Expected<StringRef> Bytes = findSection(Buffer, ".BTF");
+  if (Bytes && Bytes->empty())
+    return createStringError("the file has no section '.BTF'");
+  return Bytes;
 }
+
+namespace {
+class KernelTypes {
+public:
+  model::Types Table;
+
+  /// The first file is the kernel's, and the others are modules'.
+  Error read(StringRef Path) {
+    StringRef Bytes, Base;
+    if (Error Failure = readFile(Path).moveInto(Buffers.emplace_back()))
+      return Failure;
+    if (Error Failure = findBTF(*Buffers.back()).moveInto(Bytes))
+      return Failure;
+    if (Buffers.size() == 1)
+      return model::Types::read(Bytes).moveInto(Table);
+    if (Error Failure =
+            findSection(*Buffers.back(), ".BTF.base").moveInto(Base))
+      return Failure;
+    if (Base.empty())
+      return Table.addModule(Bytes);
+    Expected<model::Types> Excerpt = model::Types::read(Base);
+    return Excerpt ? Table.addModule(Bytes, &*Excerpt) : Excerpt.takeError();
+  }
+
+private:
+  std::vector<std::unique_ptr<MemoryBuffer>> Buffers;
+};
+} // namespace
 
 static Expected<KernelVersion> parseKernel() {
   if (!KernelText.getNumOccurrences())
@@ -134,6 +168,8 @@ static Error parseOptions(loader::Options &Given) {
     return createStringError("no object is named; try --help");
   if (AsCSV && (ShowsPath || ShowsTrace || ShowsProfile))
     return createStringError("--csv excludes --path, --trace and --profile");
+  if (!Modules.empty() && !BTFPath.getNumOccurrences())
+    return createStringError("--module needs --btf");
   for (StringRef Setting : Settings) {
     auto [Name, Value] = Setting.split('=');
     if (Name.empty() || Name == Setting)
@@ -258,12 +294,13 @@ int main(int argc, char **argv) {
   loader::Options Given;
   Check(parseOptions(Given));
 
-  std::unique_ptr<MemoryBuffer> KernelBuffer;
-  model::Types KernelTypes;
+  KernelTypes Known;
   if (BTFPath.getNumOccurrences()) {
-    if (Error Failure = readKernelTypes(KernelBuffer).moveInto(KernelTypes))
-      Check(inFile(BTFPath, std::move(Failure)));
-    Given.KernelTypes = &KernelTypes;
+    for (const std::string &Path :
+         concat<const std::string>(ArrayRef(BTFPath.getValue()), Modules))
+      if (Error Failure = Known.read(Path))
+        Check(inFile(Path, std::move(Failure)));
+    Given.KernelTypes = &Known.Table;
   }
 
   // A damaged object does not keep the others from their verdicts.

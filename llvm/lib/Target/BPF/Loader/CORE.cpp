@@ -192,9 +192,15 @@ std::optional<Answer> Relocator::askType(uint32_t Candidate) const {
 
 std::optional<Answer> Relocator::askCandidates() {
   std::optional<Answer> Result;
+  bool IsBuiltIn = false;
   for (uint32_t Candidate : Kernel->findFlavours(Own[Root].Name)) {
     if (!haveSameKind(Own[Root], (*Kernel)[Candidate]))
       continue;
+    // Modules are searched only for what the kernel itself lacks.
+    if (!Kernel->isFromModule(Candidate))
+      IsBuiltIn = true;
+    else if (IsBuiltIn)
+      break;
     std::optional<Answer> Next = isAboutField() ? askField(Candidate)
                                  : isAboutEnumerator()
                                      ? askEnumerator(Candidate)

@@ -32,8 +32,8 @@ public:
       : Table(Table), StopsAt(StopsAt), Heights(Table.size()) {}
 
   /// Returns a type that nests too deeply or without end, or 0.
-  uint32_t run() {
-    for (uint32_t Id = 1; Id < Table.size(); ++Id)
+  uint32_t run(uint32_t FirstId) {
+    for (uint32_t Id = FirstId; Id < Table.size(); ++Id)
       if (measure(Id, 0) >= MaxHeight)
         return Id;
     return 0;
@@ -67,7 +67,12 @@ private:
 namespace llvm::bpf::model {
 class TypeReader {
 public:
-  Expected<Types> read(StringRef Bytes);
+  /// Appends to \p Result. A module's types have a \p Base.
+  TypeReader(Types &Result, const Types *Base)
+      : Result(Result), Base(Base), FirstId(Result.size()),
+        NumInBase(Base ? Base->NumOwn : 1) {}
+
+  Error read(StringRef Bytes);
 
 private:
   uint32_t getWord(const char *Start, unsigned Index) const {
@@ -83,9 +88,12 @@ private:
   Types::Type decode(const char *Start);
   Error complete(uint32_t Id, MutableArrayRef<Types::Member> Members);
 
-  Types Result;
+  Types &Result;
+  const Types *Base;
+  /// The id that the first record gets, and the one that it has in the file.
+  const uint32_t FirstId, NumInBase;
   endianness Order = endianness::little;
-  StringRef Records, Layouts;
+  StringRef Records, Strings, Layouts;
   std::vector<const char *> Starts;
   /// The offset and width of each integer that does not fill its bytes.
   std::vector<uint32_t> Encodings;
@@ -101,16 +109,31 @@ static Error damaged(uint32_t Id, const Twine &Fault) {
 }
 
 StringRef TypeReader::getName(uint32_t Offset) {
-  std::optional<StringRef> Name = Result.getString(Offset);
-  if (!Name)
-    Fault = "has a name outside the table of strings";
-  return Name.value_or("");
+  StringRef Shared = Base ? Base->Strings : "";
+  if (Offset < Shared.size())
+    return Shared.data() + Offset;
+  if (Offset - Shared.size() < Strings.size())
+    return Strings.data() + (Offset - Shared.size());
+  Fault = "has a name outside the table of strings";
+  return "";
 }
 
 uint32_t TypeReader::getId(uint32_t Id) {
-  if (Id > Starts.size())
+  if (Id >= NumInBase + Starts.size())
     Fault = "refers to a type that does not exist";
-  return Id;
+  if (Id >= NumInBase)
+    return Id - NumInBase + FirstId;
+  if (!Id || Base == &Result)
+    return Id;
+  const Types::Type &Wanted = (*Base)[Id];
+  TypeKinds Whole = Wanted.IsUnion ? BTF_KIND_UNION : BTF_KIND_STRUCT;
+  for (TypeKinds Kind :
+       {Wanted.Kind == BTF_KIND_FWD ? Whole : Wanted.Kind, Wanted.Kind,
+        Wanted.isEnum() ? BTF_KIND_ENUM64 : Wanted.Kind})
+    if (uint32_t Found = Result.find(Wanted.Name, Kind))
+      return Found;
+  Fault = "refers to a type that the kernel lacks";
+  return 0;
 }
 
 std::optional<Layout> TypeReader::getLayout(unsigned Kind) const {
@@ -153,7 +176,7 @@ Error TypeReader::readHeader(StringRef Bytes) {
     return createStringError("BTF has the unknown version %u",
                              unsigned(uint8_t(Bytes[2])));
 
-  StringRef *Parts[] = {&Records, &Result.Strings, &Layouts};
+  StringRef *Parts[] = {&Records, &Strings, &Layouts};
   for (unsigned I = 0; I < std::size(Parts) && 16 + 8 * I <= Length; ++I) {
     uint32_t Size = getWord(Bytes.data(), 3 + 2 * I);
     *Parts[I] =
@@ -161,10 +184,15 @@ Error TypeReader::readHeader(StringRef Bytes) {
     if (Parts[I]->size() != Size)
       return createStringError("BTF is shorter than its header says");
   }
-  if (Result.Strings.empty() || Result.Strings.back())
+  if (Strings.empty() ? !Base : Strings.back())
     return createStringError("the last string of BTF has no end");
-  if (Result.Strings.front())
-    return createStringError("BTF is split from a base, as a module's is");
+  bool IsSplit = Strings.empty() || Strings.front();
+  if (IsSplit != bool(Base))
+    return createStringError(IsSplit
+                                 ? "BTF is split from a base, as a module's is"
+                                 : "BTF is whole, and so not a module's");
+  if (!Base)
+    Result.Strings = Strings;
   return Error::success();
 }
 
@@ -188,8 +216,10 @@ Error TypeReader::findRecords() {
     Rest = Rest.drop_front(Size);
   }
   // Types point into the members, which must therefore never move.
-  Result.AllMembers.reserve(NumMembers);
-  Result.Table.reserve(Starts.size() + 1);
+  Result.AllMembers.emplace_back().reserve(NumMembers);
+  // The spare room is for modules.
+  if (!Base)
+    Result.Table.reserve(Starts.size() + Starts.size() / 8 + 1);
   return Error::success();
 }
 
@@ -257,7 +287,7 @@ Types::Type TypeReader::decode(const char *Start) {
   }
 
   if (unsigned Step = getLayout(T.Kind)->PerMember) {
-    std::vector<Types::Member> &All = Result.AllMembers;
+    std::vector<Types::Member> &All = Result.AllMembers.back();
     for (size_t I = 0; I < getLength(Info); ++I)
       All.push_back(decodeMember(T, Flag, Start + CommonTypeSize + I * Step));
     T.Members = ArrayRef(All).take_back(getLength(Info));
@@ -288,7 +318,7 @@ Error TypeReader::complete(uint32_t Id,
   return Error::success();
 }
 
-Expected<Types> TypeReader::read(StringRef Bytes) {
+Error TypeReader::read(StringRef Bytes) {
   if (Error Failure = readHeader(Bytes))
     return Failure;
   if (Error Failure = findRecords())
@@ -300,25 +330,34 @@ Expected<Types> TypeReader::read(StringRef Bytes) {
       return damaged(Id, Fault);
     if (T.Kind == BTF_KIND_INT && !T.IsBool &&
         (getWord(Start, 3) & 0xff) < T.Size * 8) {
-      Encodings.resize(Starts.size() + 1);
+      Encodings.resize(FirstId + Starts.size());
       Encodings[Id] = getWord(Start, 3);
     }
   }
   for (auto StopsAt : {NestingCheck::Pointers, NestingCheck::Records})
-    if (uint32_t Id = NestingCheck(Result, StopsAt).run())
+    if (uint32_t Id = NestingCheck(Result, StopsAt).run(FirstId))
       return damaged(Id, "contains itself, or nests too deeply");
 
-  MutableArrayRef<Types::Member> Rest = Result.AllMembers;
-  for (uint32_t Id = 1; Id < Result.size(); ++Id) {
+  MutableArrayRef<Types::Member> Rest = Result.AllMembers.back();
+  for (uint32_t Id = FirstId; Id < Result.size(); ++Id) {
     size_t Count = Result[Id].Members.size();
     if (Error Failure = complete(Id, Rest.take_front(Count)))
       return Failure;
     Rest = Rest.drop_front(Count);
   }
-  Result.buildIndex();
-  return std::move(Result);
+  if (!Base)
+    Result.NumOwn = Result.size();
+  Result.addToIndex(FirstId);
+  return Error::success();
+}
+
+Error Types::addModule(StringRef Bytes, const Types *Excerpt) {
+  return TypeReader(*this, Excerpt ? Excerpt : this).read(Bytes);
 }
 
 Expected<Types> Types::read(StringRef Bytes) {
-  return TypeReader().read(Bytes);
+  Types Result;
+  if (Error Failure = TypeReader(Result, nullptr).read(Bytes))
+    return Failure;
+  return Result;
 }

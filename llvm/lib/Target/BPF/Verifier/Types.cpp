@@ -56,15 +56,20 @@ unsigned Types::getBucket(StringRef Name) const {
   return xxh3_64bits(dropFlavour(Name)) & (Buckets.size() - 1);
 }
 
-void Types::buildIndex() {
-  Buckets.assign(PowerOf2Ceil(size()), 0);
-  NextInBucket.assign(size(), 0);
-  for (uint32_t Id = size() - 1; Id; --Id) {
+void Types::addToIndex(uint32_t FirstId) {
+  if (!isFromModule(FirstId))
+    Buckets.assign(PowerOf2Ceil(size()), 0);
+  NextInBucket.resize(size());
+  for (uint32_t Id = size() - 1; Id >= FirstId; --Id) {
     const Type &T = Table[Id];
     if (T.Kind == BTF::BTF_KIND_DECL_TAG)
       DeclTags.emplace_back(T.Referent, Id);
-    if (!T.Name.empty())
-      NextInBucket[Id] = std::exchange(Buckets[getBucket(T.Name)], Id);
+    if (T.Name.empty())
+      continue;
+    uint32_t *Link = &Buckets[getBucket(T.Name)];
+    while (*Link && *Link < Id)
+      Link = &NextInBucket[*Link];
+    NextInBucket[Id] = std::exchange(*Link, Id);
   }
   sort(DeclTags);
 }
@@ -114,7 +119,7 @@ void Types::layOutSection(
   if (Section.Members.empty())
     return;
   MutableArrayRef<Member> Variables(
-      &AllMembers[Section.Members.data() - AllMembers.data()],
+      &AllMembers[0][Section.Members.data() - AllMembers[0].data()],
       Section.Members.size());
   for (Member &Variable : Variables)
     if (std::optional<uint32_t> Offset = OffsetOf(Variable.Name))

@@ -81,6 +81,11 @@ public:
 
   /// \p Bytes must outlive the table. They may be in either byte order.
   static Expected<Types> read(StringRef Bytes);
+  /// Appends the types of a module of this kernel, with new ids. They refer to
+  /// those of \p Excerpt, if the module has that in `.BTF.base`, and else to
+  /// the kernel's. After an error, the table must not be used.
+  Error addModule(StringRef Bytes, const Types *Excerpt = nullptr);
+  bool isFromModule(uint32_t Id) const { return Id >= NumOwn; }
 
   unsigned size() const { return Table.size(); }
   const Type &operator[](uint32_t Id) const {
@@ -110,11 +115,14 @@ public:
 
 private:
   friend class TypeReader;
-  void buildIndex();
+  void addToIndex(uint32_t FirstId);
   unsigned getBucket(StringRef Name) const;
 
   std::vector<Type> Table = {Type()};
-  std::vector<Member> AllMembers;
+  /// Those before the first module's.
+  uint32_t NumOwn = 1;
+  /// Its own, and then those of each module.
+  std::vector<std::vector<Member>> AllMembers;
   StringRef Strings;
   /// A hash table of names without flavours, whose chains are of ids.
   std::vector<uint32_t> Buckets = {0}, NextInBucket;
