@@ -22,6 +22,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <map>
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -137,29 +138,37 @@ static explain::Message explainFinding(const Finding &F,
   return Said;
 }
 
+/// Each object's debug information is read at most once.
+using SourceCache = std::map<const Examination *, explain::Sources>;
+
+static explain::Sources &getSources(SourceCache &Cache, const Examination &Of) {
+  return Cache.try_emplace(&Of, Of.getObject()).first->second;
+}
+
 static explain::Message explainBest(const Finding &F, const Rejection &R,
+                                    const Examination &Findings,
                                     const Insights &Learnt,
-                                    explain::Sources &Source) {
+                                    SourceCache &Cache) {
   bool IsProved = Learnt.Proved.contains(F.Code.Name);
-  explain::Message First = explainFinding(F, R.Why, IsProved, Source);
+  explain::Message First =
+      explainFinding(F, R.Why, IsProved, getSources(Cache, Findings));
   std::shared_ptr<const Examination> Later = Learnt.Guarded.lookup(F.Code.Name);
   const Finding *Again = Later ? Later->find(F.Code.Name) : nullptr;
   if (!Again || !Again->IsRejectedByAll ||
       Again->Rejections[0].Why.NeedsOtherSettings)
     return First;
-  explain::Sources LaterSource(Later->getObject());
-  explain::Message Second =
-      explainFinding(*Again, Again->Rejections[0].Why, IsProved, LaterSource);
+  explain::Message Second = explainFinding(*Again, Again->Rejections[0].Why,
+                                           IsProved, getSources(Cache, *Later));
   return Second.Where.isOnLineOf(First.Where) ? First : Second;
 }
 
 void bpf::reportFindings(const Module &M, const Examination &Findings,
                          const Insights &Learnt) {
-  explain::Sources Source(Findings.getObject());
+  SourceCache Cache;
   explain::Report Report;
   for (const Finding &F : Findings.getFindings()) {
     if (const Rejection *R = chooseRejection(F))
-      Report.add(explainBest(F, *R, Learnt, Source), F.Code.Name,
+      Report.add(explainBest(F, *R, Findings, Learnt, Cache), F.Code.Name,
                  F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
     remarkOnWork(M, F);
   }

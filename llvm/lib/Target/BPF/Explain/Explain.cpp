@@ -311,28 +311,18 @@ void Explainer::noteCosts() {
 
 /// An address may be computed well before the access that it is for.
 static unsigned findAccessThrough(const Program &Code, unsigned Sum) {
-  constexpr unsigned Arguments = 0b111110;
   unsigned Copies = 1 << Code.Code[Sum].Dst;
   for (unsigned At = Sum + 1; At < Code.Functions[Code.getFunctionAt(Sum)].End;
-       ++At) {
+       At += 1 + isWideLoad(Code.Code[At])) {
     Slot I = Code.Code[At];
-    auto IsCopy = [&](unsigned Register) { return Copies >> Register & 1; };
-    if (isJump(I, JumpOp::Call)) {
-      if (Copies & Arguments)
-        return At;
-      Copies &= ~1u;
-    } else if (isAlu(I)) {
-      if (hasSourceRegister(I) && IsCopy(I.Src))
-        Copies |= 1 << I.Dst;
-      else if (getAluOp(I) == AluOp::Mov)
-        Copies &= ~(1 << I.Dst);
-    } else if (getClass(I) == OpClass::Ldx || isWideLoad(I)) {
-      if (!isWideLoad(I) && IsCopy(I.Src))
-        return At;
-      Copies &= ~(1 << I.Dst);
-    } else if (!isJump(I) && getClass(I) != OpClass::Ld && IsCopy(I.Dst)) {
+    auto [Reads, Writes] = getRegisterUse(I);
+    unsigned Addresses = isJump(I, JumpOp::Call) ? Reads
+                         : isLoad(I)             ? 1 << I.Src
+                         : isStore(I)            ? 1 << I.Dst
+                                                 : 0;
+    if (Copies & Addresses)
       return At;
-    }
+    Copies = isAlu(I) && (Copies & Reads) ? Copies | Writes : Copies & ~Writes;
   }
   return Sum;
 }

@@ -79,9 +79,12 @@ SmallVector<DWARFDie, 4> Sources::getScopes(const model::Program &Code,
                                  DWARFContext::ProcessDebugRelocations::Process,
                                  nullptr, "", consumeError, consumeError);
   }
-  for (const std::unique_ptr<DWARFUnit> &Unit : Dwarf->compile_units())
-    if (DWARFDie Root = Scopes.empty() ? Unit->getUnitDIE(false) : DWARFDie())
+  for (const std::unique_ptr<DWARFUnit> &Unit : Dwarf->compile_units()) {
+    if (DWARFDie Root = Unit->getUnitDIE(false))
       addScopes(Root, getAddress(Code, At), Scopes);
+    if (!Scopes.empty())
+      break;
+  }
   return Scopes;
 }
 

@@ -43,20 +43,10 @@ public:
       return createStringError("the object has no table of symbols");
     if (Error Failure = readSymbols(*Table))
       return Failure;
-    for (const Header &H : Headers) {
-      if (H.sh_type != ELF::SHT_REL && H.sh_type != ELF::SHT_RELA)
-        continue;
-      // LLVM's reader of debug information aborts on these.
-      if (H.sh_link != size_t(Table - Headers.begin()))
-        return createStringError("relocations refer to no table of symbols");
-      bool HasAddends = H.sh_type == ELF::SHT_RELA;
-      if (Error Failure = HasAddends ? Input.relas(H).takeError()
-                                     : Input.rels(H).takeError())
-        return Failure;
-      if (!HasAddends)
-        if (Error Failure = readRelocations(H))
+    for (const Header &H : Headers)
+      if (H.sh_type == ELF::SHT_REL || H.sh_type == ELF::SHT_RELA)
+        if (Error Failure = readRelocations(H, Table - Headers.begin()))
           return Failure;
-    }
     return Error::success();
   }
 
@@ -127,16 +117,22 @@ private:
     return Error::success();
   }
 
-  Error readRelocations(const Header &H) {
+  Error readRelocations(const Header &H, size_t SymbolTable) {
+    // LLVM's reader of debug information aborts on a damaged table, so even
+    // those that a loader passes over are checked.
+    if (H.sh_link != SymbolTable)
+      return createStringError("relocations refer to no table of symbols");
+    if (H.sh_type == ELF::SHT_RELA)
+      return Input.relas(H).takeError();
+    ArrayRef<typename ELFT::Rel> Entries;
+    if (Error Failure = Input.rels(H).moveInto(Entries))
+      return Failure;
     if (H.sh_info >= Result.Sections.size())
       return createStringError(
           "there are relocations for a section that does not exist");
     ElfFile::Section &S = Result.Sections[H.sh_info];
     if (!S.IsCode && !S.holdsOperations())
       return Error::success();
-    ArrayRef<typename ELFT::Rel> Entries;
-    if (Error Failure = Input.rels(H).moveInto(Entries))
-      return Failure;
     for (const typename ELFT::Rel &Entry : Entries) {
       uint64_t Offset = Entry.r_offset;
       unsigned Symbol = Entry.getSymbol(/*isMips64EL=*/false);
