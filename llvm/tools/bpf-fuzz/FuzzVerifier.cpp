@@ -16,8 +16,20 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
+/// The second table starts where the magic number of the first comes again.
+static void readTypesWithModule(StringRef Bytes) {
+  StringRef Module = Bytes.substr(Bytes.rfind(Bytes.take_front(2)));
+  model::Types Excerpt, Kernel;
+  if (errorToBool(model::Types::read(Bytes).moveInto(Kernel)) ||
+      errorToBool(model::Types::read(Bytes).moveInto(Excerpt)) ||
+      errorToBool(Kernel.addModule(Module)))
+    return;
+  consumeError(Kernel.addModule(Module, &Excerpt));
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   MemoryBufferRef Buffer({reinterpret_cast<const char *>(Data), Size}, "");
+  readTypesWithModule(Buffer.getBuffer());
   loader::Options Given;
   Given.Kernel = TestedKernels[Size % std::size(TestedKernels)];
   std::optional<loader::Object> Contents =

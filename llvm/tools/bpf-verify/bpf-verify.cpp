@@ -18,6 +18,7 @@
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -271,7 +272,15 @@ static ExitStatus verifyObject(const Input &I, KernelVersion Kernel) {
       continue;
     model::Program Code = I.Contents.link(N);
     auto Explain = [&](const Verdict &Result) {
-      Report.add(explainRejection(Code, Result, Source), Code.Name, Kernel);
+      // Damaged DWARF can crash LLVM's reader.
+      CrashRecoveryContext::Enable();
+      if (!CrashRecoveryContext().RunSafely([&] {
+            Report.add(explainRejection(Code, Result, Source), Code.Name,
+                       Kernel);
+          }))
+        Check(inFile(
+            Path, createStringError("the debug information cannot be read; "
+                                    "'llvm-strip --strip-debug' removes it")));
     };
     if (verifyProgram(Path, Code, Kernel, Explain) == Verdict::Rejected)
       Status = SomethingRejected;

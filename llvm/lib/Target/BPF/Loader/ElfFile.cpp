@@ -51,6 +51,16 @@ public:
   }
 
 private:
+  /// LLVM's reader of debug information allocates whatever the header claims.
+  static bool hasLikelySize(ArrayRef<uint8_t> Compressed) {
+    constexpr uint64_t BestRatioOfZlib = 1032;
+    typename ELFT::Chdr Claim;
+    if (Compressed.size() < sizeof(Claim))
+      return false;
+    std::memcpy(&Claim, Compressed.data(), sizeof(Claim));
+    return Claim.ch_size <= Compressed.size() * BestRatioOfZlib;
+  }
+
   Error readSection(const Header &H, StringRef Names) {
     ElfFile::Section &S = Result.Sections.emplace_back();
     if (Result.Sections.size() == 1)
@@ -66,6 +76,9 @@ private:
     if (errorToBool(Input.getSectionContents(H).moveInto(Bytes)))
       return createStringError("section '" + S.Name +
                                "' lies outside the file");
+    if ((H.sh_flags & ELF::SHF_COMPRESSED) && !hasLikelySize(Bytes))
+      return createStringError("section '" + S.Name +
+                               "' is compressed, and its size is damaged");
     S.Bytes = toStringRef(Bytes);
     S.IsCode = H.sh_flags & ELF::SHF_EXECINSTR;
     return Error::success();
