@@ -122,6 +122,25 @@ SEC("xdp") int other_round(struct xdp_md *ctx) {
   return result;
 }
 
+// The search has checked the length that is read again, unless that changes.
+SEC("xdp") int read_again(struct xdp_md *ctx) {
+  __u8 *data = (__u8 *)(long)ctx->data, *end = (__u8 *)(long)ctx->data_end;
+  __u8 *found = 0;
+  for (__u8 *p = data; !found && end - p >= 2 && p[1] < end - p; p++)
+    if (p[0] == 3)
+      found = p;
+  if (!found)
+    return 0;
+  int last = 0;
+#pragma nounroll
+  for (unsigned round = 0; round < (one & 3); round++) {
+    last = found[found[1]];
+    if (SLACK)
+      data[round & 1] = bpf_get_prandom_u32();
+  }
+  return last;
+}
+
 // A helper changes a length that has been checked.
 SEC("xdp") int changed_by_helper(struct xdp_md *ctx) {
   __u8 *data = (__u8 *)(long)ctx->data, *end = (__u8 *)(long)ctx->data_end;

@@ -199,6 +199,7 @@ add_llvm_target(BPFCodeGen
   Prove/Knowledge.cpp
   Prove/Linear.cpp
   Prove/Memory.cpp
+  Prove/Repeats.cpp
   Prove/Strings.cpp
   Prove/Termination.cpp
   Recover/Accesses.cpp

@@ -408,6 +408,7 @@ std::optional<Linear> Interpreter::evaluateCall(CallBase &Call) {
            After = makeOpaque(Call);
     Facts.add(Now, Before * Integer::getPowerOfTwo(Width - 8) - After);
     Facts.add(Now, After * Integer::getPowerOfTwo(Width - 8) - Before);
+    equateRepeat({&Call, nullptr, Before, After});
     return After;
   }
   if (Call.getIntrinsicID() == Intrinsic::bpf_passthrough)

@@ -139,6 +139,9 @@ void Interpreter::undo(ArrayRef<BasicBlock *> Region) {
   }
   erase_if(Divisions,
            [&](const Division &D) { return Inside.contains(D.Home); });
+  erase_if(Applications, [&](const Application &A) {
+    return Inside.contains(A.Of->getParent());
+  });
   for (auto [A, Known] : enumerate(Atoms))
     if (Inside.contains(Known.Home)) {
       Known.Pass = 0;
@@ -148,9 +151,17 @@ void Interpreter::undo(ArrayRef<BasicBlock *> Region) {
 
 /// Returns whether it has confirmed all that it assumed of the loops.
 bool Interpreter::runRegion(ArrayRef<BasicBlock *> Region) {
-  for (BasicBlock *BB : Region)
+  for (BasicBlock *BB : Region) {
+    // In a loop, a write may also come before what it follows.
+    if (any_of(predecessors(BB), [&](BasicBlock *From) {
+          return Numbers.lookup(From) >= Numbers.lookup(BB);
+        }))
+      for (BasicBlock *Body : Region)
+        for (Instruction &I : *Body)
+          forgetLoads(I);
     if (Block = BB; !isOverBudget() && enter(*BB))
       runBlock(*BB);
+  }
   bool IsConfirmed = true;
   for (BasicBlock *BB : Region)
     IsConfirmed &= isOverBudget() || confirmLoop(*BB);
@@ -169,6 +180,7 @@ void Interpreter::runPass(bool Confirms) {
   Origins.clear();
   Unwrapped.clear();
   Divisions.clear();
+  Applications.clear();
   Bounded.clear();
   Transients = 0;
   for (auto &[Owner, J] : Joins)

@@ -140,6 +140,13 @@ private:
     Integer Divisor;
     BasicBlock *Home;
   };
+  /// A result that depends on its operand alone: a swap of bytes, or a load
+  /// from \p Source while nothing is written.
+  struct Application {
+    const Instruction *Of;
+    const Access *Source;
+    Linear Operand, Result;
+  };
   struct AtomFacts {
     const Value *Of = nullptr;
     BasicBlock *Home = nullptr;
@@ -174,7 +181,12 @@ private:
   void write(const Access &A);
   Linear readUnknown(const Access &A, LoadInst &Load);
   void forgetUnclaimed(Instruction &I);
+  bool mayChange(Instruction &I, const Access &A) const;
   void touchMemory(Instruction &I);
+
+  // Repeats.cpp
+  void equateRepeat(const Application &New);
+  void forgetLoads(Instruction &Writer);
 
   // Strings.cpp
   DenseSet<const Value *> findScanned(bool IsForZero) const;
@@ -296,6 +308,7 @@ private:
   DenseMap<const Value *, Point *> Origins;
   DenseMap<std::pair<const Value *, unsigned>, Linear> Unwrapped;
   std::vector<Division> Divisions;
+  std::vector<Application> Applications;
   unsigned Transients = 0;
 };
 

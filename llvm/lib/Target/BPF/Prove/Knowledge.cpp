@@ -148,6 +148,10 @@ bool Knowledge::assume(Point *At, const Linear &Fact, unsigned Depth) {
   if (getMax(At, Fact, -1) < Integer(0))
     return false;
   add(At, Fact);
+  for (const Point *P = At; P; P = P->Before)
+    for (const Linear &NonZero : P->NonZeros)
+      if (NonZero == Fact || NonZero == -Fact)
+        add(At, Fact - 1);
   return narrow(At, Fact, /*IsNonZero=*/false, Depth) &&
          roundQuotients(At, Fact);
 }
@@ -157,6 +161,7 @@ bool Knowledge::assumeNonZero(Point *At, const Linear &Form, unsigned Depth) {
     return assume(At, Form - 1, Depth);
   if (isNonNegative(At, -Form))
     return assume(At, -Form - 1, Depth);
+  At->NonZeros.push_back(Form);
   return narrow(At, Form, /*IsNonZero=*/true, Depth);
 }
 

@@ -40,6 +40,8 @@ struct Point {
   std::vector<Linear> Shapes = {};
   /// The joins before it that only one way can have come through.
   SmallVector<const Point *, 0> Settled = {};
+  /// These are not zero, but may have either sign.
+  SmallVector<Linear, 0> NonZeros = {};
   /// The ways into joins before it that cannot have been taken.
   SmallVector<const Way *, 0> RuledOut = {};
   /// Whether a condition here has ruled out a way through some join.

@@ -216,6 +216,8 @@ Linear Interpreter::readUnknown(const Access &A, LoadInst &Load) {
        IsSigned = !IsByte && !Table && readsAsSigned(&Load);
   Linear Found = makeOpaque(Load, IsSigned);
   readElement(A, Found, IsSigned);
+  if (!IsSigned)
+    equateRepeat({&Load, &A, Offset, Found});
   if (IsByte)
     readByte({&A, Offset, Found});
   if (!Table)
@@ -273,7 +275,20 @@ void Interpreter::forgetUnclaimed(Instruction &I) {
       Held = C.getBlank();
 }
 
+/// Whether \p I may change any part of the object of \p A.
+bool Interpreter::mayChange(Instruction &I, const Access &A) const {
+  auto Other = Wanted.WritesElsewhere.find(&I);
+  return (Other != Wanted.WritesElsewhere.end() &&
+          reaches(I, Other->second, A)) ||
+         (I.isLifetimeStartOrEnd() && A.Root == I.getOperand(0)) ||
+         any_of(AccessesOf.lookup(&I), [&](unsigned Index) {
+           const Access &Own = Wanted.Accesses[Index];
+           return Own.Writes && (Own.Root == A.Root || mayOverlap(Own, A));
+         });
+}
+
 void Interpreter::touchMemory(Instruction &I) {
+  forgetLoads(I);
   // In another round of a loop, a root may be another object.
   for (auto [C, Held] : zip_equal(Cells, Memory))
     if (C.getRoot() == &I && !(isa<PHINode>(I) && C.Is == Cell::FoundZero))

@@ -69,7 +69,7 @@ private:
   const DataLayout &Layout;
   const SplitPointers &Pointers;
   IRBuilder<> B;
-  MapVector<std::tuple<const void *, Value *, Value *>, Group> Groups;
+  MapVector<std::tuple<const void *, Value *, Value *, uint64_t>, Group> Groups;
   SmallVector<CallBase *> Results;
 };
 } // namespace
@@ -146,8 +146,14 @@ void Guards::addFixed(const Access &A, const prove::AccessProof &Proof) {
     Scope = cast<Instruction>(A.Pointer->getUser())->getParent();
   int64_t End = Begin + cast<ConstantInt>(A.Size)->getSExtValue();
   Interval Known = intersect(Proof.Offset, {0, getExtent(A)});
+  // On the stack, the verifier must see that each is aligned.
+  User *I = A.Pointer->getUser();
+  uint64_t Alignment =
+      isa<AllocaInst>(A.Root) && isa<LoadInst, StoreInst>(I) && Variable
+          ? getLoadStoreAlignment(I).value()
+          : 1;
   Group &G = Groups
-                 .try_emplace({Scope, A.Root, Variable},
+                 .try_emplace({Scope, A.Root, Variable, Alignment},
                               Group{&A,
                                     Variable,
                                     Begin,
