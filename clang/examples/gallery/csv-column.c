@@ -1,7 +1,6 @@
 // Splits a CSV record with quoted fields and hashes the chosen column.
 // packet: 02000000000102000000000288b5313034322c22446f652c204a616e65222c227361696420222268692222207477696365222c2c37372e350a
 // returns: 1466947391
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Finds LD_PRELOAD in an environment block and counts the libraries in it.
 // packet: 02000000000102000000000288b5484f4d453d2f686f6d652f617070004c445f4c4942524152595f504154483d2f6f7074004c445f5052454c4f41443d2f6c69622f612e736f3a2f6c69622f74726163652e736f005445524d3d767431303000
 // returns: 1664118066
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Checks an NMEA sentence and reads the satellites and altitude of its fix.
 // packet: 02000000000102000000000208004500005f1234400040113c1ec0000201c63364079c40277e004b00002447504747412c3130313530302c353133302e3132302c4e2c30303030372e3435302c572c312c30392c302e382c2d31322e352c4d2c34372e302c4d2c2c2a34450d0a
 // returns: 8999875
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

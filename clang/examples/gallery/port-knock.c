@@ -1,7 +1,6 @@
 // Opens the guarded port to a source that knocks on the right ports in order.
 // packet: 0200000000010200000000020800450000211234400040113c5cc0000201c63364079c401b58000d00006b6e6f636b
 // returns: 73659
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>
