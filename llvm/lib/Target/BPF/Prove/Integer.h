@@ -15,6 +15,7 @@
 #define LLVM_LIB_TARGET_BPF_PROVE_INTEGER_H
 
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/Support/raw_ostream.h"
 #include <utility>

@@ -13,6 +13,7 @@
 #include "Prove/Knowledge.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 using namespace llvm::bpf::prove;

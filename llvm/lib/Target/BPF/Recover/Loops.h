@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_RECOVER_LOOPS_H
 
 #include "Prove/Prover.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace llvm::bpf {
 
