@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(llvm-bpf VERSION 0.1.0 LANGUAGES C CXX
-  DESCRIPTION "BPF backend for Clang and LLVM 22")
+  DESCRIPTION "BPF backend for Clang and LLVM")
 
 option(BPF_ENABLE_ASSERTIONS "Check the backend's own invariants" OFF)
 option(BPF_ENABLE_WERROR "Treat warnings as errors" OFF)

@@ -18,7 +18,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Clang, llc and LLVM's other tools, with a BPF backend that replaces LLVM's.")
 # The tools are copies of these packages' executables, and need what those do.
 set(version "(>= 1:${LLVM_PACKAGE_VERSION})")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22 ${version}, llvm-22 ${version}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-${LLVM_VERSION_MAJOR} ${version}, llvm-${LLVM_VERSION_MAJOR} ${version}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bpftool, libbpf-dev")
 file(STRINGS utils/packages/kernel kernel_packages REGEX "^[^#]")
 list(JOIN kernel_packages ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)

@@ -43,6 +43,8 @@ config.substitutions += [
      "clang --start-no-unused-arguments -mllvm -verify-machineinstrs"
      " --end-no-unused-arguments"),
     ("%stock-", shlex.quote(config.llvm_tools_dir) + "/"),
+    ("%lay-out-frame",
+     "prologepilog" if config.llvm_version == "22" else "prolog-epilog"),
     ("%cmake", shlex.quote(config.cmake)),
     ("%cpack", shlex.quote(config.cpack)),
     ("%cxx", shlex.quote(config.cxx)),
@@ -64,6 +66,12 @@ if config.llvm_tools_dir.startswith("/usr/lib/llvm-"):
 
 if config.has_assertions:
     config.available_features.add("asserts")
+
+# The newest kernel's source is a large download.
+if "tree" in lit_config.params:
+    config.available_features.add("kernel-tree")
+
+config.available_features.add(f"llvm-{config.llvm_version}")
 
 # These need tools that utils/check-languages installs.
 if clients := lit_config.params.get("clients"):

@@ -67,7 +67,7 @@ long powers_of_two(void *field, unsigned size) {
 
 // A failed lookup has left the result in r0 already.
 // CHECK-LABEL: null_result:
-// CHECK: if r0 == 0 goto [[EXIT:LBB[0-9_]+]]
+// CHECK: if r0 == 0 goto [[EXIT:\.?LBB[0-9_]+]]
 // CHECK: [[EXIT]]:
 // CHECK-NEXT: exit
 int null_result(int *key) {

@@ -38,9 +38,9 @@ long frame_pointer(void) {
 void work(void);
 
 // CHECK-LABEL: may_gotos:
-// CHECK: may_goto LBB
+// CHECK: may_goto {{\.?}}LBB
 // CHECK: call work
-// CHECK-NOT: may_goto LBB
+// CHECK-NOT: may_goto {{\.?}}LBB
 // CHECK: exit
 void may_gotos(void) {
   asm goto("may_goto %l0" : : : : skip);

@@ -19,7 +19,7 @@
 // CHECK: gotox r
 // CHECK: .section .jumptables,"",@progbits
 // CHECK: .globl [[TABLE]]
-// CHECK-COUNT-14: .quad LBB{{[0-9_]+}}-.text
+// CHECK-COUNT-14: .quad {{\.?}}LBB{{[0-9_]+}}-.text
 // CHECK-NEXT: .size [[TABLE]], 112
 
 volatile unsigned cells[16] = {[11] = 100};

@@ -1,7 +1,7 @@
 # RUN: llvm-mc -triple=bpfel -filetype=obj %s -o %t.el
 # RUN: llvm-mc -triple=bpfeb -filetype=obj %s -o %t.eb
-# RUN: llvm-objdump -dr %t.el | FileCheck %s --check-prefixes=CHECK,LITTLE
-# RUN: llvm-objdump -dr %t.eb | FileCheck %s --check-prefixes=CHECK,BIG
+# RUN: llvm-objdump -dr %t.el | grep -v '^<L' | FileCheck %s --check-prefixes=CHECK,LITTLE
+# RUN: llvm-objdump -dr %t.eb | grep -v '^<L' | FileCheck %s --check-prefixes=CHECK,BIG
 # RUN: llvm-readobj -r %t.el | FileCheck %s --check-prefix=DATA
 # RUN: llvm-readelf -x .BTF %t.el | FileCheck %s --check-prefix=DATA-LITTLE
 # RUN: llvm-readelf -x .BTF %t.eb | FileCheck %s --check-prefix=DATA-BIG

@@ -21,7 +21,7 @@ from pathlib import Path
 
 from bpfcompare.figure import Figure, Sample, extremes, table
 from bpfcompare.parallel import each
-from bpfcompare.programs import size_figures
+from bpfcompare.programs import count_accepted, size_figures
 from bpfkernel.host import Error, positive, run
 
 from .comparison import CPUS, Comparison, ProgramPair, add_common_options
@@ -30,17 +30,18 @@ from .corpus import SETS, Source
 from .executed import PACKET_TYPES, Mismatch, executed
 from .llc_cost import llc_figures
 from .plot import plot
+from .rivals import RIVALS, build_in_sid
 from .tree import Tree
 
 _PARTS = ("size", "executed", "llc")
 
 
 @functools.cache
-def _naked_functions(stock: Compiler, source: Source) -> set[str]:
+def _naked_functions(clang: Compiler, source: Source) -> set[str]:
     """They are all assembly, and so say nothing about a compiler."""
     if b"naked" not in source.path.read_bytes():
         return set()
-    module = run([*stock.clang_command(source), "-g0", "-w", "-S", "-o-",
+    module = run([*clang.clang_command(source), "-g0", "-w", "-S", "-o-",
                   "-emit-llvm", "-Xclang", "-disable-llvm-passes"])
     return set(re.findall(r"Attrs:.* naked.*\ndefine [^@]*@(\w+)", module))
 
@@ -48,7 +49,7 @@ def _naked_functions(stock: Compiler, source: Source) -> set[str]:
 def _substantial(comparison: Comparison, name: str) -> list[ProgramPair]:
     return [pair for pair in comparison.programs
             if pair.objects.source.set == name and pair.is_measured()
-            and pair.name not in _naked_functions(comparison.stock,
+            and pair.name not in _naked_functions(comparison.ours,
                                                   pair.objects.source)]
 
 
@@ -79,8 +80,15 @@ def _parse_arguments() -> argparse.Namespace:
     add("--plot", type=Path, metavar="FILE", help="draw the ratios as SVG")
     add("--top", type=positive, default=3, metavar="N",
         help="how many worst and best to list (default: %(default)s)")
+    add("--rival", choices=RIVALS,
+        help="in place of stock, for the part size; both sides run in Debian "
+             "unstable, and ours is built there unless --bin is given")
     add_common_options(parser)
     options = parser.parse_args()
+    if options.rival and options.parts != ["size"]:
+        parser.error("--rival needs the part size, and no other")
+    if options.rival and options.bin == parser.get_default("bin"):
+        options.bin = build_in_sid()
     for part in options.parts:
         if part not in _PARTS:
             parser.error(f"no part {part}; there are {', '.join(_PARTS)}")
@@ -90,7 +98,7 @@ def _parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = _parse_arguments()
     comparison = Comparison(Tree(), options, options.cpu,
-                            check_machine_code=False)
+                            check_machine_code=False, rival=options.rival)
     lost = list(comparison.lost_files())
     figures = []
     if set(options.parts) != {"llc"}:
@@ -113,7 +121,11 @@ def main() -> int:
         print(extremes(figure, options.top))
     flags = " ".join(["-O2 -g", f"-mcpu={options.cpu}", *options.flags,
                       *options.our_flags])
-    title = f"Ratios to stock at {flags}; lower is better"
+    title = f"Ratios to {options.rival or 'stock'} at {flags}; lower is better"
+    if options.rival:
+        print(f"\nOf {len(comparison.sources)} files, both compile "
+              f"{len(comparison.objects)}; "
+              f"{count_accepted(comparison.programs)}.")
     print(f"\n{title}. Linux {comparison.tree.kernel.release}.\n")
     print(table(figures))
     if options.plot:

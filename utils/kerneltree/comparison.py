@@ -15,6 +15,7 @@ from bpfkernel.host import regex
 
 from .compiler import Compiled, Compiler
 from .corpus import Source, sources
+from .rivals import rival_and_ours
 from .tree import STOCK_BIN, Tree
 from .verifier import verify
 
@@ -45,14 +46,19 @@ class ProgramPair(programs.ProgramPair):
 
 class Comparison:
     def __init__(self, tree: Tree, options: argparse.Namespace, cpu: str,
-                 target: str = "bpfel", check_machine_code: bool = True
-                 ) -> None:
+                 target: str = "bpfel", check_machine_code: bool = True,
+                 rival: str | None = None) -> None:
         # Of a rejection, for programs that a kernel has then accepted.
         self.false_warnings: set[str] = set()
         self.tree, self.cpu = tree, cpu
         self.jobs: int = options.jobs
         self.title = cpu if target == "bpfel" else f"{cpu} {target}"
         self.sources = sources(tree, cpu, options.files)
+        if rival:
+            self.stock, self.ours = rival_and_ours(
+                rival, tree, options.bin.resolve(), cpu, options.flags,
+                options.our_flags)
+            return
         self.stock = Compiler(tree, STOCK_BIN, cpu, options.flags, target)
         self.ours = Compiler(tree, options.bin.resolve(), cpu,
                              [*options.flags, *options.our_flags], target,

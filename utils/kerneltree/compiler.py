@@ -38,21 +38,26 @@ class Compiler:
         self.flags = list(flags)
         self._target = target
         self._linker = tree.bpftool
-        clang = tools / "clang"
-        if not clang.exists():
-            raise Error(f"there is no {clang}; build it first, or give --bin")
-        # Our clang's file changes whenever the backend does.
-        self.identity = digest([clang.read_bytes(),
-                                run([clang, "--version"]).encode(),
-                                repr(flags).encode()])
+        self.identity = digest([*self._identify(), repr(flags).encode()])
         setting = digest([os.fsencode(tools), repr(self.flags).encode()])
         self.directory = tree.home / "results" / f"{target}-{cpu}-{setting}"
         cached(self.directory, lambda directory: None, self.identity)
 
+    def _command(self, tool: str) -> Command:
+        return [self.tools / tool]
+
+    def _identify(self) -> list[bytes]:
+        clang = self.tools / "clang"
+        if not clang.exists():
+            raise Error(f"there is no {clang}; build it first, or give --bin")
+        # Our clang's file changes whenever the backend does.
+        return [clang.read_bytes(),
+                run([*self._command("clang"), "--version"]).encode()]
+
     def clang_command(self, source: Source) -> Command:
         target = ([] if source.via_llc
                   else [f"--target={self._target}", f"-mcpu={self.cpu}"])
-        return [self.tools / "clang", *target, "-O2", "-g", *source.flags,
+        return [*self._command("clang"), *target, "-O2", "-g", *source.flags,
                 *self.flags, "-c", source.path]
 
     def _pipeline(self, source: Source, output: Path) -> list[Command]:
@@ -64,11 +69,11 @@ class Compiler:
                  if flag.startswith("-O")][-1]
         return [
             [*clang, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-"],
-            [self.tools / "opt", level, f"-mtriple={self._target}-pc-linux",
+            [*self._command("opt"), level, f"-mtriple={self._target}-pc-linux",
              *self.backend_options],
-            [self.tools / "llc", f"-march={self._target}", f"-mcpu={self.cpu}",
-             *self.backend_options, *self._checks, "-filetype=obj",
-             "-o", output]]
+            [*self._command("llc"), f"-march={self._target}",
+             f"-mcpu={self.cpu}", *self.backend_options, *self._checks,
+             "-filetype=obj", "-o", output]]
 
     def _script(self, source: Source, output: Path) -> str:
         def line(*pipeline: Command) -> str:

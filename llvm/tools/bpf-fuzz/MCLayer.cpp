@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MCLayer.h"
+#include "Compat/MC.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCCodeEmitter.h"
 #include "llvm/MC/MCContext.h"
@@ -63,7 +64,8 @@ std::optional<std::string> MCLayer::assemble(StringRef Source,
   SourceMgr Sources;
   Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Source), SMLoc());
   Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
-  MCContext Ctx(TT, MAI.get(), MRI.get(), STI.get(), &Sources, &Options);
+  MCContext Ctx =
+      bpf::compat::createContext(TT, *MAI, *MRI, *STI, Options, &Sources);
   Ctx.setDiagnosticHandler([](auto &&...) {});
   Ctx.setUseNamesOnTempLabels(true);
   std::unique_ptr<MCObjectFileInfo> FileInfo(
@@ -93,7 +95,8 @@ std::optional<std::string> MCLayer::assemble(StringRef Source,
   std::unique_ptr<MCAsmParser> Parser(
       createMCAsmParser(Sources, Ctx, *Streamer, *MAI));
   std::unique_ptr<MCTargetAsmParser> TargetParser(
-      TheTarget->createMCAsmParser(*STI, *Parser, *MII, Options));
+      bpf::compat::createTargetParser(*TheTarget, *STI, *Parser, *MII,
+                                      Options));
   Parser->setTargetParser(*TargetParser);
   if (Parser->Run(/*NoInitialTextSection=*/false))
     return std::nullopt;
@@ -101,7 +104,7 @@ std::optional<std::string> MCLayer::assemble(StringRef Source,
 }
 
 MCLayer::Decoded MCLayer::disassemble(ArrayRef<uint8_t> Bytes) const {
-  MCContext Ctx(TT, MAI.get(), MRI.get(), STI.get());
+  MCContext Ctx = bpf::compat::createContext(TT, *MAI, *MRI, *STI, Options);
   std::unique_ptr<MCDisassembler> Disassembler(
       TheTarget->createMCDisassembler(*STI, Ctx));
   Decoded Result;

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Listing.h"
+#include "Compat/MC.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
@@ -58,10 +59,11 @@ private:
   Triple TT{"bpfel"};
   const Target &BPF = getTarget(TT);
   std::unique_ptr<MCRegisterInfo> MRI{BPF.createMCRegInfo(TT)};
-  std::unique_ptr<MCAsmInfo> MAI{BPF.createMCAsmInfo(*MRI, TT, {})};
+  MCTargetOptions Options;
+  std::unique_ptr<MCAsmInfo> MAI{BPF.createMCAsmInfo(*MRI, TT, Options)};
   std::unique_ptr<MCInstrInfo> MII{BPF.createMCInstrInfo()};
   std::unique_ptr<MCSubtargetInfo> STI{BPF.createMCSubtargetInfo(TT, "", "")};
-  MCContext Ctx{TT, MAI.get(), MRI.get(), STI.get()};
+  MCContext Ctx = bpf::compat::createContext(TT, *MAI, *MRI, *STI, Options);
   std::unique_ptr<MCDisassembler> Decoder{BPF.createMCDisassembler(*STI, Ctx)};
   std::unique_ptr<MCInstPrinter> Printer{
       BPF.createMCInstPrinter(TT, 0, *MAI, *MII, *MRI)};

@@ -14,17 +14,18 @@ void count(void) { __sync_fetch_and_add(&counts[0], 1); }
 
 struct large { long words[4]; };
 
-// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'six' needs 6 registers for its arguments, but a global function keeps the kernel's calling convention{{.*}}make it static
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'six' needs 6 registers for its arguments, but a function whose address is passed on keeps the kernel's calling convention
 __attribute__((noinline)) int six(int a, int b, int c, int d, int e, int f) { return a + f; }
-int call_six(int x) { return six(x, x, x, x, x, x); }
+void give(void *);
+int call_six(int x) { give(six); return six(x, x, x, x, x, x); }
 
-// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'make' needs 6 registers for its arguments, but a global function
-struct large make(long a, long b, long c, long d, long e) { return (struct large){{a, e}}; }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'kfunc' needs 13 registers for its arguments, but a kfunc takes at most 12
+int call_kfunc(__int128 x) { int kfunc(__int128, __int128, __int128, __int128, __int128, __int128, int) __attribute__((section(".ksyms"))); return kfunc(x, x, x, x, x, x, 1); }
 
-// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'wide' returns more than 64 bits, but a global function
-__int128 wide(long x) { return x; }
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'wide' returns more than 64 bits, but a program keeps
+__attribute__((section("xdp"))) __int128 wide(long x) { return x; }
 
-// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'variadic' is variadic, but a global function
+// CHECK: errors.c:[[#@LINE+1]]:{{.*}} error: 'variadic' is variadic, but a global function{{.*}}make it static
 int variadic(int count, ...) { return count; }
 
 int takes_struct(struct large), takes_any(int, ...);

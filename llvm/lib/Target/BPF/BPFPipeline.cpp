@@ -13,6 +13,8 @@
 #include "CORE/LegalizeRelocations.h"
 #include "CORE/LowerIntrinsics.h"
 #include "Check/FinalCode.h"
+#include "Compat/IR.h"
+#include "Compat/MC.h"
 #include "Emit/Emit.h"
 #include "Expand/CallTargets.h"
 #include "Expand/Expansions.h"
@@ -59,6 +61,7 @@ template <typename Pass> static void add(ModulePassManager &MPM, Pass &&P) {
 }
 
 static void joinOptimizer(PassBuilder &PB) {
+  compat::keepOptimizerFromMemCmp(PB.getPassInstrumentationCallbacks());
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, auto) {
     add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/true));
     MPM.addPass(LowerCOREPass());
@@ -91,12 +94,12 @@ static void joinOptimizer(PassBuilder &PB) {
 }
 
 static RaiseAlignmentPass createRaiseAlignment(const TargetMachine &TM) {
-  return RaiseAlignmentPass(
-      TM.getMCSubtargetInfo()->hasFeature(BPF::FeatureMisalignedAccess));
+  return RaiseAlignmentPass(compat::deref(TM.getMCSubtargetInfo())
+                                .hasFeature(BPF::FeatureMisalignedAccess));
 }
 
 static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
-  const MCSubtargetInfo &CPU = *TM.getMCSubtargetInfo();
+  const MCSubtargetInfo &CPU = compat::deref(TM.getMCSubtargetInfo());
   return {CPU.hasFeature(BPF::FeatureGotox)
               ? getMinJumpTableEntries().value_or(UINT_MAX)
               : UINT_MAX,
@@ -160,7 +163,7 @@ private:
   using TargetPassConfig::addPass;
   void addPass(MachinePass Which) { addPass(createMachinePass(Which)); }
   bool has(unsigned Feature) const {
-    return TM->getMCSubtargetInfo()->hasFeature(Feature);
+    return compat::deref(TM->getMCSubtargetInfo()).hasFeature(Feature);
   }
   bool optimizes() const { return getOptLevel() != CodeGenOptLevel::None; }
 
@@ -196,10 +199,10 @@ private:
       FunctionPasses.addPass(ComputeComparisonsPass());
     }
     FunctionPasses.addPass(PinAccessesPass());
+    if (optimizes())
+      FunctionPasses.addPass(compat::createExpandMemCmp(*TM));
     add(Passes, std::move(FunctionPasses));
     addPass(createIRPassRunner(LowerIR, TM, std::move(Passes)));
-    if (optimizes())
-      addPass(createExpandMemCmpLegacyPass());
     addPass(createUnreachableBlockEliminationPass());
     addPass(createScalarizeMaskedMemIntrinLegacyPass());
     addPass(createExpandReductionsPass());

@@ -112,7 +112,7 @@ static std::optional<ProgramType> getDeclaredContext(const Argument &Arg) {
   const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
   if (!Subprogram || !Subprogram->getType())
     return std::nullopt;
-  DITypeRefArray Types = Subprogram->getType()->getTypeArray();
+  auto Types = Subprogram->getType()->getTypeArray();
   if (Types.size() != Arg.getParent()->arg_size() + 1)
     return std::nullopt;
   const DIType *Ty = Types[Arg.getArgNo() + 1];

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AsmParser/InstructionParser.h"
+#include "Compat/MC.h"
 #include "MCTargetDesc/Fixups.h"
 #include "MCTargetDesc/RegisterNames.h"
 #include "TargetInfo/BPFTargetInfo.h"
@@ -26,11 +27,13 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 namespace {
-class BPFAsmParser : public MCTargetAsmParser {
+class BPFAsmParser : public compat::TargetAsmParser {
 public:
+  /// LLVM 22 passes its options too.
+  template <typename... More>
   BPFAsmParser(const MCSubtargetInfo &STI, MCAsmParser &Parser,
-               const MCInstrInfo &MII, const MCTargetOptions &Options)
-      : MCTargetAsmParser(Options, STI, MII) {}
+               const MCInstrInfo &MII, const More &...Options)
+      : compat::TargetAsmParser(STI, MII, Options...) {}
 
 private:
   bool equalIsAsmAssignment() override { return false; }

@@ -10,8 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "AsmParser/Grammar.h"
+#include "MCTargetDesc/BPFMCAsmInfo.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
-#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/ADT/StringTable.h"
 #include "llvm/MC/MCParser/AsmLexer.h"
 
 using namespace llvm;
@@ -38,7 +39,8 @@ Grammar::Node *Grammar::extend(Node *Parent, const Piece &Next) {
 
 Grammar::Grammar() : Nodes(1) {
   // The assembler's own lexer cuts the forms, so both agree on what a token is.
-  MCAsmInfo Conventions;
+  MCTargetOptions Options;
+  BPFMCAsmInfo Conventions(Triple("bpfel"), Options);
   for (const AsmForm &Entry : AsmForms) {
     AsmLexer Lexer(Conventions);
     Lexer.setBuffer(Entry.Form);

@@ -72,7 +72,8 @@ static bool needsLoweredPrototype(const Function &F, const DISubprogram &SP) {
     return range_size(Parameters) > NumArgumentRegisters ||
            is_contained(Parameters, nullptr);
   // The verifier takes no struct by value, but does take its bits.
-  return !F.hasSection() && !F.isVarArg() && any_of(Parameters, isRecord) &&
+  return !F.hasSection() && !F.isVarArg() &&
+         any_of(SP.getType()->getTypeArray(), isRecord) &&
          none_of(F.args(), [](const Argument &Arg) {
            return Arg.hasPassPointeeByValueCopyAttr();
          });
@@ -84,7 +85,7 @@ SmallDenseMap<unsigned, unsigned>
 Declarations::lowerPrototype(BTFType &Prototype, const Function &F,
                              const DISubprogram &SP) {
   const DataLayout &DL = F.getDataLayout();
-  DITypeRefArray Types = SP.getType()->getTypeArray();
+  auto Types = SP.getType()->getTypeArray();
   auto Fits = [&](const DIType *Declared, Type *Ty) {
     const DIType *Plain = getUnderlyingType(Declared);
     return Plain && !isRecord(Plain) && Ty->isSized() &&
@@ -110,10 +111,13 @@ Declarations::lowerPrototype(BTFType &Prototype, const Function &F,
       StringRef Name = F.getAttributes()
                            .getParamAttr(Arg.getArgNo(), AddedParameter)
                            .getValueAsString();
+      uint64_t Bytes = F.getParamDereferenceableOrNullBytes(Arg.getArgNo());
+      BTFType *Pointee = Name == ResultParameter ? SourceResult
+                         : Bytes                 ? Translator.createBytes(Bytes)
+                                                 : nullptr;
       Prototype.Entries.push_back(
-          {Name, Name == ResultParameter
-                     ? Translator.create(BTF_KIND_PTR, "", SourceResult)
-                     : Translator.getVoidPointer()});
+          {Name, Pointee ? Translator.create(BTF_KIND_PTR, "", Pointee)
+                         : Translator.getVoidPointer()});
       Next += Name != ResultParameter;
       continue;
     }

@@ -33,6 +33,7 @@ public:
   BTFType *getSized(const DIType *Ty, uint64_t Bytes = 0);
   BTFType *getUnsigned(uint64_t Bytes);
   BTFType *getVoidPointer();
+  BTFType *createBytes(uint64_t Bytes);
   /// Returns a new prototype whose parameters have no names.
   BTFType *createPrototype(const DISubroutineType &Ty);
 
@@ -58,7 +59,6 @@ private:
   void definePrototype(BTFType &Node, const DISubroutineType &Ty);
   void defineBytes(BTFType &Node, uint64_t Bytes);
   void makeArray(BTFType &Node, BTFType *Element, uint64_t Count);
-  BTFType *createBytes(uint64_t Bytes);
 
   // In Records.cpp.
   void defineRecord(BTFType &Node, const DICompositeType &Ty, uint64_t Bytes);

@@ -156,8 +156,8 @@ static uint32_t takePassthroughNumber(Module &M) {
 CallInst *bpf::createPassthrough(IRBuilderBase &Builder, Value *V) {
   Module &M = *Builder.GetInsertBlock()->getModule();
   Value *Number = Builder.getInt32(takePassthroughNumber(M));
-  return Builder.CreateIntrinsic(Intrinsic::bpf_passthrough,
-                                 {V->getType(), V->getType()}, {Number, V});
+  return cast<CallInst>(Builder.CreateIntrinsic(
+      Intrinsic::bpf_passthrough, {V->getType(), V->getType()}, {Number, V}));
 }
 
 bool bpf::removePassthroughs(Module &M) {

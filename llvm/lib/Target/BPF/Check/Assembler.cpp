@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Assembler.h"
+#include "Compat/MC.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCCodeEmitter.h"
 #include "llvm/MC/MCContext.h"
@@ -25,13 +26,15 @@ using namespace llvm;
 
 SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
   const Target &BPF = TM.getTarget();
-  const MCSubtargetInfo &CPU = *TM.getMCSubtargetInfo();
+  const MCSubtargetInfo &CPU = compat::deref(TM.getMCSubtargetInfo());
+  const MCAsmInfo &MAI = compat::deref(TM.getMCAsmInfo());
+  const MCRegisterInfo &MRI = compat::deref(TM.getMCRegisterInfo());
   const MCTargetOptions &Options = TM.Options.MCOptions;
   SourceMgr Sources;
   Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
   Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
-  MCContext Ctx(TM.getTargetTriple(), TM.getMCAsmInfo(), TM.getMCRegisterInfo(),
-                &CPU, &Sources, &Options);
+  MCContext Ctx = compat::createContext(TM.getTargetTriple(), MAI, MRI, CPU,
+                                        Options, &Sources);
   Ctx.setDiagnosticHandler([](auto &&...) {});
   std::unique_ptr<MCObjectFileInfo> FileInfo(
       BPF.createMCObjectFileInfo(Ctx, /*PIC=*/false));
@@ -40,7 +43,7 @@ SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
   SmallString<0> Object;
   raw_svector_ostream OS(Object);
   std::unique_ptr<MCAsmBackend> Backend(
-      BPF.createMCAsmBackend(CPU, *TM.getMCRegisterInfo(), Options));
+      BPF.createMCAsmBackend(CPU, MRI, Options));
   std::unique_ptr<MCObjectWriter> Writer = Backend->createObjectWriter(OS);
   std::unique_ptr<MCStreamer> Streamer(BPF.createMCObjectStreamer(
       TM.getTargetTriple(), Ctx, std::move(Backend), std::move(Writer),
@@ -48,9 +51,9 @@ SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
           BPF.createMCCodeEmitter(*TM.getMCInstrInfo(), Ctx)),
       CPU));
   std::unique_ptr<MCAsmParser> Parser(
-      createMCAsmParser(Sources, Ctx, *Streamer, *TM.getMCAsmInfo()));
-  std::unique_ptr<MCTargetAsmParser> TargetParser(
-      BPF.createMCAsmParser(CPU, *Parser, *TM.getMCInstrInfo(), Options));
+      createMCAsmParser(Sources, Ctx, *Streamer, MAI));
+  std::unique_ptr<MCTargetAsmParser> TargetParser(compat::createTargetParser(
+      BPF, CPU, *Parser, *TM.getMCInstrInfo(), Options));
   if (!TargetParser)
     return {};
   Parser->setTargetParser(*TargetParser);

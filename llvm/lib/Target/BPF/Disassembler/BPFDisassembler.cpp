@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compat/MC.h"
 #include "MCTargetDesc/BPFMCAsmInfo.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "MCTargetDesc/RegisterNames.h"
@@ -88,7 +89,7 @@ DecodeStatus BPFDisassembler::getInstruction(MCInst &MI, uint64_t &Size,
   Size = std::min<uint64_t>(SlotSize, Bytes.size());
   if (Size < SlotSize)
     return Fail;
-  endianness Order = getByteOrder(*getContext().getAsmInfo());
+  endianness Order = getByteOrder(compat::deref(getContext().getAsmInfo()));
   Slot First = Slot::read(Bytes.data(), Order);
 
   if (First.Opcode == WideLoadOpcode) {

@@ -63,7 +63,7 @@ SmallVector<Value *> LoopBuilder::close(ArrayRef<Value *> NextValues) {
 
 BasicBlock *bpf::splitBlockAt(IRBuilderBase &B, const Twine &Name) {
   BasicBlock *Old = B.GetInsertBlock();
-  if (!Old->getTerminator())
+  if (Old->empty() || !Old->back().isTerminator())
     return BasicBlock::Create(B.getContext(), Name, Old->getParent(),
                               Old->getNextNode());
   BasicBlock *Rest = Old->splitBasicBlock(B.GetInsertPoint(), Name);

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compat/MC.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -30,7 +31,7 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 bool ExpansionContext::hasFeature(unsigned Feature) const {
-  return TM.getMCSubtargetInfo()->hasFeature(Feature);
+  return compat::deref(TM.getMCSubtargetInfo()).hasFeature(Feature);
 }
 
 bool ExpansionContext::isOptimized(const Function &F) const {

@@ -32,9 +32,10 @@ static constexpr Expansion Expansions[] = {
     {"bpf-expand-recursion", expandRecursion},
     {"bpf-expand-computed-gotos", expandComputedGotos},
     {"bpf-expand-failures", expandFailures},
-    // These three make copies for the fourth.
+    // These four make copies for the fifth.
     {"bpf-expand-signatures", expandSignatures},
     {"bpf-expand-struct-results", expandStructResults},
+    {"bpf-expand-global-signatures", expandGlobalSignatures},
     {"bpf-expand-strings", expandStringRoutines},
     {"bpf-expand-memory", expandMemoryRoutines},
     {"bpf-expand-packet-slices", expandPacketSlices},

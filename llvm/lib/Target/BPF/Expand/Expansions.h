@@ -88,6 +88,7 @@ bool expandComputedGotos(Module &M, ExpansionContext &Context);
 bool expandRecursion(Module &M, ExpansionContext &Context);
 bool expandSignatures(Module &M, ExpansionContext &Context);
 bool expandStructResults(Module &M, ExpansionContext &Context);
+bool expandGlobalSignatures(Module &M, ExpansionContext &Context);
 bool expandStringRoutines(Module &M, ExpansionContext &Context);
 bool expandFailures(Module &M, ExpansionContext &Context);
 bool expandPacketSlices(Module &M, ExpansionContext &Context);

@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compat/IR.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Expand/Queries.h"
@@ -143,11 +144,11 @@ static Value *decompose(Instruction &I) {
   case Intrinsic::fptosi_sat:
   case Intrinsic::fptoui_sat:
     return createSaturatingConversion(B, X, Ty, ID == Intrinsic::fptosi_sat);
-  case Intrinsic::convert_from_fp16:
-    return B.CreateFPExt(B.CreateBitCast(X, B.getHalfTy()), Ty);
-  case Intrinsic::convert_to_fp16:
-    return B.CreateBitCast(B.CreateFPTrunc(X, B.getHalfTy()), Ty);
   default:
+    if (compat::convertsFromHalf(ID))
+      return B.CreateFPExt(B.CreateBitCast(X, B.getHalfTy()), Ty);
+    if (compat::convertsToHalf(ID))
+      return B.CreateBitCast(B.CreateFPTrunc(X, B.getHalfTy()), Ty);
     return nullptr;
   }
 }

@@ -118,7 +118,7 @@ void FramePlan::findConflicts() {
     SmallVector<const Instruction *> Steps;
     BitVector WrittenAtStart, NeededAtEnd;
   };
-  SmallVector<BasicBlock *> Order(post_order(&F));
+  auto Order = to_vector(post_order(&F));
   DenseMap<BasicBlock *, Summary> Blocks;
   for (BasicBlock &Block : F) {
     Summary &Own = Blocks[&Block];

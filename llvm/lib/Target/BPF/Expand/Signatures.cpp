@@ -5,12 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Fits the calls of static functions into five registers and one result.
+// Fits calls into five registers and one result.
 //
 // What does not fit goes through a block in the caller's frame, whose address
 // is the last argument: first the result, then the other arguments, then the
 // variadic ones. Each has whole 8-byte slots, because only in those does the
 // verifier keep track of pointers and ranges.
+//
+// A global function is verified alone. Its block has a size in BTF, may be null
+// for all that the verifier knows, and holds only numbers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +21,7 @@
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Expand/Queries.h"
+#include "Kernel/ProgramTypes.h"
 #include "Support/LoweredSignatures.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -81,7 +85,7 @@ namespace {
 /// How a function's result and arguments travel.
 struct Convention {
   explicit Convention(const Function &F, bool HasTwoViews = false)
-      : HasTwoViews(HasTwoViews) {
+      : HasTwoViews(HasTwoViews), IsGlobal(!F.hasLocalLinkage()) {
     const DataLayout &DL = F.getDataLayout();
     Type *Result = F.getReturnType();
     ResultInBlock = countRegisters(Result, DL) > 1;
@@ -107,7 +111,7 @@ struct Convention {
         ResultInBlock ? AttributeSet() : Old.getRetAttrs(), Parameters);
   }
 
-  bool HasTwoViews, NeedsBlock, ResultInBlock;
+  bool HasTwoViews, IsGlobal, NeedsBlock, ResultInBlock;
   /// How many arguments stay in registers if there is a block.
   unsigned NumInRegisters = 0;
   uint64_t ArgumentsOffset = 0;
@@ -169,6 +173,10 @@ static void rewriteCall(CallBase &Call, Function &Callee,
       createStackSlot(B, std::max(Behind + BehindSize, SlotSize),
                       Align(SlotSize), "call arguments");
   B.CreateLifetimeStart(Block);
+  // The verifier wants memory that it passes on to have been written.
+  if (How.IsGlobal)
+    for (uint64_t At = 0; At != How.ArgumentsOffset; At += SlotSize)
+      storeSlots(B, B.getInt64(0), createAddress(B, Block, At));
   uint64_t Offset = How.ArgumentsOffset;
   auto Append = [&](Value *V) {
     storeSlots(B, V, createAddress(B, Block, Offset));
@@ -202,21 +210,27 @@ static void rewriteCall(CallBase &Call, Function &Callee,
   replaceInstruction(Call, Result);
 }
 
-/// Gives \p F a block. A `va_list` is a pointer to the next slot in it.
-static void addBlock(Function &F, const Convention &How,
-                     ExpansionContext &Context) {
-  LLVMContext &Ctx = F.getContext();
-  SmallVector<Type *> Types(
-      F.getFunctionType()->params().take_front(How.NumInRegisters));
-  Types.push_back(PointerType::getUnqual(Ctx));
-  Type *Result = How.ResultInBlock ? Type::getVoidTy(Ctx) : F.getReturnType();
-  Function *New = moveBody(F, FunctionType::get(Result, Types, false),
-                           How.adapt(Ctx, F.getAttributes()));
+static void returnZero(IRBuilderBase &B) {
+  Type *Result = B.getCurrentFunctionReturnType();
+  if (Result->isVoidTy())
+    B.CreateRetVoid();
+  else
+    B.CreateRet(Constant::getNullValue(Result));
+}
+
+/// Makes the body that \p New has taken from \p F use the block. A `va_list` is
+/// a pointer to the next slot in it.
+static void rewriteBody(Function &F, Function *New, const Convention &How) {
   Argument *Block = New->getArg(How.NumInRegisters);
-  Block->setName("block");
-  markAsAdded(*Block, "__block" + utostr(How.NumInRegisters + 1));
   BasicBlock &Entry = New->getEntryBlock();
   IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+  BasicBlock *Refused = nullptr;
+  if (How.IsGlobal) {
+    Refused = BasicBlock::Create(B.getContext(), "", New);
+    BasicBlock *Rest = splitBlockAt(B, "");
+    B.CreateCondBr(B.CreateIsNull(Block), Refused, Rest);
+    moveToStart(B, Rest);
+  }
   uint64_t Offset = How.ArgumentsOffset;
   for (Argument &Old : F.args()) {
     Value *Parameter;
@@ -238,10 +252,39 @@ static void addBlock(Function &F, const Convention &How,
     } else if (isa<ReturnInst>(I) && How.ResultInBlock) {
       B.SetInsertPoint(&I);
       storeSlots(B, I.getOperand(0), Block);
-      B.CreateRetVoid();
+      returnZero(B);
       I.eraseFromParent();
     }
   }
+  if (Refused) {
+    B.SetInsertPoint(Refused);
+    returnZero(B);
+  }
+}
+
+static void addBlock(Function &F, const Convention &How,
+                     ExpansionContext &Context) {
+  LLVMContext &Ctx = F.getContext();
+  ArrayRef<Type *> Parameters = F.getFunctionType()->params();
+  SmallVector<Type *> Types(Parameters.take_front(How.NumInRegisters));
+  Types.push_back(PointerType::getUnqual(Ctx));
+  // The verifier wants a scalar result of a global function.
+  Type *Result = !How.ResultInBlock ? F.getReturnType()
+                 : How.IsGlobal     ? Type::getInt32Ty(Ctx)
+                                    : Type::getVoidTy(Ctx);
+  Function *New = moveBody(F, FunctionType::get(Result, Types, false),
+                           How.adapt(Ctx, F.getAttributes()));
+  Argument *Block = New->getArg(How.NumInRegisters);
+  Block->setName("block");
+  markAsAdded(*Block, "__block" + utostr(How.NumInRegisters + 1));
+  if (How.IsGlobal) {
+    uint64_t Size = How.ArgumentsOffset;
+    for (Type *Ty : Parameters.drop_front(How.NumInRegisters))
+      Size += getSlotsSize(Ty, F.getDataLayout());
+    Block->addAttr(Attribute::getWithDereferenceableOrNullBytes(Ctx, Size));
+  }
+  if (!New->isDeclaration())
+    rewriteBody(F, New, How);
   for (CallBase *Call : getDirectCalls(F))
     rewriteCall(*Call, *New, How);
   F.replaceAllUsesWith(New);
@@ -294,12 +337,39 @@ static bool inlineCallsOf(Function &F, ExpansionContext &Context) {
   return F.use_empty();
 }
 
+/// Whether \p V, a small struct that Clang 23 has turned into integers, may
+/// have a pointer in it. What was computed has none; what was only moved may.
+static bool mayHidePointer(const Value *V,
+                           SmallPtrSetImpl<const Value *> &Seen) {
+  if (!Seen.insert(V).second)
+    return false;
+  if (isa<InsertValueInst, PHINode, SelectInst, FreezeInst>(V))
+    return any_of(cast<User>(V)->operands(), [&](const Value *Operand) {
+      return !Operand->getType()->isIntegerTy(1) &&
+             mayHidePointer(Operand, Seen);
+    });
+  if (const auto *Parameter = dyn_cast<Argument>(V))
+    return !Parameter->hasAttribute(Attribute::NoUndef);
+  return isa<PtrToIntInst, LoadInst, ExtractValueInst, CallBase>(V) &&
+         !isa<IntrinsicInst>(V);
+}
+
+static bool mayReturnPointerInStruct(Function &F) {
+  if (Type *Result = getStructResult(F))
+    return containsPointer(Result);
+  Type *Result = F.getReturnType();
+  if (!Result->isArrayTy())
+    return Result->isStructTy() && containsPointer(Result);
+  SmallPtrSet<const Value *, 8> Seen;
+  return containsPointer(Result) ||
+         !findInstructions<ReturnInst>(F, [&](ReturnInst &Return) {
+            return mayHidePointer(Return.getReturnValue(), Seen);
+          }).empty();
+}
+
 static void rewriteFunction(Function &F, bool HasTwoViews,
                             ExpansionContext &Context) {
-  Type *StructResult = getStructResult(F);
-  if (containsPointer(StructResult ? StructResult : F.getReturnType()) &&
-      (StructResult || F.getReturnType()->isAggregateType()) &&
-      inlineCallsOf(F, Context))
+  if (mayReturnPointerInStruct(F) && inlineCallsOf(F, Context))
     return Context.erase(F);
 
   // The address of a struct result is an argument like any other.
@@ -354,4 +424,27 @@ bool bpf::expandSignatures(Module &M, ExpansionContext &Context) {
       Changed = true;
     }
   return Changed || !ToRewrite.empty();
+}
+
+/// Whether only our own code calls \p F, a global function, and defines it.
+static bool hasOurConvention(Function &F) {
+  bool IsKernels =
+      F.isDeclaration() ? F.hasSection() : isProgramSection(F.getSection());
+  return !IsKernels && !F.isIntrinsic() && !F.isVarArg() &&
+         !F.hasStructRetAttr() && !F.hasFnAttribute(Attribute::Naked) &&
+         !F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true) &&
+         all_of(getDirectCalls(F), [](CallBase *Call) {
+           return isa<CallInst>(Call) && !Call->isMustTailCall() &&
+                  !Call->hasByValArgument();
+         });
+}
+
+bool bpf::expandGlobalSignatures(Module &M, ExpansionContext &Context) {
+  SmallVector<Function *> ToRewrite;
+  for (Function &F : M)
+    if (!F.hasLocalLinkage() && Convention(F).NeedsBlock && hasOurConvention(F))
+      ToRewrite.push_back(&F);
+  for (Function *F : ToRewrite)
+    addBlock(*F, Convention(*F), Context);
+  return !ToRewrite.empty();
 }

@@ -15,6 +15,9 @@
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Expand/Queries.h"
+#include "Kernel/Limits.h"
+#include "Kernel/ProgramTypes.h"
+#include "Kernel/Symbols.h"
 #include "Support/Diagnostics.h"
 #include "Support/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,11 +34,12 @@ static bool isKernelConvention(CallingConv::ID Convention) {
 /// What keeps a function from taking its arguments and giving its result in
 /// registers, as the end of a sentence about it; or an empty string.
 static std::string describeSignature(Type *Result, ArrayRef<Type *> Parameters,
-                                     const DataLayout &DL) {
+                                     const DataLayout &DL,
+                                     unsigned Limit = NumArgumentRegisters) {
   uint64_t Registers = 0;
   for (Type *Parameter : Parameters)
     Registers += countRegisters(Parameter, DL);
-  if (Registers > NumArgumentRegisters)
+  if (Registers > Limit)
     return "needs " + utostr(Registers) + " registers for its arguments";
   return countRegisters(Result, DL) > 1 ? "returns more than 64 bits" : "";
 }
@@ -53,12 +57,15 @@ static std::string describeDefinition(const Function &F) {
                               F.getDataLayout());
   if (Fault.empty())
     return "";
+  bool IsProgram = !F.hasLocalLinkage() && isProgramSection(F.getSection());
+  bool IsPassedOn = F.hasLocalLinkage() || F.hasAddressTaken();
   return Name + " " + Fault + ", but " +
-         (F.hasLocalLinkage() ? "a function whose address is passed on"
-                              : "a global function") +
+         (IsProgram    ? "a program"
+          : IsPassedOn ? "a function whose address is passed on"
+                       : "a global function") +
          " keeps the kernel's calling convention of at most 5 argument "
          "registers and one scalar result; " +
-         (F.hasLocalLinkage() ? "pass" : "make it static, or pass") +
+         (IsProgram || IsPassedOn ? "pass" : "make it static, or pass") +
          " a pointer to a struct";
 }
 
@@ -206,12 +213,18 @@ static std::string describeCall(const CallBase &Call) {
     Types.push_back(Operand->getType());
     PassesStruct |= Call.isPassPointeeByValueArgument(Operand.getOperandNo());
   }
+  bool IsKfunc = Callee && isKernelSymbol(*Callee);
   std::string Fault =
-      PassesStruct
-          ? "takes a struct of more than 16 bytes by value"
-          : describeSignature(Call.getType(), Types, Call.getDataLayout());
+      PassesStruct ? "takes a struct of more than 16 bytes by value"
+                   : describeSignature(
+                         Call.getType(), Types, Call.getDataLayout(),
+                         IsKfunc ? MaxKfuncArguments : NumArgumentRegisters);
   if (Fault.empty())
     return "";
+  if (IsKfunc)
+    return Name + " " + Fault + ", but a kfunc takes at most " +
+           utostr(MaxKfuncArguments) +
+           " words and returns one scalar; declare it as the kernel does";
   return Name + " " + Fault +
          ", but a function outside this file keeps the kernel's calling "
          "convention of at most 5 argument registers and one scalar result; "

@@ -66,9 +66,12 @@ class AsmForm<Instruction opcode, dag operands, string asm> {
                        !subst("$" # !getdagname(operands, I),
                               "{" # KindAt<operands, I>.Kind.Letter # I # "}",
                               Text));
+  // As C++, since the versions of TableGen store strings differently.
+  string Literal = "\"" # Form # "\"";
 }
 
 def AsmForms : GenericTable {
   let FilterClass = "AsmForm";
-  let Fields = ["Opcode", "Form"];
+  let Fields = ["Opcode", "Literal"];
+  string TypeOf_Literal = "code";
 }

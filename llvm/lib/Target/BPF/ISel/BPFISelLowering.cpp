@@ -30,7 +30,7 @@ BPFSubtarget::Selection bpf::createSelection(const TargetMachine &TM,
 
 BPFTargetLowering::BPFTargetLowering(const TargetMachine &TM,
                                      const BPFSubtarget &STI)
-    : TargetLowering(TM, STI), STI(STI) {
+    : Lowering(TM, STI), STI(STI) {
   addRegisterClass(MVT::i64, &BPF::GPRRegClass);
   if (STI.hasAlu32())
     addRegisterClass(MVT::i32, &BPF::GPRRegClass);
@@ -83,7 +83,8 @@ void BPFTargetLowering::setArithmeticActions(MVT VT) {
   if (!STI.hasSdivSmod())
     setOperationAction({ISD::SDIV, ISD::SREM}, VT, Custom);
   // LLVM's expansion reads a table, whose entries the verifier cannot bound.
-  setOperationAction({ISD::CTTZ, ISD::CTTZ_ZERO_UNDEF}, VT, Custom);
+  setOperationAction({ISD::CTTZ, bpf::compat::TrailingZerosOfNonZero}, VT,
+                     Custom);
 }
 
 void BPFTargetLowering::setMemoryActions(MVT VT) {
@@ -181,7 +182,7 @@ SDValue BPFTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
   case ISD::SREM:
     return lowerSignedDivision(Op, DAG);
   case ISD::CTTZ:
-  case ISD::CTTZ_ZERO_UNDEF:
+  case bpf::compat::TrailingZerosOfNonZero:
     return lowerTrailingZeros(Op, DAG);
   default:
     llvm_unreachable("operation is not marked as custom");

@@ -13,16 +13,16 @@
 #ifndef LLVM_LIB_TARGET_BPF_ISEL_BPFISELLOWERING_H
 #define LLVM_LIB_TARGET_BPF_ISEL_BPFISELLOWERING_H
 
+#include "Compat/Lowering.h"
 #include "Machine/BPFSubtarget.h"
 #include "llvm/CodeGen/SelectionDAG.h"
-#include "llvm/CodeGen/TargetLowering.h"
 
 #define GET_SDNODE_ENUM
 #include "BPFGenSDNodeInfo.inc"
 
 namespace llvm {
 
-class BPFTargetLowering final : public TargetLowering {
+class BPFTargetLowering final : public bpf::compat::Lowering {
 public:
   BPFTargetLowering(const TargetMachine &TM, const BPFSubtarget &STI);
 
@@ -76,16 +76,9 @@ public:
   bool shouldFormOverflowOp(unsigned, EVT, bool) const override {
     return false;
   }
-  bool shouldNormalizeToSelectSequence(LLVMContext &, EVT) const override {
-    return true;
-  }
   bool shouldFoldConstantShiftPairToMask(const SDNode *N) const override;
-  void computeKnownBitsForFrameIndex(int, KnownBits &,
-                                     const MachineFunction &) const override {}
-  bool findOptimalMemOpLowering(LLVMContext &Context, std::vector<EVT> &Types,
-                                unsigned Limit, const MemOp &Op, unsigned DstAS,
-                                unsigned SrcAS,
-                                const AttributeList &) const override;
+  void chooseAccesses(LLVMContext &Context, std::vector<EVT> &Types,
+                      const MemOp &Op) const override;
 
   // Rewrites of the DAG: Combines.cpp.
   SDValue PerformDAGCombine(SDNode *N, DAGCombinerInfo &DCI) const override;

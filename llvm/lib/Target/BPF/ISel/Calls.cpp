@@ -6,13 +6,15 @@
 //===----------------------------------------------------------------------===//
 //
 // The calling convention: up to five arguments in r1-r5 and a result in r0. The
-// upper half of a 32-bit argument or result is unknown to its receiver. IR
-// passes have rewritten or refused whatever does not fit; the errors here are
-// the last line of defence.
+// upper half of a 32-bit argument or result is unknown to its receiver. A kfunc
+// takes further arguments in slots below r11. IR passes have rewritten or
+// refused whatever else does not fit; the errors here are the last line of
+// defence.
 //
 //===----------------------------------------------------------------------===//
 
 #include "ISel/BPFISelLowering.h"
+#include "Kernel/Symbols.h"
 #include "Support/Diagnostics.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -46,6 +48,11 @@ SDValue BPFTargetLowering::LowerFormalArguments(
   return Chain;
 }
 
+static bool callsKfunc(const TargetLowering::CallLoweringInfo &CLI) {
+  const auto *Address = dyn_cast<GlobalAddressSDNode>(CLI.Callee);
+  return Address && bpf::isKernelSymbol(*Address->getGlobal());
+}
+
 /// Whether the call can be made; if not, says why.
 static bool checkCall(const TargetLowering::CallLoweringInfo &CLI) {
   std::string Problem;
@@ -53,7 +60,7 @@ static bool checkCall(const TargetLowering::CallLoweringInfo &CLI) {
     Problem = (Twine("this operation needs the library routine '") +
                Routine->getSymbol() + "', which BPF does not have")
                   .str();
-  else if (CLI.Outs.size() > std::size(ArgumentRegs))
+  else if (CLI.Outs.size() > std::size(ArgumentRegs) && !callsKfunc(CLI))
     Problem = "the arguments of this call need more than five registers; pass "
               "a pointer to a struct instead";
   else if (any_of(CLI.Outs, [](auto &Out) { return Out.Flags.isByVal(); }))
@@ -83,10 +90,35 @@ getPreservedRegs(const TargetLowering::CallLoweringInfo &CLI) {
     for (MCPhysReg Part : TRI.subregs_inclusive(Reg))
       Mask[Part / 32] |= 1U << Part % 32;
   };
-  for_each(drop_begin(ArgumentRegs, CLI.Outs.size()), Preserve);
+  if (CLI.Outs.size() < std::size(ArgumentRegs))
+    for_each(drop_begin(ArgumentRegs, CLI.Outs.size()), Preserve);
   if (CLI.CB->getType()->isVoidTy())
     Preserve(BPF::R0);
   return Mask;
+}
+
+/// Stores the arguments that have no register, and returns the chain. The
+/// verifier forgets these slots at every call, so all are written each time.
+static SDValue storeStackArguments(TargetLowering::CallLoweringInfo &CLI) {
+  constexpr int SlotSize = 8;
+  SelectionDAG &DAG = CLI.DAG;
+  SDValue Chain = CLI.Chain;
+  int Offset = 0;
+  for (size_t I = std::size(ArgumentRegs); I < CLI.OutVals.size(); ++I) {
+    Offset -= SlotSize;
+    MachineSDNode *Store = DAG.getMachineNode(
+        BPF::STX64, CLI.DL, MVT::Other,
+        {DAG.getZExtOrTrunc(CLI.OutVals[I], CLI.DL, MVT::i64),
+         DAG.getRegister(BPF::R11, MVT::i64),
+         DAG.getSignedTargetConstant(Offset, CLI.DL, MVT::i64), Chain});
+    DAG.setNodeMemRefs(
+        Store, DAG.getMachineFunction().getMachineMemOperand(
+                   MachinePointerInfo(),
+                   MachineMemOperand::MOStore | MachineMemOperand::MOVolatile,
+                   SlotSize, Align(SlotSize)));
+    Chain = SDValue(Store, 0);
+  }
+  return Chain;
 }
 
 SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
@@ -108,8 +140,8 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
                                         Address->getOffset());
   }
 
-  // No argument goes on the stack, so nothing marks a call's beginning or end.
-  SDValue Chain = CLI.Chain;
+  // No argument goes in the frame, so nothing marks a call's beginning or end.
+  SDValue Chain = storeStackArguments(CLI);
   SDValue Glue;
   SmallVector<SDValue, 9> Operands = {SDValue(), Callee};
   for (auto [Reg, Argument] : zip(ArgumentRegs, CLI.OutVals)) {
@@ -129,7 +161,10 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
     Operands.push_back(Glue);
 
   Chain = DAG.getNode(BPFISD::CALL, DL, {MVT::Other, MVT::Glue}, Operands);
-  DAG.addNoMergeSiteInfo(Chain.getNode(), CLI.NoMerge);
+  // The passes that merge calls compare only their registers.
+  DAG.addNoMergeSiteInfo(Chain.getNode(),
+                         CLI.NoMerge ||
+                             CLI.Outs.size() > std::size(ArgumentRegs));
   if (CLI.Ins.empty())
     return Chain;
   Results.push_back(

@@ -61,11 +61,9 @@ bool BPFTargetLowering::shouldFoldConstantShiftPairToMask(
                                     : Outer->getZExtValue() >= 32;
 }
 
-bool BPFTargetLowering::findOptimalMemOpLowering(LLVMContext &Context,
-                                                 std::vector<EVT> &Types,
-                                                 unsigned, const MemOp &Op,
-                                                 unsigned, unsigned,
-                                                 const AttributeList &) const {
+void BPFTargetLowering::chooseAccesses(LLVMContext &Context,
+                                       std::vector<EVT> &Types,
+                                       const MemOp &Op) const {
   // The width must suit both ends: a wide access to the less aligned one would
   // be put together from bytes.
   uint64_t Width = bpf::SlotSize;
@@ -77,5 +75,4 @@ bool BPFTargetLowering::findOptimalMemOpLowering(LLVMContext &Context,
     Width = std::min(Width, bit_floor(Left));
     Types.push_back(EVT::getIntegerVT(Context, Width * 8));
   }
-  return true;
 }

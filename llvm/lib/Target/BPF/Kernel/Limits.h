@@ -31,6 +31,8 @@ constexpr unsigned MaxLoopRounds = 1 << 23;
 constexpr int64_t MaxError = 4095;
 constexpr unsigned MaxCpus = 8192;
 constexpr unsigned NumArgumentRegisters = 5;
+/// Those that have no register go in slots below r11.
+constexpr unsigned MaxKfuncArguments = 12;
 /// Of a name in BTF: KSYM_NAME_LEN, less the terminator.
 constexpr unsigned MaxNameLength = 511;
 /// Instructions in a program, and instructions that the verifier processes.

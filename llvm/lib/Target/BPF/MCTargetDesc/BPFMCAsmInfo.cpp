@@ -17,13 +17,13 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-BPFMCAsmInfo::BPFMCAsmInfo(const Triple &TT, const MCTargetOptions &) {
+BPFMCAsmInfo::BPFMCAsmInfo(const Triple &TT, const MCTargetOptions &Options)
+    : compat::AsmInfoELF(Options) {
   IsLittleEndian = TT.isLittleEndian();
   CodePointerSize = 8;
   MinInstAlignment = SlotSize;
   MaxInstLength = 2 * SlotSize;
 
-  PrivateLabelPrefix = "L";
   HasIdentDirective = false;
   UsesELFSectionDirectiveForBSS = true;
   // `name = value` would be read as an instruction.

@@ -12,7 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_MCTARGETDESC_BPFMCASMINFO_H
 #define LLVM_LIB_TARGET_BPF_MCTARGETDESC_BPFMCASMINFO_H
 
-#include "llvm/MC/MCAsmInfoELF.h"
+#include "Compat/MC.h"
 #include "llvm/Support/Endian.h"
 
 namespace llvm {
@@ -20,7 +20,7 @@ class MCTargetOptions;
 class Triple;
 
 namespace bpf {
-class BPFMCAsmInfo : public MCAsmInfoELF {
+class BPFMCAsmInfo : public compat::AsmInfoELF {
 public:
   BPFMCAsmInfo(const Triple &TT, const MCTargetOptions &Options);
 

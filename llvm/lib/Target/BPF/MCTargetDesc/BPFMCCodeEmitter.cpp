@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compat/MC.h"
 #include "MCTargetDesc/BPFMCAsmInfo.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "MCTargetDesc/Fixups.h"
@@ -61,7 +62,7 @@ private:
 
   void append(Slot Fields, SmallVectorImpl<char> &Code) const {
     uint8_t Bytes[SlotSize];
-    Fields.write(Bytes, getByteOrder(*Ctx.getAsmInfo()));
+    Fields.write(Bytes, getByteOrder(compat::deref(Ctx.getAsmInfo())));
     Code.append(std::begin(Bytes), std::end(Bytes));
   }
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Machine/BPFInstrInfo.h"
+#include "Compat/MC.h"
 #include "Machine/BPFSubtarget.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -175,8 +176,9 @@ bool BPFInstrInfo::shouldSink(const MachineInstr &MI) const {
 
 unsigned BPFInstrInfo::getInstSizeInBytes(const MachineInstr &MI) const {
   if (MI.isInlineAsm())
-    return getInlineAsmLength(MI.getOperand(0).getSymbolName(),
-                              *MI.getMF()->getTarget().getMCAsmInfo());
+    return getInlineAsmLength(
+        MI.getOperand(0).getSymbolName(),
+        compat::deref(MI.getMF()->getTarget().getMCAsmInfo()));
   return MI.isCopy() ? SlotSize : MI.getDesc().getSize();
 }
 

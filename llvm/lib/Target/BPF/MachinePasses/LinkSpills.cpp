@@ -188,7 +188,7 @@ void SpillLinker::stepForward(const MachineInstr &MI, Twins &T) const {
 
 void SpillLinker::findDemands() {
   DemandIn.resize(MF.getNumBlockIDs());
-  SmallVector<MachineBasicBlock *> Order(post_order(&MF));
+  auto Order = to_vector(post_order(&MF));
   for (bool Changed = true; std::exchange(Changed, false);)
     for (MachineBasicBlock *MBB : Order) {
       Demand D;

@@ -122,7 +122,7 @@ WideSlots::WideSlots(MachineFunction &MF, bool KeepsBounds)
     : TII(*getSubtarget(MF).getInstrInfo()), KeepsBounds(KeepsBounds),
       Slots(MF.getFrameInfo().getObjectIndexEnd()) {
   SmallVector<Demand> AtStart(MF.getNumBlockIDs());
-  SmallVector<MachineBasicBlock *> Order(post_order(&MF));
+  auto Order = to_vector(post_order(&MF));
   while (std::exchange(Changed, false))
     for (const MachineBasicBlock *MBB : Order) {
       Demand AtEnd;

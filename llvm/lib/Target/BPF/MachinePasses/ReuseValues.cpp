@@ -184,7 +184,8 @@ void ValueReuser::visit(MachineInstr &MI, Contents &Now) {
   Register Dst = MI.getOperand(0).getReg();
   if (Now.Regs[getRegNumber(Dst)] == *Value) {
     noteRewrite(NumInPlace, MI);
-    return MI.eraseFromParent();
+    MI.eraseFromParent();
+    return;
   }
   if (std::optional<unsigned> Holder = Now.findOldest(*Value);
       Holder && (MI.mayLoad() || TII.getInstSizeInBytes(MI) > SlotSize)) {

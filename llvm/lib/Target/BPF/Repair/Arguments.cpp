@@ -23,7 +23,7 @@ static const DIType *getDeclaredType(const Argument &Arg) {
   const DISubprogram *Subprogram = F.getSubprogram();
   if (!Subprogram || !Subprogram->getType())
     return nullptr;
-  DITypeRefArray Types = Subprogram->getType()->getTypeArray();
+  auto Types = Subprogram->getType()->getTypeArray();
   return Types.size() == F.arg_size() + 1 ? Types[Arg.getArgNo() + 1] : nullptr;
 }
 

@@ -11,6 +11,7 @@
 
 #include "Repair/Repairs.h"
 #include "CORE/Relocation.h"
+#include "Compat/MC.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "Repair/Barriers.h"
 #include "Support/Rewrites.h"
@@ -42,8 +43,11 @@ static cl::bits<Repair> Disabled(
                clEnumValN(Bounds, "bounds", "bounds of indices and sizes")));
 
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  Repairer R(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-             TM->getMCSubtargetInfo()->hasFeature(BPF::FeatureJmp32) ? 32 : 64);
+  Repairer R(
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+      compat::deref(TM->getMCSubtargetInfo()).hasFeature(BPF::FeatureJmp32)
+          ? 32
+          : 64);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;

@@ -90,13 +90,11 @@ static SmallVector<Use *> findArenaAddresses(Function &F) {
 
 /// Makes \p Call call the overload that takes its present arguments.
 static void updateOverload(IntrinsicInst &Call) {
-  SmallVector<Type *> Parameters, Overloads;
+  SmallVector<Type *> Parameters;
   for (Value *Argument : Call.args())
     Parameters.push_back(Argument->getType());
-  auto *Ty = FunctionType::get(Call.getType(), Parameters, /*isVarArg=*/false);
-  Intrinsic::getIntrinsicSignature(Call.getIntrinsicID(), Ty, Overloads);
   Call.setCalledFunction(Intrinsic::getOrInsertDeclaration(
-      Call.getModule(), Call.getIntrinsicID(), Overloads));
+      Call.getModule(), Call.getIntrinsicID(), Call.getType(), Parameters));
 }
 
 namespace {

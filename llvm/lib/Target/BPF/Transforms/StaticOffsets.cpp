@@ -95,10 +95,10 @@ static void bundle(AccessT &Access, Value *Base, const StaticAddress &Address) {
                Builder.getInt1(Address.IsInBounds)});
   append_range(Args, Address.Indices);
 
-  CallInst *Call =
+  auto *Call = cast<CallInst>(
       Builder.CreateIntrinsic(IsLoad ? Intrinsic::bpf_getelementptr_and_load
                                      : Intrinsic::bpf_getelementptr_and_store,
-                              {getLoadStoreType(&Access)}, Args);
+                              {getLoadStoreType(&Access)}, Args));
   Call->addParamAttr(BasePosition,
                      Attribute::get(Call->getContext(), Attribute::ElementType,
                                     Address.SourceType));

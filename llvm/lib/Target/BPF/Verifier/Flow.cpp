@@ -141,6 +141,16 @@ void FlowAnalysis::noteCall(unsigned At, unsigned Function) {
   Facts.IsPrunePoint |= Facts.IsConvergencePoint;
 }
 
+/// Whether \p I loads or stores a whole slot through r11.
+static bool accessesStackArgument(Slot I) {
+  if (getMode(I) != AccessMode::Mem || getAccessSize(I) != 8)
+    return false;
+  if (getClass(I) == OpClass::Ldx)
+    return I.Src == NumRegisters;
+  return (getClass(I) == OpClass::St || getClass(I) == OpClass::Stx) &&
+         I.Dst == NumRegisters;
+}
+
 bool FlowAnalysis::checkFunction(unsigned Index) {
   const Subprogram &Function = Code.Functions[Index];
   if (Function.Begin >= Function.End)
@@ -148,6 +158,13 @@ bool FlowAnalysis::checkFunction(unsigned Index) {
   for (unsigned At = Function.Begin; At < Function.End;
        At += 1 + isWideLoad(Code.Code[At])) {
     Starts.set(At);
+    if (accessesStackArgument(Code.Code[At])) {
+      if (!Kernel.has(Capability::StackArguments))
+        return refuse(At, "arguments on the stack need a newer kernel");
+      refuse(At, "arguments on the stack are not modelled");
+      Result.Is = Verdict::Unknown;
+      return false;
+    }
     if (StringRef Why = findEncodingFault(Code.Code[At], Kernel); !Why.empty())
       return refuse(At, Why);
   }

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Walk/Outline.h"
+#include "Compat/MC.h"
 #include "MCTargetDesc/Slot.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Utils.h"
@@ -30,7 +31,7 @@ static unsigned countInstructions(const MachineInstr &MI) {
     return MI.getOpcode() == BPF::FRAME_ADDRESS ? 2 : !MI.isMetaInstruction();
   const MachineFunction &MF = *MI.getMF();
   return getSubtarget(MF).getInstrInfo()->getInstSizeInBytes(MI) /
-         MF.getTarget().getMCAsmInfo()->getMaxInstLength();
+         compat::deref(MF.getTarget().getMCAsmInfo()).getMaxInstLength();
 }
 
 static unsigned countJumps(const MachineInstr &MI) {
