@@ -104,3 +104,17 @@ void checked_copy(void) {
 // CHECK-NOT: goto
 // CHECK: exit
 void chosen_by_bit(long flags) { map = flags & 2 ? 'w' : '-'; }
+
+// A shared condition is tested once, and its numbers die there.
+// CHECK-LABEL: shared_condition:
+// CHECK: if {{.*}} 77 goto
+// CHECK-NOT: 77 goto
+// CHECK: .size shared_condition
+void shared_condition(unsigned *marks) {
+  int special = (marks[0] == 77) | (marks[1] > 1000);
+  if (special)
+    work(1);
+  work(2);
+  if (special)
+    work(3);
+}

@@ -28,6 +28,7 @@
 #include "Optimize/ComputeComparisons.h"
 #include "Optimize/DeclareVariables.h"
 #include "Optimize/GroupGlobals.h"
+#include "Optimize/LoadKernelMemory.h"
 #include "Optimize/LowerSwitches.h"
 #include "Optimize/MergePacketChecks.h"
 #include "Optimize/OrderForPressure.h"
@@ -183,6 +184,8 @@ private:
     // IR that has skipped the optimizer still needs these.
     add(Passes, PreserveStaticOffsetPass(/*AllowPartial=*/false));
     Passes.addPass(ExpandStaticOffsetsPass());
+    if (optimizes())
+      Passes.addPass(LoadKernelMemoryPass());
     Passes.addPass(LowerCOREPass(/*KeepPassthroughs=*/false));
     Passes.addPass(LegalizeRelocationsPass());
     // The inliner adds stack saves of its own.
@@ -231,6 +234,7 @@ private:
     addPass(MachinePass::simplifyPatchable);
     addPass(MachinePass::defineUndefined);
     addPass(MachinePass::removeExtensions);
+    addPass(MachinePass::shortenShifts);
     addPass(MachinePass::closeDeadEnds);
     addPass(MachinePass::avoidLessThan);
     addPass(MachinePass::foldAddresses);
@@ -284,6 +288,7 @@ private:
     addPass(MachinePass::hoistArms);
     addPass(MachinePass::reuseValues);
     addPass(MachinePass::shortenReturns);
+    addPass(MachinePass::compactStores);
     addPass(MachinePass::layOutBlocks);
     addPass(MachinePass::steerCheckpoints);
     addPass(MachinePass::exitInPlace);

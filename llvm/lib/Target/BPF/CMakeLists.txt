@@ -145,6 +145,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ClearStaleSlots.cpp
   MachinePasses/CloseDeadEnds.cpp
   MachinePasses/CloseLoops.cpp
+  MachinePasses/CompactStores.cpp
   MachinePasses/DefineUndefined.cpp
   MachinePasses/DelayResults.cpp
   MachinePasses/DelayUpdates.cpp
@@ -176,6 +177,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ShareConstants.cpp
   MachinePasses/ShortenBranches.cpp
   MachinePasses/ShortenReturns.cpp
+  MachinePasses/ShortenShifts.cpp
   MachinePasses/SimplifyPatchable.cpp
   MachinePasses/SinkCommonCode.cpp
   MachinePasses/StackReaders.cpp
@@ -185,6 +187,7 @@ add_llvm_target(BPFCodeGen
   Optimize/ComputeComparisons.cpp
   Optimize/DeclareVariables.cpp
   Optimize/GroupGlobals.cpp
+  Optimize/LoadKernelMemory.cpp
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp
   Optimize/OrderForPressure.cpp

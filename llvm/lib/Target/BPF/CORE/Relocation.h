@@ -50,7 +50,9 @@ struct Relocation {
     return Kind == BTF::ENUM_VALUE_EXISTENCE || Kind == BTF::ENUM_VALUE;
   }
   /// Whether the instruction that carries it must be `rX = imm ll`.
-  bool needsWideImmediate() const { return isTypeId() || isEnumerator(); }
+  bool needsWideImmediate() const {
+    return Kind == BTF::BTF_TYPE_ID_LOCAL || Kind == BTF::ENUM_VALUE;
+  }
 };
 
 /// Whether \p V is a global that stands for a relocation of any kind.

@@ -37,10 +37,10 @@ static uint64_t addObject(const MachineFrameInfo &Frame, uint64_t Size,
 }
 
 /// Takes next the object that needs the least padding, the most aligned first.
-/// Returns the size of the frame.
+/// Returns the size of the frame, which has \p Size bytes before them.
 static uint64_t pack(const MachineFrameInfo &Frame,
-                     MutableArrayRef<int> Objects, bool SpillsLast) {
-  uint64_t Size = 0;
+                     MutableArrayRef<int> Objects, bool SpillsLast,
+                     uint64_t Size = 0) {
   auto GetCost = [&](int FI) {
     return std::tuple(SpillsLast && Frame.isSpillSlotObjectIndex(FI),
                       addObject(Frame, Size, FI) - Frame.getObjectSize(FI),
@@ -55,21 +55,57 @@ static uint64_t pack(const MachineFrameInfo &Frame,
   return Size;
 }
 
+/// x86-64 reaches this far with one byte of displacement, and else takes four.
+static constexpr uint64_t NearBytes = 128;
+
+/// Puts first the objects that are used most for their size. Returns the size
+/// of the frame.
+static uint64_t packBusiestFirst(const MachineFunction &MF,
+                                 MutableArrayRef<int> Objects) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  SmallVector<int64_t> Uses(Frame.getObjectIndexEnd());
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      for (const MachineOperand &MO : MI.operands())
+        if (MO.isFI() && MO.getIndex() >= 0 && !MI.isMetaInstruction())
+          ++Uses[MO.getIndex()];
+  auto GetSize = [&](int FI) {
+    return std::max<int64_t>(Frame.getObjectSize(FI), 1);
+  };
+  sort(Objects, [&](int A, int B) {
+    return std::pair(Uses[B] * GetSize(A), A) <
+           std::pair(Uses[A] * GetSize(B), B);
+  });
+
+  size_t NumNear = 0;
+  uint64_t Taken = 0;
+  for (int &FI : Objects)
+    if (Taken + GetSize(FI) <= NearBytes) {
+      Taken += GetSize(FI);
+      std::rotate(&Objects[NumNear++], &FI, &FI + 1);
+    }
+  return pack(Frame, Objects.drop_front(NumNear), /*SpillsLast=*/false,
+              pack(Frame, Objects.take_front(NumNear), /*SpillsLast=*/false));
+}
+
 void BPFFrameLowering::orderFrameObjects(const MachineFunction &MF,
                                          SmallVectorImpl<int> &Objects) const {
-  // The kernel rounds each frame up to this, or to twice this.
-  constexpr uint64_t Granule = 16;
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   uint64_t Size = 0;
   for (int FI : Objects)
     Size = addObject(Frame, Size, FI);
+  Size = alignTo(Size, getStackAlign());
   // Source order is what people expect in a verifier log. It is given up only
-  // where its padding counts against the kernel's limits.
+  // for a smaller frame, or smaller machine code.
   SmallVector<int> Packed(Objects.begin(), Objects.end());
   const auto &Info = *MF.getInfo<BPFMachineFunctionInfo>();
   bool IsOver = Size > bpf::getStackLimit();
-  uint64_t PackedSize = pack(
-      Frame, Packed, Info.WantsSpillsLast && !Info.IsStackShort && !IsOver);
-  if (alignTo(PackedSize, Granule) < alignTo(Size, Granule) || IsOver)
+  bool SpillsLast = Info.WantsSpillsLast && !Info.IsStackShort && !IsOver;
+  uint64_t PackedSize =
+      alignTo(pack(Frame, Packed, SpillsLast), getStackAlign());
+  if (PackedSize < Size || IsOver)
+    Objects = Packed;
+  if (Size > NearBytes && !Info.WantsSpillsLast &&
+      packBusiestFirst(MF, Packed) <= std::min(Size, PackedSize))
     Objects = Packed;
 }

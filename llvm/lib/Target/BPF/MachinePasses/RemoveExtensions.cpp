@@ -149,10 +149,32 @@ static unsigned getBitsInR0(const MachineInstr &Copy) {
   return 64;
 }
 
+/// The mask of assembly that says only `%0 &= N`, which is how people hide a
+/// mask from the optimizer.
+static std::optional<uint64_t> getAssemblyMask(const MachineInstr &MI) {
+  if (!MI.isInlineAsm())
+    return std::nullopt;
+  auto [Target, Mask] =
+      StringRef(MI.getOperand(0).getSymbolName()).trim("; \t\r\n").split("&=");
+  // Each operand is a word of flags and then its value.
+  constexpr unsigned First = InlineAsm::MIOp_FirstOperand + 1;
+  if (Target.rtrim() != "$0" || range_size(MI.all_defs()) != 1 ||
+      MI.getNumOperands() <= First + 2)
+    return std::nullopt;
+  int64_t Value = -1;
+  if (Mask.ltrim() == "$1" && MI.getOperand(First + 2).isImm())
+    Value = MI.getOperand(First + 2).getImm();
+  else if (Mask.ltrim().getAsInteger(0, Value))
+    return std::nullopt;
+  return isUInt<31>(Value) ? std::optional(Value) : std::nullopt;
+}
+
 unsigned ActiveBits::ofResult(const MachineInstr &MI) const {
   InstrFacts Facts(MI);
   if (std::optional<int64_t> Value = getMovedConstant(MI))
     return bit_width(static_cast<uint64_t>(*Value));
+  if (std::optional<uint64_t> Mask = getAssemblyMask(MI))
+    return bit_width(*Mask);
   if (Facts.isPlainLoad() || Facts.isAtomic())
     return Facts.accessBytes() * 8;
   if (Facts.isAlu() && isOpaqueToVerifier(Facts) && mayBeChecked(MI))
@@ -221,6 +243,14 @@ static void expandExtension(MachineInstr &MI) {
   MI.eraseFromParent();
 }
 
+/// The operand whose low half \p MI extends with its sign, by two shifts.
+static const MachineOperand *getSignExtended(const MachineInstr &MI) {
+  const MachineInstr *Up = shiftsByHalf(&MI, BPF::ARSH_ri)
+                               ? getDefinition(MI.getOperand(1))
+                               : nullptr;
+  return shiftsByHalf(Up, BPF::LSH_ri) ? &Up->getOperand(1) : nullptr;
+}
+
 /// Returns the extensions that stay.
 static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
   ActiveBits Active(MF);
@@ -231,6 +261,12 @@ static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
       if (Kept && Active.of(MI.getOperand(1)) <= *Kept) {
         noteRewrite(NumRemoved, MI);
         replaceWithRegister(MI, MI.getOperand(1).getReg());
+      } else if (const MachineOperand *Narrow = getSignExtended(MI);
+                 Narrow && Active.of(*Narrow) < 32) {
+        noteRewrite(NumRemoved, MI);
+        Register Shifted = MI.getOperand(1).getReg();
+        replaceWithRegister(MI, Narrow->getReg());
+        eraseIfUnused(Shifted, MF.getRegInfo());
       } else if (MI.getOpcode() == BPF::ZEXT) {
         Extensions.push_back(&MI);
       }

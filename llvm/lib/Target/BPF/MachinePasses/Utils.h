@@ -56,6 +56,12 @@ bool mayBePoisoned(const MachineInstr &MI);
 MachineInstr &rematerialize(const MachineInstr &Def, MachineBasicBlock &MBB,
                             MachineBasicBlock::iterator Place);
 
+/// Whether \p MI is there, and is the shift \p Opcode by 32.
+inline bool shiftsByHalf(const MachineInstr *MI, unsigned Opcode) {
+  return MI && MI->getOpcode() == Opcode && MI->getOperand(2).isImm() &&
+         MI->getOperand(2).getImm() == 32;
+}
+
 /// The IR pointer that the access \p MI came from, if that is known.
 const Value *getAccessedPointer(const MachineInstr &MI);
 

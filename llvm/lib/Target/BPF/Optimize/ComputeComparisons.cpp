@@ -10,10 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ComputeComparisons.h"
+#include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
 #include "Support/Rewrites.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -122,13 +124,93 @@ static bool isShort(const Choice &C) {
          (IsStrict || C.Compare->isEquality());
 }
 
+/// Whether \p Element is accessed within its object for any index up to \p
+/// Most.
+static bool staysInObject(const GetElementPtrInst &Element, uint64_t Most) {
+  const DataLayout &DL = Element.getDataLayout();
+  SmallMapVector<Value *, APInt, 4> Scales;
+  APInt Offset(64, 0);
+  std::optional<ObjectExtent> Extent =
+      getObjectExtent(Element.getPointerOperand(), DL);
+  if (!Extent || !Element.collectOffset(DL, 64, Scales, Offset) ||
+      Scales.size() != 1 || !Scales.front().second.isIntN(16) ||
+      !Offset.isIntN(16) || !isUInt<16>(Most))
+    return false;
+  int64_t Room = Extent->After - Offset.getSExtValue() -
+                 int64_t(Most) * Scales.front().second.getSExtValue();
+  return all_of(Element.uses(), [&](const Use &U) {
+    auto Accessed = MemoryLocation::getOrNone(cast<Instruction>(U.getUser()));
+    return Accessed && Accessed->Ptr == &Element &&
+           Accessed->Size.isPrecise() &&
+           int64_t(Accessed->Size.getValue()) <= Room;
+  });
+}
+
+/// Whether every use of \p V is safe given only that it is at most \p Most.
+static bool needsOnlyBound(const Value *V, uint64_t Most, PointerKinds &Kinds,
+                           unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  return decidesNothing(V, Kinds) || all_of(V->users(), [&](const User *U) {
+           if (isa<ZExtInst, PHINode>(U))
+             return Depth != Deepest &&
+                    needsOnlyBound(U, Most, Kinds, Depth + 1);
+           const auto *Element = dyn_cast<GetElementPtrInst>(U);
+           return Element && staysInObject(*Element, Most);
+         });
+}
+
+/// Whether arithmetic takes one slot more than the jump and its two moves.
+static bool isStep(const Choice &C) {
+  Value *Compared = C.Compare->getOperand(0);
+  return match(C.IfTrue, m_Power2()) && match(C.IfFalse, m_Zero()) &&
+         C.Compare->hasOneUse() && C.Compare->isUnsigned() &&
+         match(C.Compare->getOperand(1), m_ConstantInt()) &&
+         (Compared->getType()->getIntegerBitWidth() <= 32 ||
+          C.Compare->hasSameSign());
+}
+
+/// The steps that depend on \p First, as those of a logarithm do. Each doubles
+/// the verifier's paths. Returns none if an access may need what they teach it.
+static SmallVector<Choice> findCascade(const Choice &First,
+                                       PointerKinds &Kinds) {
+  constexpr size_t MostVisited = 64;
+  SmallVector<Choice> Steps = {First};
+  SmallSetVector<Value *, 16> Reached;
+  Reached.insert(First.I);
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    for (User *U : Reached[Next]->users()) {
+      const APInt *Most = nullptr;
+      if (Next == MostVisited)
+        return {};
+      if (match(U, m_UMin(m_Value(), m_APInt(Most)))) {
+        if (!needsOnlyBound(U, Most->getLimitedValue(), Kinds))
+          return {};
+      } else if (isa<ICmpInst>(U) && U->hasOneUse()) {
+        std::optional<Choice> C =
+            matchChoice(*cast<Instruction>(U->user_back()));
+        if (!C || !isStep(*C))
+          return {};
+        if (Reached.insert(C->I))
+          Steps.push_back(*C);
+      } else if (isa<BinaryOperator, ZExtInst, TruncInst, PHINode>(U)) {
+        Reached.insert(U);
+      } else {
+        return {};
+      }
+    }
+  return Steps;
+}
+
 /// A 64-bit value whose sign bit says whether A < B.
-static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned) {
+static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned,
+                            bool HaveSameSign) {
   if (X->getType()->getIntegerBitWidth() < 64)
     return B.CreateSub(B.CreateIntCast(X, B.getInt64Ty(), IsSigned),
                        B.CreateIntCast(Y, B.getInt64Ty(), IsSigned));
   // The difference's sign is the answer unless the operands' signs differ.
   Value *Difference = B.CreateSub(X, Y);
+  if (HaveSameSign)
+    return Difference;
   return B.CreateXor(Difference,
                      B.CreateAnd(B.CreateXor(X, Y),
                                  B.CreateXor(Difference, IsSigned ? X : Y)));
@@ -149,8 +231,10 @@ static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare) {
     Predicate = CmpInst::getInversePredicate(Predicate);
   if (ICmpInst::isGT(Predicate))
     std::swap(X, Y);
-  Value *Bit =
-      B.CreateLShr(buildLessThan(B, X, Y, CmpInst::isSigned(Predicate)), 63);
+  Value *Bit = B.CreateLShr(
+      buildLessThan(B, X, Y, CmpInst::isSigned(Predicate),
+                    Compare.hasSameSign() && !Compare.isEquality()),
+      63);
   return IsInverse ? B.CreateXor(Bit, 1) : Bit;
 }
 
@@ -171,15 +255,22 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
   // Fewer forks than this do the verifier no harm.
   constexpr size_t FewestInTally = 8;
-  SmallVector<Choice> Short, Terms;
+  constexpr size_t FewestInCascade = 3;
+  SmallVector<Choice> Terms;
+  SmallSetVector<Instruction *, 8> Chosen;
   size_t Forks = 0;
   PointerKinds Kinds;
   for (Instruction &I : instructions(F)) {
     std::optional<Choice> C = matchChoice(I);
-    if (!C)
+    if (!C || Chosen.contains(&I))
       continue;
-    if (isShort(*C) && decidesNothing(&I, Kinds)) {
-      Short.push_back(*C);
+    if (SmallVector<Choice> Steps;
+        isStep(*C) && !F.hasOptSize() &&
+        (Steps = findCascade(*C, Kinds)).size() >= FewestInCascade) {
+      for (const Choice &Step : Steps)
+        Chosen.insert(Step.I);
+    } else if (isShort(*C) && decidesNothing(&I, Kinds)) {
+      Chosen.insert(&I);
     } else if (isTerm(*C)) {
       const Loop *Around =
           FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
@@ -196,12 +287,12 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
                << "computed a comparison without a jump, so that the "
                   "verifier has fewer paths to follow";
       });
-      Short.push_back(C);
+      Chosen.insert(C.I);
     }
-  for (const Choice &C : Short) {
-    noteRewrite(NumComputed, *C.I);
-    compute(*matchChoice(*C.I));
+  for (Instruction *I : Chosen) {
+    noteRewrite(NumComputed, *I);
+    compute(*matchChoice(*I));
   }
-  return Short.empty() ? PreservedAnalyses::all()
-                       : PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Chosen.empty() ? PreservedAnalyses::all()
+                        : PreservedAnalyses::allInSet<CFGAnalyses>();
 }

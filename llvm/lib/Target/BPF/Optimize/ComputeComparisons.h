@@ -10,7 +10,8 @@
 //
 // A jump also teaches the verifier a bound and leaves it an exact result on
 // each path. So it stays wherever the result decides anything, unless the
-// result only feeds a tally that many comparisons contribute to.
+// result only feeds a tally that many comparisons contribute to, or ends in a
+// clamp that says all that the verifier needs.
 //
 //===----------------------------------------------------------------------===//
 

@@ -12,6 +12,7 @@
 #include "Optimize/RaiseAlignment.h"
 #include "Analysis/PointerKind.h"
 #include "Optimize/CompareMemory.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -48,6 +49,25 @@ static Align getPacketAlignment(const Value *Address, const DataLayout &DL,
   return commonAlignment(Align(4), Offset.getZExtValue());
 }
 
+/// Fills apart the bytes before the first boundary, so that the rest can be
+/// filled eight at a time.
+static void splitAtBoundary(MemSetInst &Fill) {
+  const DataLayout &DL = Fill.getDataLayout();
+  const auto *Length = dyn_cast<ConstantInt>(Fill.getLength());
+  APInt Offset(64, 0);
+  const Value *Base = Fill.getRawDest()->stripAndAccumulateConstantOffsets(
+      DL, Offset, /*AllowNonInbounds=*/true);
+  uint64_t Head = offsetToAlignment(Offset.getZExtValue(), Widest);
+  if (!Length || Fill.isVolatile() || !Head ||
+      Length->getZExtValue() < Head + Widest.value() ||
+      getVerifiedAlignment(Base, DL) < Widest)
+    return;
+  IRBuilder<> B(&Fill);
+  B.CreateMemSet(B.CreatePtrAdd(Fill.getRawDest(), B.getInt64(Head)),
+                 Fill.getValue(), Length->getZExtValue() - Head, Widest);
+  Fill.setLength(Head);
+}
+
 PreservedAnalyses RaiseAlignmentPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   raiseVariables(F);
@@ -76,6 +96,8 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
   for (Instruction &I : instructions(F)) {
     if (const Value *Address = getLoadStorePointerOperand(&I))
       setLoadStoreAlignment(&I, Raise(Address, getLoadStoreAlignment(&I)));
+    if (auto *Fill = dyn_cast<MemSetInst>(&I))
+      splitAtBoundary(*Fill);
     if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
       Fill->setDestAlignment(Raise(Fill->getRawDest(), Fill->getDestAlign()));
     if (auto *Copy = dyn_cast<MemTransferInst>(&I))

@@ -23,6 +23,7 @@ using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-split-conditions"
 ALWAYS_ENABLED_STATISTIC(NumSplit, "Conditions split");
+ALWAYS_ENABLED_STATISTIC(NumFlags, "Shared conditions kept as flags");
 
 /// Counts the jumps that testing \p Cond takes, up to \p Most.
 static unsigned countLeaves(Value *Cond, unsigned Most) {
@@ -95,8 +96,37 @@ static void splitBranch(BranchInst &Whole) {
   RecursivelyDeleteTriviallyDeadInstructions(Combined);
 }
 
+/// Whether the numbers that \p Cond compares serve nothing else, so that a flag
+/// tells the verifier all that it needs.
+static bool testsOwnNumbers(Value *Cond) {
+  Value *A = nullptr, *B = nullptr;
+  if (match(Cond, m_LogicalOp(m_OneUse(m_Value(A)), m_OneUse(m_Value(B)))))
+    return testsOwnNumbers(A) && testsOwnNumbers(B);
+  return match(Cond, m_ICmp(m_OneUse(m_Value(A)), m_ConstantInt())) &&
+         (isa<LoadInst>(A) ||
+          match(A, m_And(m_OneUse(m_Load(m_Value())), m_ConstantInt())));
+}
+
+/// Tests a shared condition once. Each user would otherwise keep its numbers
+/// alive, and the verifier would tell apart all the ways in which it can hold.
+static void keepAsFlag(Instruction &Cond) {
+  bpf::noteRewrite(NumFlags, Cond);
+  Instruction *Copy = Cond.clone();
+  Copy->insertBefore(Cond.getIterator());
+  splitBranch(*branchOn(Cond, Copy, ConstantInt::getTrue(Cond.getType()),
+                        ConstantInt::getFalse(Cond.getType())));
+}
+
 PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
                                                 FunctionAnalysisManager &) {
+  SmallVector<Instruction *> Flags;
+  for (Instruction &I : instructions(F))
+    if (I.getType()->isIntegerTy(1) && match(&I, m_LogicalOp()) &&
+        I.hasNUsesOrMore(2) && isWorthSplitting(&I) && testsOwnNumbers(&I))
+      Flags.push_back(&I);
+  for (Instruction *Cond : reverse(Flags))
+    keepAsFlag(*Cond);
+
   // Backwards, so that splitting a long block moves each instruction once.
   SmallVector<WeakVH> Users;
   for (Instruction &I : instructions(F))
@@ -122,5 +152,6 @@ PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
     if (Branch->getSuccessor(0) != Branch->getSuccessor(1))
       splitBranch(*Branch);
   }
-  return Users.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+  return Users.empty() && Flags.empty() ? PreservedAnalyses::all()
+                                        : PreservedAnalyses::none();
 }
