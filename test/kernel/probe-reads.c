@@ -33,8 +33,7 @@ SEC("tc") int chain(void *ctx) {
 long status;
 // Null, a user's, not canonical, a hole, the vsyscall page, and the last bytes.
 volatile __u64 bad[] = {
-    0,  0x400000, 1ULL << 60, 0xffff800000000000, 0xffffffffff600000,
-    -3ULL};
+    0, 0x400000, 1ULL << 60, 0xffff800000000000, 0xffffffffff600000, -3ULL};
 
 // A read whose status is used stays a call.
 #define AGREES(type, address)                                                  \

@@ -33,9 +33,10 @@ namespace bpf::compat {
 /// the target. That would widen accesses, and come before alignment is raised.
 inline void keepOptimizerFromMemCmp(PassInstrumentationCallbacks *Callbacks) {
   if (Callbacks)
-    Callbacks->registerShouldRunOptionalPassCallback([](StringRef Pass, const Any &) {
-      return Pass != "ExpandMemCmpPass" && Pass != "MergeICmpsPass";
-    });
+    Callbacks->registerShouldRunOptionalPassCallback(
+        [](StringRef Pass, const Any &) {
+          return Pass != "ExpandMemCmpPass" && Pass != "MergeICmpsPass";
+        });
 }
 
 /// LLVM's pass under a name that is not refused above.
@@ -43,7 +44,9 @@ struct LateExpandMemCmpPass : ExpandMemCmpPass {
   static StringRef name() { return "LateExpandMemCmpPass"; }
 };
 
-inline LateExpandMemCmpPass createExpandMemCmp(const TargetMachine &) { return {}; }
+inline LateExpandMemCmpPass createExpandMemCmp(const TargetMachine &) {
+  return {};
+}
 
 /// LLVM 23 reads these two intrinsics as casts.
 inline bool convertsFromHalf(Intrinsic::ID) { return false; }

@@ -51,8 +51,8 @@ static std::optional<unsigned> getLoadSize(const CallInst &Call) {
   // The helper writes to nothing else, and a store must not hide that mistake.
   if (!PointerKinds()
            .getPossibleKinds(Call.getArgOperand(0))
-           .without({PointerKind::Stack, PointerKind::MapValue,
-                     PointerKind::Memory})
+           .without(
+               {PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory})
            .empty())
     return std::nullopt;
   return Size->getZExtValue();
@@ -82,8 +82,8 @@ static Function *declareCast(Module &M) {
                ? F
                : nullptr;
   }
-  Function *Cast = Function::Create(Signature, GlobalValue::ExternalLinkage,
-                                    CastName, M);
+  Function *Cast =
+      Function::Create(Signature, GlobalValue::ExternalLinkage, CastName, M);
   Cast->setSection(KernelSymbolSection);
   Cast->addFnAttr(DeclaredByCompiler);
   return Cast;
@@ -94,8 +94,9 @@ static void replaceByLoad(CallInst &Read, Function &Cast,
   noteRewrite(NumLoads, Read);
   IRBuilder<> B(&Read);
   unsigned Bytes = *getLoadSize(Read);
-  Value *Address = B.CreateCall(
-      &Cast, {Read.getArgOperand(2), Writer.createValue(B, Word, B.getInt32Ty())});
+  Value *Address =
+      B.CreateCall(&Cast, {Read.getArgOperand(2),
+                           Writer.createValue(B, Word, B.getInt32Ty())});
   // Volatile, so that it stays whole: a part of it may fault alone.
   Value *Loaded = B.CreateAlignedLoad(B.getIntNTy(Bytes * 8), Address,
                                       Align(Bytes), /*isVolatile=*/true);
