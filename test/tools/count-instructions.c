@@ -5,7 +5,8 @@
 // RUN: count-instructions %t.stock.o %t.ours.o \
 // RUN:   --entry settings:00000000=01000000 | FileCheck %s
 
-// CHECK: instructions on packets | 1 | [[#STOCK:]] | [[#STOCK+10]] |
+// CHECK: instructions on packets | 1 | [[#STOCK:]] |
+// CHECK-SAME: {{ }}[[#STOCK+10]] |
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

@@ -104,7 +104,7 @@ void StepWriter::addAccess(const MachineInstr &MI) {
     int64_t Offset = getDisplacement(MI).getImm();
     Slot = SlotPlaces.lookup_or(Offset & -SlotSize, Nowhere);
     StartsSlot = Slot != Nowhere && Offset % SlotSize == 0;
-  } else {
+  } else if (getBase(MI).getReg() != BPF::R11) {
     add(Step::Rely, getPlace(getBase(MI)));
   }
   if (Data.isReg() && Data.isDef()) {
