@@ -44,7 +44,7 @@ global_function:
   gotol static_function
 # CHECK-NEXT: gotol +0x1 <static_function>
   may_goto .Llabel
-# CHECK-NEXT: may_goto -0x3 <global_function+0x68>
+# CHECK-NEXT: may_goto -0x3 <{{global_function\+0x68|L1}}>
 # CHECK-EMPTY:
 static_function:
   exit

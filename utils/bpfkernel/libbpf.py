@@ -25,3 +25,9 @@ def libbpf_flags(name: str) -> Command:
         return ("-lbpf",)
     root = cached(cache_directory() / "libbpf-current", _build_current)
     return [f"-I{root}", f"-I{root}/include/uapi", *sorted(root.glob("*.o"))]
+
+
+def libelf_flags() -> Command:
+    """For a static link. After Debian 12, libelf needs zstd too."""
+    zstd = Path(run(["cc", "-print-file-name=libzstd.a"]).strip())
+    return ["-lelf", "-lz", *([zstd] if zstd.is_absolute() else [])]

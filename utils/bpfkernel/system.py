@@ -7,7 +7,7 @@ from pathlib import Path
 from .debian import NEWEST, Kernel, debian_kernel, kernel_name
 from .host import Command, cache_directory, cached, digest, run
 from .initramfs import module_files, write_initramfs
-from .libbpf import libbpf_flags
+from .libbpf import libbpf_flags, libelf_flags
 
 _AGENT = Path(__file__).parent / "agent"
 
@@ -44,7 +44,7 @@ def agent_system(kernel: Kernel, libbpf: Command = ("-lbpf",),
         run(["cc", "-O2", "-static", "-o", agent, *_AGENT.glob("*.c"),
              "-Wl,--wrap=btf__load_vmlinux_btf,--wrap=btf__free",
              "-Wl,--wrap=bpf_prog_load",
-             *libbpf, "-lelf", "-lz"])
+             *libbpf, *libelf_flags()])
         loaded = kernel.modules(["virtio_pci", "virtio_console", *modules])
         loaded += [path.read_bytes() for path in extra_modules]
         write_initramfs(directory / "initramfs", {

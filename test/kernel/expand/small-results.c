@@ -1,8 +1,12 @@
 // Clang 23 returns a struct of up to 16 bytes as integers, which hide the
 // pointers in it. Each program returns 1 if its result is right.
 //
-// RUN: %bpf-cc -mllvm -bpf-verify=off %s | kernel-run --returns 1
-// RUN: %bpf-cc -mllvm -bpf-verify=off -O0 %s | kernel-run --returns 1
+// RUN: %bpf-cc %s | kernel-run --returns 1
+// RUN: %bpf-cc -O0 %s | kernel-run --returns 1
+//
+// Two words are recognised without a remedy.
+// RUN: %bpf-cc -mllvm -bpf-verify=off %s \
+// RUN:   | kernel-run --returns 1 --program into_stack
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

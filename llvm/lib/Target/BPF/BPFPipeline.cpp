@@ -239,6 +239,7 @@ private:
     addPass(MachinePass::avoidLessThan);
     addPass(MachinePass::foldAddresses);
     addPass(MachinePass::makeImmediateStores);
+    addPass(MachinePass::removeDeadStores);
     addPass(MachinePass::mergeStores);
     TargetPassConfig::addMachinePasses();
   }

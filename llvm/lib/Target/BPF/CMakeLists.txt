@@ -172,6 +172,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/Passes.cpp
   MachinePasses/Promises.cpp
   MachinePasses/PropagateVariables.cpp
+  MachinePasses/RemoveDeadStores.cpp
   MachinePasses/RemoveExtensions.cpp
   MachinePasses/ReuseValues.cpp
   MachinePasses/ShareConstants.cpp

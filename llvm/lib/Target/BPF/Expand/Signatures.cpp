@@ -338,16 +338,19 @@ static bool inlineCallsOf(Function &F, ExpansionContext &Context) {
 }
 
 /// Whether \p V, a small struct that Clang 23 has turned into integers, may
-/// have a pointer in it. What was computed has none; what was only moved may.
+/// have a pointer in it. A pointer can only be moved, or given an offset.
 static bool mayHidePointer(const Value *V,
                            SmallPtrSetImpl<const Value *> &Seen) {
   if (!Seen.insert(V).second)
     return false;
-  if (isa<InsertValueInst, PHINode, SelectInst, FreezeInst>(V))
+  if (isa<InsertValueInst, PHINode, SelectInst, FreezeInst, AddOperator>(V))
     return any_of(cast<User>(V)->operands(), [&](const Value *Operand) {
       return !Operand->getType()->isIntegerTy(1) &&
              mayHidePointer(Operand, Seen);
     });
+  if (const auto *Difference = dyn_cast<SubOperator>(V))
+    return mayHidePointer(Difference->getOperand(0), Seen);
+  // Clang marks a plain number so, and not the bits of a struct.
   if (const auto *Parameter = dyn_cast<Argument>(V))
     return !Parameter->hasAttribute(Attribute::NoUndef);
   return isa<PtrToIntInst, LoadInst, ExtractValueInst, CallBase>(V) &&

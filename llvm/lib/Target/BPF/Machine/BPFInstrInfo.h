@@ -56,6 +56,12 @@ public:
   Register isStoreToStackSlotPostFE(const MachineInstr &MI,
                                     int &FI) const override;
 
+  /// A constant that is flagged NoMerge is cheaper to reload than to build.
+  bool isReMaterializableImpl(const MachineInstr &MI) const override {
+    return !MI.getFlag(MachineInstr::NoMerge) &&
+           BPFGenInstrInfo::isReMaterializableImpl(MI);
+  }
+
   bool findCommutedOpIndices(const MachineInstr &MI, unsigned &First,
                              unsigned &Second) const override;
   bool shouldSink(const MachineInstr &MI) const override;

@@ -115,6 +115,13 @@ FreeRegisters::FreeRegisters(MachineFunction &MF)
     count(MBB, LiveOuts[MBB.getNumber()], CrossCalls);
 }
 
+int FreeRegisters::getShortage() const {
+  int Shortage = 0;
+  for (const Point &P : Points)
+    Shortage = std::max({Shortage, -P.Spare, -P.SpareSaved});
+  return Shortage;
+}
+
 void FreeRegisters::adjust(const Reservation &R, int By) {
   for (unsigned Index : R.Points) {
     Points[Index].Spare += By;

@@ -35,6 +35,8 @@ public:
   bool reserve(Reservation &R, const MachineInstr &Def,
                ArrayRef<const MachineInstr *> Uses);
   void release(Reservation &R);
+  /// The most values that are without a register at one time.
+  int getShortage() const;
   /// From now on no reservation may cross a call.
   void withholdSavedRegisters();
 

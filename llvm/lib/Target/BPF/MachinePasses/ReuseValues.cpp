@@ -20,6 +20,7 @@
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
@@ -67,8 +68,9 @@ private:
   void visit(MachineInstr &MI, Contents &Now);
   void readOldest(MachineInstr &MI, const Contents &Now);
   std::optional<ValueNumber> evaluate(const MachineInstr &MI, Contents &Now);
-  ValueNumber name(const void *Base, int64_t Offset) {
-    auto [It, IsNew] = Named.try_emplace({Base, Offset}, Next);
+  /// Of an address, or of what the opcode \p Load reads there.
+  ValueNumber name(const void *Base, int64_t Offset, unsigned Load = 0) {
+    auto [It, IsNew] = Named.try_emplace({Base, Offset, Load}, Next);
     Next += IsNew;
     return It->second;
   }
@@ -78,7 +80,7 @@ private:
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
   SmallVector<std::optional<Contents>, 0> AtEnd;
-  DenseMap<std::pair<const void *, int64_t>, ValueNumber> Named;
+  DenseMap<std::tuple<const void *, int64_t, unsigned>, ValueNumber> Named;
   ValueNumber Next = 1;
 };
 } // namespace
@@ -136,6 +138,20 @@ Contents ValueReuser::join(MachineBasicBlock &MBB) {
   return std::move(*Now);
 }
 
+/// Whether \p MI reads a fixed place in read-only data. Loaders freeze that
+/// before any program runs, so even a volatile setting reads the same twice.
+static bool readsFrozenData(const MachineInstr &MI) {
+  if (!InstrFacts(MI).isPlainLoad() || !MI.hasOneMemOperand())
+    return false;
+  const auto *Pointer = dyn_cast_or_null<Constant>(getAccessedPointer(MI));
+  const auto *Variable =
+      Pointer ? dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer))
+              : nullptr;
+  return Variable && Variable->isConstant() && Variable->hasInitializer() &&
+         !Variable->hasSection() && !Variable->getAddressSpace() &&
+         !carriesRelocation(MI);
+}
+
 /// The value of the result, if \p MI only moves or names one.
 std::optional<ValueNumber> ValueReuser::evaluate(const MachineInstr &MI,
                                                  Contents &Now) {
@@ -147,6 +163,9 @@ std::optional<ValueNumber> ValueReuser::evaluate(const MachineInstr &MI,
     return name(&MF, getDisplacement(MI).getImm());
   if (MI.isMoveReg() && toRegSet(MI.getOperand(1).getReg()))
     return Now.Regs[getRegNumber(MI.getOperand(1).getReg())];
+  if (readsFrozenData(MI))
+    return name(getAccessedPointer(MI), MI.memoperands().front()->getOffset(),
+                MI.getOpcode());
   int FI = 0;
   if (TII.isLoadFromStackSlotPostFE(MI, FI))
     return Now.Slots.try_emplace(getDisplacement(MI).getImm(), Next++)

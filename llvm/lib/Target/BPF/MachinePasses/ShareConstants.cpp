@@ -9,6 +9,7 @@
 // built. Each use first gets its own copy, which costs no register. Then uses
 // share one where that saves slots and a register is free all the way between
 // them. Accesses to neighbouring globals share the address of one.
+// The busiest address on the stack is shared even without a free register.
 //
 // Runs on SSA form, last before allocation.
 //
@@ -19,6 +20,7 @@
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/FreeRegisters.h"
 #include "MachinePasses/Passes.h"
+#include "MachinePasses/StackRoom.h"
 #include "MachinePasses/Utils.h"
 #include "Optimize/GroupGlobals.h"
 #include "Support/Rewrites.h"
@@ -58,6 +60,15 @@ struct Cluster {
   MachineInstr *Place;
   SmallVector<Site, 4> Sites;
   FreeRegisters::Reservation Range;
+  /// No register is free for it, so it may well be reloaded from the stack.
+  bool IsForced = false;
+
+  int getSaving() const {
+    int Saving = -Sites.front().getSlots();
+    for (const Site &S : Sites)
+      Saving += IsForced ? S.getSlots() - 1 : S.getSaving();
+    return Saving - IsForced;
+  }
 };
 
 /// Equal for sites that can share.
@@ -66,7 +77,7 @@ using Key = std::tuple<unsigned, const void *, int64_t, int64_t>;
 class ConstantSharer {
 public:
   explicit ConstantSharer(MachineFunction &MF)
-      : Dominators(MF), Loops(Dominators), Free(MF) {
+      : MF(MF), Dominators(MF), Loops(Dominators), Free(MF) {
     // With every saved register taken, the allocator does not always find a way
     // to do without a spill.
     if (MF.getInfo<BPFMachineFunctionInfo>()->IsStackShort)
@@ -77,15 +88,19 @@ public:
 
 private:
   bool tryToAdd(Cluster &C, const Site &S);
+  SmallVector<Cluster> gather(ArrayRef<Site> Sites, bool IsForced);
+  bool tryToForce(ArrayRef<Site> Sites, int SavedOtherwise);
   void tryToLeaveLoops(Cluster &C);
   void findAllowedEnds(ArrayRef<Site> Sites);
   bool mayHoistTo(const MachineBasicBlock &MBB) const {
     return !AllowedEnds || AllowedEnds->contains(&MBB);
   }
 
+  MachineFunction &MF;
   MachineDominatorTree Dominators;
   MachineLoopInfo Loops;
   FreeRegisters Free;
+  bool HasForced = false;
   SmallVector<Cluster, 0> Chosen;
   /// The blocks at whose end the current constant may be built, if not all.
   std::optional<SmallPtrSet<const MachineBasicBlock *, 8>> AllowedEnds;
@@ -197,7 +212,7 @@ bool ConstantSharer::tryToAdd(Cluster &C, const Site &S) {
       Loop && !Loop->contains(Old) && !Loop->contains(New))
     return false;
   MachineInstr *Place = Common == Old ? C.Place : &getEnd(*Common);
-  if (!Free.reserve(C.Range, *Place, {C.Place, S.Def}))
+  if (!C.IsForced && !Free.reserve(C.Range, *Place, {C.Place, S.Def}))
     return false;
   C.Place = Place;
   C.Sites.push_back(S);
@@ -217,19 +232,56 @@ void ConstantSharer::tryToLeaveLoops(Cluster &C) {
 }
 
 /// \p Sites are in reverse post-order.
-void ConstantSharer::plan(ArrayRef<Site> Sites) {
+SmallVector<Cluster> ConstantSharer::gather(ArrayRef<Site> Sites,
+                                            bool IsForced) {
   constexpr size_t MostAttempts = 3;
-  findAllowedEnds(Sites);
   SmallVector<Cluster> Clusters;
   for (const Site &S : Sites) {
     auto Recent = MutableArrayRef(Clusters).take_back(MostAttempts);
     if (none_of(reverse(Recent), [&](Cluster &C) { return tryToAdd(C, S); }))
-      Clusters.push_back({S.Def, {S}, {}});
+      Clusters.push_back({S.Def, {S}, {}, IsForced});
+  }
+  return Clusters;
+}
+
+static int sumSavings(ArrayRef<Cluster> Clusters) {
+  int Sum = 0;
+  for (const Cluster &C : Clusters)
+    Sum += std::max(C.getSaving(), 0);
+  return Sum;
+}
+
+/// Keeps one address on the stack of each function at all costs, such as that
+/// of the buffer of its probe reads. Even a reload is one slot in place of two.
+bool ConstantSharer::tryToForce(ArrayRef<Site> Sites, int SavedOtherwise) {
+  // Eight bytes of stack are worth this many slots, and this part of the code.
+  constexpr int LeastSaving = 8, LeastPart = 64;
+  if (HasForced || !Sites.front().Def->getOperand(1).isFI() ||
+      int(Sites.size()) < SavedOtherwise + LeastSaving)
+    return false;
+  SmallVector<Cluster> Forced = gather(Sites, /*IsForced=*/true);
+  int Saving = sumSavings(Forced) - SavedOtherwise, Length = 0;
+  for (const MachineBasicBlock &MBB : MF)
+    Length += count_if(MBB, [](auto &MI) { return !MI.isTransient(); });
+  if (Saving < std::max(LeastSaving, Length / LeastPart) ||
+      getSpareStack(MF, LikelySpills) <
+          LikelySpills + 2 * SlotSize * Free.getShortage())
+    return false;
+  copy_if(Forced, std::back_inserter(Chosen),
+          [](const Cluster &C) { return C.getSaving() > 0; });
+  return HasForced = true;
+}
+
+void ConstantSharer::plan(ArrayRef<Site> Sites) {
+  findAllowedEnds(Sites);
+  SmallVector<Cluster> Clusters = gather(Sites, /*IsForced=*/false);
+  if (tryToForce(Sites, sumSavings(Clusters))) {
+    for (Cluster &C : Clusters)
+      Free.release(C.Range);
+    return;
   }
   for (Cluster &C : Clusters) {
-    int Saving = -C.Sites.front().getSlots();
-    for (const Site &S : C.Sites)
-      Saving += S.getSaving();
+    int Saving = C.getSaving();
     if (Saving >= 0)
       tryToLeaveLoops(C);
     bool LeftLoop = Loops.getLoopDepth(C.Place->getParent()) <
@@ -257,6 +309,8 @@ void ConstantSharer::apply() {
     MachineInstr &Shared =
         rematerialize(*C.Sites.front().Def, *C.Place->getParent(), C.Place);
     Shared.setDebugLoc(C.Place->getDebugLoc());
+    if (C.IsForced)
+      Shared.setFlag(MachineInstr::NoMerge);
     noteRewrite(NumShared, Shared);
     const MachineOperand &Value = Shared.getOperand(1);
     for (const Site &S : C.Sites) {

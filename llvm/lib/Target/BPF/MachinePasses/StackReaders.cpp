@@ -10,25 +10,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/StackReaders.h"
-#include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
-/// The copies that set the arguments of \p Call, in order.
-static SmallVector<const MachineInstr *, 5>
-getArguments(const MachineInstr &Call) {
-  SmallVector<const MachineInstr *, 5> Copies;
-  RegSet Wanted = getReads(Call);
-  for (const MachineInstr *MI = Call.getPrevNode(); MI && Wanted;
-       MI = MI->getPrevNode()) {
-    if (MI->isCopy() && (getWrites(*MI) & Wanted))
-      Copies.insert(Copies.begin(), MI);
-    Wanted &= ~getWrites(*MI);
-  }
-  return Copies;
+static const MachineInstr *getSource(const MachineInstr *Copy) {
+  return Copy ? getDefinition(Copy->getOperand(1)) : nullptr;
 }
 
 /// Whether \p Call enters the kernel, and no callback of the program's.
@@ -36,8 +25,8 @@ static bool staysInKernel(const MachineInstr &Call) {
   const MachineOperand &Callee = Call.getOperand(0);
   return (Callee.isImm() ||
           (Callee.isGlobal() && Callee.getGlobal()->isDeclaration())) &&
-         none_of(getArguments(Call), [](const MachineInstr *Copy) {
-           const MachineInstr *Def = getDefinition(Copy->getOperand(1));
+         none_of(findArgumentCopies(Call), [](const MachineInstr *Copy) {
+           const MachineInstr *Def = getSource(Copy);
            return Def && Def->getOpcode() == BPF::LD_imm64 &&
                   Def->getOperand(1).isGlobal() &&
                   isa<Function>(Def->getOperand(1).getGlobal());
@@ -75,16 +64,15 @@ StackReaders::StackReaders(MachineFunction &MF)
 /// Whether \p Call is given the stored byte: as the first that it points to, or
 /// within the size that follows the pointer.
 static bool showsToHelper(const MachineInstr &Call, const MachineInstr &Store) {
-  auto Arguments = getArguments(Call);
+  auto Arguments = findArgumentCopies(Call);
   for (auto [Index, Copy] : enumerate(Arguments)) {
-    const MachineInstr *Address = getDefinition(Copy->getOperand(1));
+    const MachineInstr *Address = getSource(Copy);
     if (!Address || Address->getOpcode() != BPF::FRAME_ADDRESS ||
         !getBase(*Address).isIdenticalTo(getBase(Store)))
       continue;
-    const MachineInstr *Size =
-        Index + 1 < Arguments.size()
-            ? getDefinition(Arguments[Index + 1]->getOperand(1))
-            : nullptr;
+    const MachineInstr *Size = Index + 1 < Arguments.size()
+                                   ? getSource(Arguments[Index + 1])
+                                   : nullptr;
     int64_t Into =
         getDisplacement(Store).getImm() - getDisplacement(*Address).getImm();
     if (Into == 0 || (Into > 0 && Size && Into < getMovedConstant(*Size)))

@@ -139,3 +139,18 @@ MachineInstr *bpf::getDefinition(const MachineOperand &MO) {
     return nullptr;
   return MO.getParent()->getMF()->getRegInfo().getUniqueVRegDef(MO.getReg());
 }
+
+std::array<const MachineInstr *, 5>
+bpf::findArgumentCopies(const MachineInstr &Call) {
+  std::array<const MachineInstr *, 5> Copies{};
+  RegSet Wanted = getReads(Call);
+  for (const MachineInstr *MI = Call.getPrevNode(); MI && Wanted;
+       MI = MI->getPrevNode()) {
+    if (MI->isCopy() && (getWrites(*MI) & Wanted))
+      if (unsigned Index = getRegNumber(MI->getOperand(0).getReg()) - 1;
+          Index < Copies.size())
+        Copies[Index] = MI;
+    Wanted &= ~getWrites(*MI);
+  }
+  return Copies;
+}

@@ -69,6 +69,10 @@ const Value *getAccessedPointer(const MachineInstr &MI);
 /// one name whatever widths it is used at.
 bool foldCopies(MachineFunction &MF);
 
+/// In SSA form, the copies that set r1 to r5 for \p Call. Null for the others.
+std::array<const MachineInstr *, 5>
+findArgumentCopies(const MachineInstr &Call);
+
 /// The definition of \p MO if that is a virtual register in SSA form.
 MachineInstr *getDefinition(const MachineOperand &MO);
 
