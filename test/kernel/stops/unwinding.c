@@ -10,6 +10,7 @@
 // RUN: %bpf-cc -DSINCE=604 -DINDEX=1 %s | kernel-run --returns 1 --from 6.4
 
 #include <linux/bpf.h>
+#include <linux/version.h>
 #include <bpf/bpf_helpers.h>
 
 #define PROGRAM(name) SEC("tc") int name(struct __sk_buff *skb)
@@ -154,9 +155,11 @@ PROGRAM(dynptr) {
 }
 
 #else
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
 struct bpf_iter_num {
   __u64 opaque[1];
 };
+#endif
 int bpf_iter_num_new(struct bpf_iter_num *, int, int) __ksym;
 int *bpf_iter_num_next(struct bpf_iter_num *) __ksym;
 void bpf_iter_num_destroy(struct bpf_iter_num *) __ksym;

@@ -4,15 +4,18 @@
 // RUN: kernel-run --kernel 6.12 --libbpf current %t.o
 // RUN: bpf-verify --kernel 6.12 %t.o
 #include <linux/bpf.h>
+#include <linux/version.h>
 #include <bpf/bpf_helpers.h>
 #include <bpf/bpf_core_read.h>
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
 struct bpf_rb_root {
   __u64 opaque[2];
 } __attribute__((aligned(8)));
 struct bpf_rb_node {
   __u64 opaque[4];
 } __attribute__((aligned(8)));
+#endif
 struct item {
   long key;
   struct bpf_rb_node node;

@@ -255,7 +255,7 @@ static int sumSavings(ArrayRef<Cluster> Clusters) {
 /// of the buffer of its probe reads. Even a reload is one slot in place of two.
 bool ConstantSharer::tryToForce(ArrayRef<Site> Sites, int SavedOtherwise) {
   // Eight bytes of stack are worth this many slots, and this part of the code.
-  constexpr int LeastSaving = 8, LeastPart = 64;
+  constexpr int LeastSaving = 8, LeastPart = 40;
   if (HasForced || !Sites.front().Def->getOperand(1).isFI() ||
       int(Sites.size()) < SavedOtherwise + LeastSaving)
     return false;

@@ -14,6 +14,7 @@
 #include "llvm/PassInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -26,6 +27,15 @@ public:
       : ModulePass(
             *static_cast<char *>(const_cast<void *>(Step.getTypeInfo()))),
         TM(TM), Passes(std::move(Passes)) {}
+
+  /// Some builds make IR for the host and give it to `llc -march=bpf`. That
+  /// replaces its layout in LLVM 22, but not in 23.
+  bool doInitialization(Module &M) override {
+    if (!TM || TM->isCompatibleDataLayout(M.getDataLayout()))
+      return false;
+    M.setDataLayout(TM->createDataLayout());
+    return true;
+  }
 
   bool runOnModule(Module &M) override {
     // Not all of StandardInstrumentations: that skips optnone functions.
