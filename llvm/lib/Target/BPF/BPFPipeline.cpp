@@ -282,7 +282,6 @@ private:
   // LLVM's branch folding and block placement give way to ours.
   void addMachineLateOptimization() override {}
   void addBlockPlacement() override {
-    addPass(MachinePass::exchangeChoices);
     addPass(MachinePass::reuseValues);
     addPass(MachinePass::delayResults);
     addPass(MachinePass::mergeTails);

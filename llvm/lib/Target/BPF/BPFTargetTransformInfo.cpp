@@ -11,20 +11,18 @@
 
 #include "BPFTargetTransformInfo.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
-
-// IndVarSimplify replaces the exit test `i < n` with `i != m` where computing m
-// fits its budget. The verifier learns no bound from that, so the selections
-// and additions that m is made of are priced out of the budget.
 
 InstructionCost BPFTTIImpl::getCmpSelInstrCost(
     unsigned Opcode, Type *ValTy, Type *CondTy, CmpInst::Predicate Predicate,
     TTI::TargetCostKind Kind, TTI::OperandValueInfo Op1,
     TTI::OperandValueInfo Op2, const Instruction *I) const {
+  // Two moves and a jump, and one more path for the verifier. The measurements
+  // behind this cost and the next are in docs/architecture.md.
+  constexpr unsigned CostOfChoice = 4;
   if (Opcode == Instruction::Select)
-    return SCEVCheapExpansionBudget.getValue();
+    return CostOfChoice;
   return Base::getCmpSelInstrCost(Opcode, ValTy, CondTy, Predicate, Kind, Op1,
                                   Op2, I);
 }
@@ -33,8 +31,11 @@ InstructionCost BPFTTIImpl::getArithmeticInstrCost(
     unsigned Opcode, Type *Ty, TTI::TargetCostKind Kind,
     TTI::OperandValueInfo Op1, TTI::OperandValueInfo Op2,
     ArrayRef<const Value *> Args, const Instruction *Context) const {
+  // Passes on loops ask for this cost before they replace `i < n` by a test for
+  // a count that they add up. The verifier learns no bound from that.
+  constexpr unsigned CostOfLostBound = 5;
   if (Opcode == Instruction::Add && Kind == TTI::TCK_RecipThroughput)
-    return SCEVCheapExpansionBudget.getValue() + 1;
+    return CostOfLostBound;
   return Base::getArithmeticInstrCost(Opcode, Ty, Kind, Op1, Op2, Args,
                                       Context);
 }

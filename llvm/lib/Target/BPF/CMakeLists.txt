@@ -147,7 +147,6 @@ add_llvm_target(BPFCodeGen
   MachinePasses/CloseLoops.cpp
   MachinePasses/CompactStores.cpp
   MachinePasses/DefineUndefined.cpp
-  MachinePasses/DelayResults.cpp
   MachinePasses/DelayUpdates.cpp
   MachinePasses/ExitInPlace.cpp
   MachinePasses/FastcallSpills.cpp
@@ -157,6 +156,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/FreeRegisters.cpp
   MachinePasses/GroupConstantEdges.cpp
   MachinePasses/GuardPoison.cpp
+  MachinePasses/HoistArms.cpp
   MachinePasses/ImmediateStores.cpp
   MachinePasses/JumpIslands.cpp
   MachinePasses/KeepLines.cpp
@@ -176,7 +176,6 @@ add_llvm_target(BPFCodeGen
   MachinePasses/RemoveExtensions.cpp
   MachinePasses/ReuseValues.cpp
   MachinePasses/ShareConstants.cpp
-  MachinePasses/ShortenBranches.cpp
   MachinePasses/ShortenReturns.cpp
   MachinePasses/ShortenShifts.cpp
   MachinePasses/SimplifyPatchable.cpp

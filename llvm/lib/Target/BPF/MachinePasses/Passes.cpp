@@ -128,6 +128,9 @@ bool Adaptor::runOnMachineFunction(MachineFunction &MF) {
   return Changed;
 }
 
+/// Only its name is left, for the command lines that have it.
+bool bpf::delayResults(MachineFunction &) { return false; }
+
 Pass *bpf::createMachinePass(MachinePass Which) {
   return new Adaptor(Descriptions[static_cast<size_t>(Which)]);
 }

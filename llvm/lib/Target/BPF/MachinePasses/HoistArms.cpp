@@ -22,9 +22,6 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-#define DEBUG_TYPE "bpf-exchange-choices"
-ALWAYS_ENABLED_STATISTIC(NumExchanged, "Choices exchanged");
-#undef DEBUG_TYPE
 #define DEBUG_TYPE "bpf-hoist-arms"
 ALWAYS_ENABLED_STATISTIC(NumArms, "Arms emptied");
 ALWAYS_ENABLED_STATISTIC(NumCommon, "Moves of both arms hoisted");
@@ -99,41 +96,6 @@ static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
     Move->setDebugLoc(Jump->getDebugLoc());
     Head.insert(Jump, Move->removeFromParent());
   }
-}
-
-/// A bit test has no inverse, so an arm that it jumps to costs a `goto`. If the
-/// arm only chooses another constant, the constants can change places instead.
-static bool exchangeChoice(MachineBasicBlock &Head, BlockEnd End) {
-  MachineBasicBlock &Arm = *End.Taken;
-  if (Arm.pred_size() != 1 || isPinned(Arm) ||
-      !hasSingleElement(getBody(Arm)) ||
-      Arm.getSingleSuccessor() != End.Otherwise || Head.mayHaveInlineAsmBr())
-    return false;
-  MachineInstr &Late = *getBody(Arm).begin();
-  RegSet Chosen = getWrites(Late);
-  auto Early = find_if(reverse(Head), [&](const MachineInstr &MI) {
-    return (getReads(MI) | getWrites(MI)) & Chosen;
-  });
-  if (Early == Head.rend() || !getMovedConstant(*Early) ||
-      !getMovedConstant(Late))
-    return false;
-  noteRewrite(NumExchanged, Late);
-  MachineInstr &First = *Early;
-  Head.insert(First.getIterator(), Late.removeFromParent());
-  Arm.insert(Arm.begin(), First.removeFromParent());
-  std::swap(End.Taken, End.Otherwise);
-  End.write(Head);
-  return true;
-}
-
-bool bpf::exchangeChoices(MachineFunction &MF) {
-  bool Changed = writeOutJumps(MF);
-  for (MachineBasicBlock &MBB : MF)
-    if (std::optional<BlockEnd> End = BlockEnd::of(MBB);
-        End && End->Taken &&
-        InstrFacts(*MBB.getFirstTerminator()).condition() == Condition::AnyBit)
-      Changed |= exchangeChoice(MBB, *End);
-  return Changed;
 }
 
 bool bpf::hoistArms(MachineFunction &MF) {
