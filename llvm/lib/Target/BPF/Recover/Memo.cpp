@@ -14,7 +14,6 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/StructuralHash.h"
-#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -82,10 +81,15 @@ Proofs bpf::proveOnce(Function &F, StringRef Name, const Claims &Wanted) {
   std::string Bytes = readAll(*F.getParent()).lookup(Key);
   Proofs Known;
   if (!Bytes.empty()) {
-    DataExtractor Numbers(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8);
-    uint64_t Next = 0;
+    StringRef Rest = Bytes;
     Known.Accesses.resize(Wanted.Accesses.size());
-    visit(F, Known, [&](int64_t) { return Numbers.getU64(&Next); });
+    visit(F, Known, [&](int64_t) {
+      int64_t Number = Rest.size() < sizeof(Number)
+                           ? 0
+                           : support::endian::read64le(Rest.data());
+      Rest = Rest.substr(sizeof(Number));
+      return Number;
+    });
     return Known;
   }
   Known = prove::prove(F, Wanted);
