@@ -4,7 +4,7 @@ BPFTOOL ?= /usr/sbin/bpftool
 VPATH := $(dir $(lastword $(MAKEFILE_LIST)))
 
 loader: loader.c firewall.skel.h
-	$(CC) $(CFLAGS) $(LDFLAGS) -I. $< -o $@ -lbpf -lelf -lz
+	$(CC) $(CFLAGS) $(LDFLAGS) -I. $< -o $@ -lbpf -lelf -lz $(LDLIBS)
 
 %.skel.h: %.bpf.o
 	$(BPFTOOL) gen skeleton $< name $* > $@

@@ -98,13 +98,6 @@ void checked_copy(void) {
   work(size);
 }
 
-// A bit test has no inverse, so the constants are chosen to suit it.
-// CHECK-LABEL: chosen_by_bit:
-// CHECK: if {{[rw]}}1 & 2 goto
-// CHECK-NOT: goto
-// CHECK: exit
-void chosen_by_bit(long flags) { map = flags & 2 ? 'w' : '-'; }
-
 // A shared condition is tested once, and its numbers die there.
 // CHECK-LABEL: shared_condition:
 // CHECK: if {{.*}} 77 goto

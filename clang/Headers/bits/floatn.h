@@ -3,9 +3,7 @@
  * Newer C libraries take every Clang to have __float128, which BPF lacks.
  */
 
-#if defined(__x86_64__)
-#include_next <bits/floatn.h>
-#elif !defined(_BITS_FLOATN_H)
+#ifndef _BITS_FLOATN_H
 #define _BITS_FLOATN_H
 #define __HAVE_FLOAT128 0
 #define __HAVE_DISTINCT_FLOAT128 0
