@@ -71,6 +71,10 @@ static bool needsLoweredPrototype(const Function &F, const DISubprogram &SP) {
   if (F.hasLocalLinkage())
     return range_size(Parameters) > NumArgumentRegisters ||
            is_contained(Parameters, nullptr);
+  // `void f(struct s x) {}` is there only to put the struct in BTF.
+  if (!F.isDeclaration() && F.use_empty() && F.getReturnType()->isVoidTy() &&
+      all_of(F.args(), std::mem_fn(&Argument::use_empty)))
+    return false;
   // The verifier takes no struct by value, but does take its bits.
   return !F.hasSection() && !F.isVarArg() &&
          any_of(SP.getType()->getTypeArray(), isRecord) &&
@@ -92,6 +96,10 @@ Declarations::lowerPrototype(BTFType &Prototype, const Function &F,
            Plain->getSizeInBits() <= 64 &&
            (Ty->isPointerTy() == isa<DIDerivedType>(Plain));
   };
+  // A loader may look for these structs, which stock would have described.
+  for (const DIType *Declared : Types)
+    if (!F.hasLocalLinkage() && isRecord(Declared))
+      Table.add(Translator.get(Declared));
   BTFType *SourceResult = Prototype.Target;
   // A scalar result stays even if it is unused: the verifier allows a tail call
   // only in a function that has one.
