@@ -102,13 +102,15 @@ static void examine(Finding &F, bool IsRough) {
   SmallVector<KernelVersion> Kernels = getKernels();
   bool HasCallbacks = hasCallbacks(F.Code);
   Verdict Newer;
-  for (KernelVersion Kernel : Kernels) {
+  for (auto [Index, Kernel] : enumerate(Kernels)) {
     // A large program has mostly been tuned to the verifier already, and
     // walking it for each kernel would take as long as compiling it.
     if (F.isLarge() && Newer.Processed && !getPromisedKernel() &&
         (F.Rejections.empty() || Newer.NeedsOtherSettings) &&
-        !(HasCallbacks && F.Processed < MaxPendingBranches))
+        !(HasCallbacks && F.Processed < MaxPendingBranches)) {
+      F.NumInDoubt = F.Rejections.empty() ? 0 : Kernels.size() - Index;
       break;
+    }
     Verdict Result = IsRough && Newer.Kind == Fault::TooComplex
                          ? Newer
                          : ask(F.Code, Kernel);

@@ -31,7 +31,10 @@ struct Finding {
   /// Newest first.
   std::vector<Rejection> Rejections;
   bool IsRejectedByAll = false;
+  /// Older kernels that were not asked, after a newer one had rejected it.
+  unsigned NumInDoubt = 0;
 
+  size_t countRefusals() const { return Rejections.size() + NumInDoubt; }
   bool isLarge() const { return Code.Code.size() > 1000; }
 };
 

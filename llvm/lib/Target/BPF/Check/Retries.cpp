@@ -160,8 +160,8 @@ void Patient::review(const Finding *Found) {
     for (const Rejection &R : Found->Rejections)
       dbgs() << "  " << R.Kernel.str() << ": " << R.Why.getSentence() << '\n';
   });
-  if (Found->Rejections.size() < FewestRejections) {
-    FewestRejections = Found->Rejections.size();
+  if (Found->countRefusals() < FewestRejections) {
+    FewestRejections = Found->countRefusals();
     Best = Current;
   }
   Tried.insert(Current);
@@ -241,7 +241,7 @@ static bool isBetter(const Examination &Last, const Examination &First) {
           });
         }))
       return false;
-    bool IsCured = After->Rejections.size() < Before.Rejections.size();
+    bool IsCured = After->countRefusals() < Before.countRefusals();
     NumCured += IsCured;
     Gains |= IsCured;
   }
@@ -296,7 +296,7 @@ std::optional<Attempt> bpf::retry(MemoryBufferRef Bitcode,
   for (const Finding &F : First.getFindings())
     if (!F.Rejections.empty()) {
       Ward.Patients.push_back(
-          {F.Code.Name, Remedy::None, Remedy::None, F.Rejections.size()});
+          {F.Code.Name, Remedy::None, Remedy::None, F.countRefusals()});
       Ward.Patients.back().review(&F);
     }
   Ward.treat();

@@ -52,7 +52,9 @@ struct Permission {
     return Access.IsWrite == IsWrite && Access.Offset >= Begin &&
            Access.Offset <= End - int64_t(Access.Size) &&
            Allowed & Access.Size &&
-           Access.Offset % (Allowed == LowPart ? Word : Access.Size) == 0;
+           Access.Offset %
+                   (Allowed == LowPart ? unsigned(Word) : Access.Size) ==
+               0;
   }
 };
 
