@@ -35,6 +35,8 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>>:-fno-rtti>"
   "$<$<BOOL:${BPF_ENABLE_ASSERTIONS}>:-UNDEBUG>"
   "$<$<BOOL:${BPF_ENABLE_WERROR}>:-Werror>")
+# GCC says this wrongly of std::optional and LLVM's iterators.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>")
 if(LLVM_VERSION_MAJOR GREATER 22)
   # BranchInst is deprecated for two classes that LLVM 22 does not have.
   add_compile_options(-Wno-deprecated-declarations)
