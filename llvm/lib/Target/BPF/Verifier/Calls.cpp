@@ -211,7 +211,8 @@ bool Walker::enterGlobal(unsigned Function) {
       V = Value::pointer(ValueKind::Object, P.Detail, P.Flags);
     if (V.has(Value::MaybeNull))
       V.Id = makeId();
-    V.Flags |= V.isScalar() || V.has(Value::MaybeNull) ? Value::Argument : 0;
+    if (V.isScalar() || V.has(Value::MaybeNull))
+      V.Flags |= Value::Argument;
     define(Index + 1, V);
   }
   return true;

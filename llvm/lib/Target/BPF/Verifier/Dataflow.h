@@ -55,7 +55,8 @@ public:
     // One more than the index of each.
     std::vector<unsigned> Places(F.End - F.Begin);
     BitVector IsPending(F.End - F.Begin);
-    IsPending[0] = Places[0] = 1;
+    Places[0] = 1;
+    IsPending[0] = true;
     for (int Head = 0; Head >= 0; Head = IsPending.find_first()) {
       IsPending.reset(Head);
       Knowledge Known = AtHeads[Places[Head] - 1];
