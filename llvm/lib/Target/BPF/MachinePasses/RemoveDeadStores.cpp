@@ -105,22 +105,17 @@ Effect DeadStores::describeCall(MachineInstr &Call) {
       }))
     return E;
 
-  auto Copies = findArgumentCopies(Call);
-  auto GetSource = [&](size_t Index) {
-    return Index < Copies.size() && Copies[Index]
-               ? getDefinition(Copies[Index]->getOperand(1))
-               : nullptr;
-  };
+  CallArguments Given(Call);
   for (auto [Index, Argument] : enumerate(Helper->Arguments)) {
-    const MachineInstr *Address = GetSource(Index),
-                       *Size = GetSource(Index + 1);
+    const MachineInstr *Address = Given.getSource(Index),
+                       *Size = Given.getSource(Index + 1);
     // What a helper does not follow, it may store or return as a number.
     if (!Address || Address->getOpcode() != BPF::FRAME_ADDRESS ||
         !is_contained({HelperArgument::MapKey, HelperArgument::MapValue,
                        HelperArgument::Memory},
                       Argument.Takes))
       continue;
-    Lent.insert(Copies[Index]);
+    Lent.insert(Given.Copies[Index]);
     std::optional<int64_t> Length =
         Size ? getMovedConstant(*Size) : std::nullopt;
     if (auto Buffer = Length ? getPart(*Address, *Length) : std::nullopt;

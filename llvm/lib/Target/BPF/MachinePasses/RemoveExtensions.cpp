@@ -243,14 +243,6 @@ static void expandExtension(MachineInstr &MI) {
   MI.eraseFromParent();
 }
 
-/// The operand whose low half \p MI extends with its sign, by two shifts.
-static const MachineOperand *getSignExtended(const MachineInstr &MI) {
-  const MachineInstr *Up = shiftsByHalf(&MI, BPF::ARSH_ri)
-                               ? getDefinition(MI.getOperand(1))
-                               : nullptr;
-  return shiftsByHalf(Up, BPF::LSH_ri) ? &Up->getOperand(1) : nullptr;
-}
-
 /// Returns the extensions that stay.
 static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
   ActiveBits Active(MF);
@@ -261,7 +253,8 @@ static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
       if (Kept && Active.of(MI.getOperand(1)) <= *Kept) {
         noteRewrite(NumRemoved, MI);
         replaceWithRegister(MI, MI.getOperand(1).getReg());
-      } else if (const MachineOperand *Narrow = getSignExtended(MI);
+      } else if (const MachineOperand *Narrow =
+                     getExtendedByShifts(&MI, BPF::ARSH_ri);
                  Narrow && Active.of(*Narrow) < 32) {
         noteRewrite(NumRemoved, MI);
         Register Shifted = MI.getOperand(1).getReg();

@@ -30,9 +30,7 @@ ALWAYS_ENABLED_STATISTIC(NumShifts, "Second shifts of extensions removed");
 /// The second shift of an extension that only \p Use reads.
 static MachineInstr *findExtension(const MachineOperand &Use, unsigned Opcode) {
   MachineInstr *Down = getDefinition(Use);
-  return shiftsByHalf(Down, Opcode) &&
-                 shiftsByHalf(getDefinition(Down->getOperand(1)),
-                              BPF::LSH_ri) &&
+  return getExtendedByShifts(Down, Opcode) &&
                  Down->getMF()->getRegInfo().hasOneNonDBGUse(Use.getReg())
              ? Down
              : nullptr;

@@ -16,17 +16,14 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-static const MachineInstr *getSource(const MachineInstr *Copy) {
-  return Copy ? getDefinition(Copy->getOperand(1)) : nullptr;
-}
-
 /// Whether \p Call enters the kernel, and no callback of the program's.
 static bool staysInKernel(const MachineInstr &Call) {
   const MachineOperand &Callee = Call.getOperand(0);
+  CallArguments Arguments(Call);
   return (Callee.isImm() ||
           (Callee.isGlobal() && Callee.getGlobal()->isDeclaration())) &&
-         none_of(findArgumentCopies(Call), [](const MachineInstr *Copy) {
-           const MachineInstr *Def = getSource(Copy);
+         none_of(seq(Arguments.Copies.size()), [&](size_t Index) {
+           const MachineInstr *Def = Arguments.getSource(Index);
            return Def && Def->getOpcode() == BPF::LD_imm64 &&
                   Def->getOperand(1).isGlobal() &&
                   isa<Function>(Def->getOperand(1).getGlobal());
@@ -64,15 +61,13 @@ StackReaders::StackReaders(MachineFunction &MF)
 /// Whether \p Call is given the stored byte: as the first that it points to, or
 /// within the size that follows the pointer.
 static bool showsToHelper(const MachineInstr &Call, const MachineInstr &Store) {
-  auto Arguments = findArgumentCopies(Call);
-  for (auto [Index, Copy] : enumerate(Arguments)) {
-    const MachineInstr *Address = getSource(Copy);
+  CallArguments Arguments(Call);
+  for (size_t Index : seq(Arguments.Copies.size())) {
+    const MachineInstr *Address = Arguments.getSource(Index);
     if (!Address || Address->getOpcode() != BPF::FRAME_ADDRESS ||
         !getBase(*Address).isIdenticalTo(getBase(Store)))
       continue;
-    const MachineInstr *Size = Index + 1 < Arguments.size()
-                                   ? getSource(Arguments[Index + 1])
-                                   : nullptr;
+    const MachineInstr *Size = Arguments.getSource(Index + 1);
     int64_t Into =
         getDisplacement(Store).getImm() - getDisplacement(*Address).getImm();
     if (Into == 0 || (Into > 0 && Size && Into < getMovedConstant(*Size)))

@@ -140,9 +140,18 @@ MachineInstr *bpf::getDefinition(const MachineOperand &MO) {
   return MO.getParent()->getMF()->getRegInfo().getUniqueVRegDef(MO.getReg());
 }
 
-std::array<const MachineInstr *, 5>
-bpf::findArgumentCopies(const MachineInstr &Call) {
-  std::array<const MachineInstr *, 5> Copies{};
+const MachineOperand *bpf::getExtendedByShifts(const MachineInstr *Down,
+                                               unsigned Opcode) {
+  auto ShiftsByHalf = [](const MachineInstr *MI, unsigned Shift) {
+    return MI && MI->getOpcode() == Shift && MI->getOperand(2).isImm() &&
+           MI->getOperand(2).getImm() == 32;
+  };
+  const MachineInstr *Up =
+      ShiftsByHalf(Down, Opcode) ? getDefinition(Down->getOperand(1)) : nullptr;
+  return ShiftsByHalf(Up, BPF::LSH_ri) ? &Up->getOperand(1) : nullptr;
+}
+
+CallArguments::CallArguments(const MachineInstr &Call) {
   RegSet Wanted = getReads(Call);
   for (const MachineInstr *MI = Call.getPrevNode(); MI && Wanted;
        MI = MI->getPrevNode()) {
@@ -152,5 +161,10 @@ bpf::findArgumentCopies(const MachineInstr &Call) {
         Copies[Index] = MI;
     Wanted &= ~getWrites(*MI);
   }
-  return Copies;
+}
+
+const MachineInstr *CallArguments::getSource(size_t Index) const {
+  return Index < Copies.size() && Copies[Index]
+             ? getDefinition(Copies[Index]->getOperand(1))
+             : nullptr;
 }

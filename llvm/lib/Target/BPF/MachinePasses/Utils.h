@@ -56,11 +56,10 @@ bool mayBePoisoned(const MachineInstr &MI);
 MachineInstr &rematerialize(const MachineInstr &Def, MachineBasicBlock &MBB,
                             MachineBasicBlock::iterator Place);
 
-/// Whether \p MI is there, and is the shift \p Opcode by 32.
-inline bool shiftsByHalf(const MachineInstr *MI, unsigned Opcode) {
-  return MI && MI->getOpcode() == Opcode && MI->getOperand(2).isImm() &&
-         MI->getOperand(2).getImm() == 32;
-}
+/// In SSA form, the value whose low half \p Down extends, if that is the shift
+/// \p Opcode by 32 after a left shift by 32.
+const MachineOperand *getExtendedByShifts(const MachineInstr *Down,
+                                          unsigned Opcode);
 
 /// The IR pointer that the access \p MI came from, if that is known.
 const Value *getAccessedPointer(const MachineInstr &MI);
@@ -69,9 +68,15 @@ const Value *getAccessedPointer(const MachineInstr &MI);
 /// one name whatever widths it is used at.
 bool foldCopies(MachineFunction &MF);
 
-/// In SSA form, the copies that set r1 to r5 for \p Call. Null for the others.
-std::array<const MachineInstr *, 5>
-findArgumentCopies(const MachineInstr &Call);
+/// In SSA form, how a call gets its arguments.
+struct CallArguments {
+  explicit CallArguments(const MachineInstr &Call);
+  /// The definition of what is passed, or null.
+  const MachineInstr *getSource(size_t Index) const;
+
+  /// Those that set r1 to r5. Null for the others.
+  std::array<const MachineInstr *, 5> Copies{};
+};
 
 /// The definition of \p MO if that is a virtual register in SSA form.
 MachineInstr *getDefinition(const MachineOperand &MO);

@@ -37,25 +37,22 @@ static cl::opt<bool> KeepsProbeReads(
 
 static constexpr StringLiteral CastName = "bpf_rdonly_cast";
 
-/// The bytes that \p Call reads, if one load and one store can do its work.
-static std::optional<unsigned> getLoadSize(const CallInst &Call) {
+/// Whether one load and one store can do the work of \p Call.
+static bool isReadOfNumber(const CallInst &Call) {
   if (getHelperNumber(Call) != ProbeReadKernel || !Call.use_empty() ||
       Call.arg_size() != 3 || !Call.getArgOperand(2)->getType()->isPointerTy())
-    return std::nullopt;
+    return false;
   const auto *Size = dyn_cast<ConstantInt>(Call.getArgOperand(1));
   if (!Size || !Size->getValue().isPowerOf2() ||
       Size->getValue().ugt(
           getVerifiedAlignment(Call.getArgOperand(0), Call.getDataLayout())
               .value()))
-    return std::nullopt;
+    return false;
   // The helper writes to nothing else, and a store must not hide that mistake.
-  if (!PointerKinds()
-           .getPossibleKinds(Call.getArgOperand(0))
-           .without(
-               {PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory})
-           .empty())
-    return std::nullopt;
-  return Size->getZExtValue();
+  return PointerKinds()
+      .getPossibleKinds(Call.getArgOperand(0))
+      .without({PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory})
+      .empty();
 }
 
 /// A cast must name a struct of the kernel's. Every kernel has this one, and it
@@ -93,7 +90,7 @@ static void replaceByLoad(CallInst &Read, Function &Cast,
                           RelocationWriter &Writer, const Relocation &Word) {
   noteRewrite(NumLoads, Read);
   IRBuilder<> B(&Read);
-  unsigned Bytes = *getLoadSize(Read);
+  unsigned Bytes = cast<ConstantInt>(Read.getArgOperand(1))->getZExtValue();
   Value *Address =
       B.CreateCall(&Cast, {Read.getArgOperand(2),
                            Writer.createValue(B, Word, B.getInt32Ty())});
@@ -120,7 +117,7 @@ PreservedAnalyses LoadKernelMemoryPass::run(Module &M,
   for (Function &F : M) {
     SmallVector<CallInst *> Reads;
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I); Call && getLoadSize(*Call))
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && isReadOfNumber(*Call))
         Reads.push_back(Call);
     Function *Cast = Reads.empty() ? nullptr : declareCast(M);
     if (!Cast)
