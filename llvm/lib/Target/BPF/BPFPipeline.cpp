@@ -34,6 +34,9 @@
 #include "Optimize/OrderForPressure.h"
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/ReduceCounters.h"
+#include "Optimize/ReuseSettings.h"
+#include "Optimize/ShareFunctions.h"
+#include "Optimize/ShortenScopes.h"
 #include "Optimize/SplitConditions.h"
 #include "Recover/Recover.h"
 #include "Repair/Barriers.h"
@@ -61,7 +64,7 @@ template <typename Pass> static void add(ModulePassManager &MPM, Pass &&P) {
   MPM.addPass(createModuleToFunctionPassAdaptor(std::forward<Pass>(P)));
 }
 
-static void joinOptimizer(PassBuilder &PB) {
+static void joinOptimizer(PassBuilder &PB, StringRef CPU) {
   compat::keepOptimizerFromMemCmp(PB.getPassInstrumentationCallbacks());
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, auto) {
     add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/true));
@@ -71,7 +74,11 @@ static void joinOptimizer(PassBuilder &PB) {
     MPM.addPass(NoteHelperValuesPass());
   });
   PB.registerPipelineEarlySimplificationEPCallback(
-      [](ModulePassManager &MPM, auto...) { add(MPM, InsertBarriersPass()); });
+      [CPU](ModulePassManager &MPM, OptimizationLevel Level, auto) {
+        add(MPM, InsertBarriersPass());
+        if (Level != OptimizationLevel::O0)
+          MPM.addPass(HoldFunctionsPass(CPU));
+      });
   PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, auto) {
     FPM.addPass(SimplifyArenaCastsPass());
     FPM.addPass(FoldBarriersPass());
@@ -84,7 +91,12 @@ static void joinOptimizer(PassBuilder &PB) {
     FPM.addPass(PreserveStaticOffsetPass(/*AllowPartial=*/true));
   });
   // Until inlining is over, a caller may still supply a constant index.
-  PB.registerOptimizerEarlyEPCallback([](ModulePassManager &MPM, auto...) {
+  PB.registerOptimizerEarlyEPCallback([&PB, CPU](ModulePassManager &MPM,
+                                                 OptimizationLevel Level,
+                                                 ThinOrFullLTOPhase Phase) {
+    if (Level != OptimizationLevel::O0)
+      MPM.addPass(ShareFunctionsPass(
+          CPU, PB.buildFunctionSimplificationPipeline(Level, Phase)));
     add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/false));
   });
   PB.registerOptimizerLastEPCallback(
@@ -118,7 +130,7 @@ void BPFTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
 #define GET_PASS_REGISTRY "BPFPassRegistry.def"
 #include "llvm/Passes/TargetPassRegistry.inc"
   registerExpansions(PB, *this);
-  joinOptimizer(PB);
+  joinOptimizer(PB, getTargetCPU());
 }
 
 static Pass *createBarrierRemover();
@@ -195,6 +207,7 @@ private:
     FunctionPassManager FunctionPasses;
     if (optimizes()) {
       FunctionPasses.addPass(createRaiseAlignment(*TM));
+      FunctionPasses.addPass(ReuseSettingsPass());
       FunctionPasses.addPass(CompareMemoryPass());
       FunctionPasses.addPass(createLowerSwitches(*TM));
       FunctionPasses.addPass(OrderForPressurePass());
@@ -218,6 +231,7 @@ private:
     if (optimizes()) {
       add(Passes, MergePacketChecksPass());
       add(Passes, ReduceCountersPass());
+      add(Passes, ShortenScopesPass());
       Passes.addPass(GroupGlobalsPass(*TM));
       add(Passes, CutLongBlocksPass());
     }
@@ -258,6 +272,7 @@ private:
   void addPreRegAlloc() override {
     addPass(MachinePass::foldJoins);
     addPass(MachinePass::sinkCommonCode);
+    addPass(MachinePass::mergeRegions);
     addPass(MachinePass::groupConstantEdges);
     addPass(MachinePass::guardPoison);
     addPass(MachinePass::useBitTests);

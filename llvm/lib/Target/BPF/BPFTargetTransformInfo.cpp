@@ -10,7 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "BPFTargetTransformInfo.h"
+#include "Expand/FramePlan.h"
+#include "Kernel/Helpers.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -51,18 +55,57 @@ BPFTTIImpl::getIntrinsicInstrCost(const IntrinsicCostAttributes &Call,
   return Base::getIntrinsicInstrCost(Call, Kind);
 }
 
+namespace {
+/// A program, and all that the loader copies into it.
+struct LoadedProgram {
+  explicit LoadedProgram(const Function &Program);
+
+  /// How often each function is called, or passed to a helper.
+  SmallMapVector<const Function *, unsigned, 8> Calls;
+  unsigned OwnCalls = 0;
+  uint64_t VariableBytes = 0;
+};
+} // namespace
+
+LoadedProgram::LoadedProgram(const Function &Program) {
+  Calls[&Program] = 0;
+  for (size_t Next = 0; Next != Calls.size(); ++Next) {
+    const Function &F = *Calls.begin()[Next].first;
+    VariableBytes += bpf::FramePlan::getUnsharedSize(F);
+    for (const Instruction &I : instructions(F))
+      for (const Value *Operand : I.operands())
+        if (const auto *Callee = dyn_cast<Function>(Operand);
+            Callee && !Callee->isDeclaration()) {
+          ++Calls[Callee];
+          OwnCalls += Next == 0;
+        }
+  }
+}
+
 // The loader gives each program its own copy of the functions that it calls, so
 // one that a program calls only once is no smaller for staying out of line.
 unsigned BPFTTIImpl::adjustInliningThreshold(const CallBase *Call) const {
-  const Function *Callee = Call->getCalledFunction();
-  if (!Call->getCaller()->hasOptSize() || !Callee || !Callee->hasLocalLinkage())
+  // Beyond some 300 instructions, the call is not worth the time to compile it.
+  constexpr unsigned OnlyCallBonus = 1500;
+  // The caller's frame grows, which weighs on its other chains of calls.
+  constexpr uint64_t FewVariables = bpf::MaxStackBeforeTailCall / 2;
+  // Each call would go through all the others.
+  constexpr unsigned LargestCaller = 2000;
+  const Function *Caller = Call->getCaller(),
+                 *Callee = Call->getCalledFunction();
+  if (!Callee || !Callee->hasLocalLinkage() || !Caller->hasSection() ||
+      hasNItemsOrMore(instructions(*Caller), LargestCaller))
     return 0;
-  bool IsOncePerProgram = all_of(Callee->users(), [&](const User *U) {
-    const auto *Other = dyn_cast<CallBase>(U);
-    return Other && Other->getCaller()->hasSection() &&
-           (Other == Call || Other->getCaller() != Call->getCaller());
-  });
-  return IsOncePerProgram ? getInlineParams().DefaultThreshold : 0;
+  LoadedProgram Program(*Caller);
+  if (Program.Calls.lookup(Callee) != 1)
+    return 0;
+  // A tail call comes back to the caller of the function that makes it.
+  if ((Program.OwnCalls == 1 || Program.VariableBytes <= FewVariables) &&
+      none_of(instructions(*Callee), [](const Instruction &I) {
+        return isa<CallBase>(I) && bpf::mayBeTailCall(cast<CallBase>(I));
+      }))
+    return OnlyCallBonus;
+  return Caller->hasOptSize() ? getInlineParams().DefaultThreshold : 0;
 }
 
 TargetTransformInfo::MemCmpExpansionOptions

@@ -164,6 +164,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/LinkSpills.cpp
   MachinePasses/Liveness.cpp
   MachinePasses/MarkUnspillable.cpp
+  MachinePasses/MergeRegions.cpp
   MachinePasses/MergeRules.cpp
   MachinePasses/MergeStores.cpp
   MachinePasses/MergeTails.cpp
@@ -187,14 +188,19 @@ add_llvm_target(BPFCodeGen
   Optimize/ComputeComparisons.cpp
   Optimize/DeclareVariables.cpp
   Optimize/GroupGlobals.cpp
+  Optimize/HoldFunctions.cpp
   Optimize/LoadKernelMemory.cpp
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp
   Optimize/OrderForPressure.cpp
   Optimize/RaiseAlignment.cpp
   Optimize/ReduceCounters.cpp
+  Optimize/ReuseSettings.cpp
+  Optimize/ShareFunctions.cpp
+  Optimize/ShortenScopes.cpp
   Optimize/SplitConditions.cpp
   Prove/Arrays.cpp
+  Prove/Cases.cpp
   Prove/Conditions.cpp
   Prove/Forms.cpp
   Prove/Interpreter.cpp
@@ -202,6 +208,8 @@ add_llvm_target(BPFCodeGen
   Prove/Knowledge.cpp
   Prove/Linear.cpp
   Prove/Memory.cpp
+  Prove/Modes.cpp
+  Prove/Products.cpp
   Prove/Repeats.cpp
   Prove/Strings.cpp
   Prove/Termination.cpp

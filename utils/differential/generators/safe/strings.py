@@ -4,7 +4,7 @@ from ..checks import Check
 from .writer import Writer
 
 
-def _string(w: Writer) -> str:
+def _string(w: Writer, needs_end: bool = True) -> str:
     size = w.rng.choice((12, 24, 40, 64))
     source, text = w.fresh_global("text"), w.fresh("text")
     letters = "".join(w.rng.choices("abc /=", k=size))
@@ -12,7 +12,8 @@ def _string(w: Writer) -> str:
     w.emit(f"char {text}[{size}];",
            f"__builtin_memcpy({text}, {source}, {size});")
     last = w.pick(str(size - 1), f"{w.unknown(size, 'u32')} % {size}")
-    w.emit(w.check(Check.BOUNDS, f"{text}[{last}] = 0;", text))
+    end = f"{text}[{last}] = 0;"
+    w.emit(w.check(Check.BOUNDS, end, text) if needs_end else end)
     return text
 
 
@@ -22,8 +23,9 @@ def _hash(w: Writer, start: str, *variables: str) -> None:
 
 
 def _rest(w: Writer) -> None:
-    text = _string(w)
     routine = w.pick("strchr", "strrchr")
+    # strrchr stops the program if the string has no end.
+    text = _string(w, needs_end=routine == "strchr")
     found = w.local("char *", f"__builtin_{routine}({text}, '/')", "found")
     _hash(w, w.pick(f"{found} ? {found} + 1 : {text}",
                     f'{found} ? {found} : "none"'))

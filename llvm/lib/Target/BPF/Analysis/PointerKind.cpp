@@ -129,7 +129,9 @@ static PointerKindSet getKindsOfArgument(const Argument &Arg) {
   const Function &F = *Arg.getParent();
   if (Arg.hasByValAttr())
     return {PointerKind::Stack};
-  if (F.hasLocalLinkage())
+  // Some loaders take a static function for a program too.
+  if (F.hasLocalLinkage() && (!isProgramSection(F.getSection()) ||
+                              any_of(F.users(), IsaPred<Instruction>)))
     return PointerKindSet::all();
   if ((Arg.getArgNo() == 0 && receivesContext(F.getSection())) ||
       getDeclaredContext(Arg))

@@ -82,6 +82,7 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
   case Fault::UnboundedOffset:
   case Fault::MemoryBounds:
   case Fault::StackBounds:
+  case Fault::SpecialField:
   case Fault::Misaligned:
   case Fault::BadSize:
     // A loop that the verifier walks once too often runs out of its object.

@@ -19,12 +19,15 @@
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "Expand/Stops.h"
+#include "Kernel/Capabilities.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
+#include "Support/Options.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -40,13 +43,15 @@ constexpr uint64_t MaxStraightLength = 1024;
 constexpr uint64_t MaxStraightMoves = 128;
 /// Accesses in each round of a loop of constant length.
 constexpr uint64_t AccessesPerRound = 4;
+/// From this many accesses on, a loop is shorter.
+constexpr uint64_t FewestForLoop = 10;
 
 namespace {
 enum class Direction { Up, Down, Unknown };
 
 class MemoryOperation {
 public:
-  explicit MemoryOperation(MemIntrinsic &Call);
+  MemoryOperation(MemIntrinsic &Call, bool PrefersLoops);
 
   bool isSelectable() const;
   void expand(uint64_t Bound, bool AllowsMisaligned);
@@ -62,10 +67,12 @@ private:
   IRBuilder<> B;
   /// The widest access that the alignment allows.
   uint64_t Width;
+  /// Whether it is a loop only to be short. The context allows no such loop.
+  bool IsRolled = false;
 };
 } // namespace
 
-MemoryOperation::MemoryOperation(MemIntrinsic &Call)
+MemoryOperation::MemoryOperation(MemIntrinsic &Call, bool PrefersLoops)
     : Call(Call), Transfer(dyn_cast<MemTransferInst>(&Call)), B(&Call) {
   auto GetAlignment = [&](Value *Address, MaybeAlign Stated) {
     return std::max(Stated.valueOrOne(),
@@ -77,6 +84,14 @@ MemoryOperation::MemoryOperation(MemIntrinsic &Call)
   if (Transfer)
     Width = std::min(Width, GetAlignment(Transfer->getRawSource(),
                                          Transfer->getSourceAlign()));
+  if (auto *Length = dyn_cast<ConstantInt>(Call.getLength());
+      Length && !isa<MemMoveInst>(Call) && PrefersLoops)
+    IsRolled = Length->getValue().uge(FewestForLoop * Width) &&
+               none_of(Call.args(), [](const Value *V) {
+                 return V->getType()->isPointerTy() &&
+                        PointerKinds().getPossibleKinds(V).overlaps(
+                            getRewrittenKinds());
+               });
 }
 
 bool MemoryOperation::isSelectable() const {
@@ -86,7 +101,7 @@ bool MemoryOperation::isSelectable() const {
   uint64_t Size = Length->getLimitedValue();
   uint64_t Accesses = Size / Width + popcount(Size % Width);
   if (!isa<MemMoveInst>(Call))
-    return Call.isForceInlined() || Size <= MaxStraightLength;
+    return Call.isForceInlined() || (Size <= MaxStraightLength && !IsRolled);
   return Accesses <= (getDirection() == Direction::Unknown ? MaxSelectedMoves
                                                            : MovesInRegisters);
 }
@@ -158,7 +173,7 @@ void MemoryOperation::emit(BoundedLength Length, Direction Way,
   bool IsStraight =
       isa<MemMoveInst>(Call) &&
       Size <= MaxStraightMoves * (AllowsMisaligned ? WidestAccess : Width);
-  uint64_t Step = Width * AccessesPerRound;
+  uint64_t Step = Width * (IsRolled ? 1 : AccessesPerRound);
   // The rest is whole accesses, and then less than one.
   uint64_t Body = alignDown(Size, Step), Whole = alignDown(Size, Width);
   if (Way == Direction::Down) {
@@ -239,16 +254,21 @@ static bool callOwnDefinition(MemIntrinsic &Call) {
 }
 
 bool bpf::expandMemoryRoutines(Module &M, ExpansionContext &Context) {
-  auto Calls = findCallsOfDeclarations(M, [](CallInst &Call) {
+  auto PrefersLoops = [&](const CallInst &Call) {
+    return Call.getFunction()->hasMinSize() && !expandsMemcpyInOrder() &&
+           kernelHas(Capability::BoundedLoops,
+                     Context.getTargetMachine().getTargetCPU());
+  };
+  auto Calls = findCallsOfDeclarations(M, [&](CallInst &Call) {
     auto *Operation = dyn_cast<MemIntrinsic>(&Call);
     if (!Operation)
       return false;
     // Most are so short that their alignment does not matter.
     auto *Length = dyn_cast<ConstantInt>(Operation->getLength());
     if (Length && !isa<MemMoveInst>(Call) &&
-        Length->getValue().ule(MaxStraightLength))
+        Length->getValue().ule(MaxStraightLength) && !PrefersLoops(Call))
       return false;
-    return !MemoryOperation(*Operation).isSelectable();
+    return !MemoryOperation(*Operation, PrefersLoops(Call)).isSelectable();
   });
   for (auto &[F, InFunction] : Calls) {
     LazyValueInfo &Ranges = Context.analyze<LazyValueAnalysis>(*F);
@@ -261,8 +281,8 @@ bool bpf::expandMemoryRoutines(Module &M, ExpansionContext &Context) {
       bool IsShort =
           isa<Constant>(Operation.getLength()) && Bound <= MaxStraightLength;
       if (IsShort || !callOwnDefinition(Operation))
-        MemoryOperation(Operation).expand(
-            Bound, Context.hasFeature(BPF::FeatureMisalignedAccess));
+        MemoryOperation(Operation, PrefersLoops(Operation))
+            .expand(Bound, Context.hasFeature(BPF::FeatureMisalignedAccess));
     }
   }
   return !Calls.empty();

@@ -14,6 +14,7 @@
 #include "ISel/ISel.h"
 #include "Support/Diagnostics.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/SDPatternMatch.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/Target/TargetMachine.h"
@@ -182,10 +183,24 @@ static std::optional<int64_t> asImmediate(SDValue Value) {
 
 BPFDAGToDAGISel::Jump BPFDAGToDAGISel::chooseJump(SDValue Code, SDValue LHS,
                                                   SDValue RHS) {
+  using namespace SDPatternMatch;
   Condition Cond = getCondition(cast<CondCodeSDNode>(Code)->get());
   if (asImmediate(LHS)) {
     std::swap(LHS, RHS);
     Cond = swapOperands(Cond);
+  }
+  // The mask for the sign of an `int` would take a 64-bit load.
+  if (SDValue Whole;
+      (Cond == Condition::EQ || Cond == Condition::NE) && isNullConstant(RHS) &&
+      LHS.getValueType() == MVT::i64 &&
+      sd_match(LHS, m_OneUse(m_And(m_Value(Whole), m_SpecificInt(1U << 31))))) {
+    Cond = Cond == Condition::EQ ? Condition::SGE : Condition::SLT;
+    LHS = CurDAG->ComputeNumSignBits(Whole) > 32
+              ? Whole
+              : SDValue(CurDAG->getMachineNode(BPF::LSH_ri, SDLoc(LHS),
+                                               MVT::i64, Whole,
+                                               getImmediate(32, LHS.getNode())),
+                        0);
   }
   std::optional<int64_t> Immediate = asImmediate(RHS);
   return {getJumpOpcode(Cond, LHS.getValueType() == MVT::i32,

@@ -82,6 +82,8 @@ void BPFTargetLowering::setArithmeticActions(MVT VT) {
                      VT, Expand);
   if (!STI.hasSdivSmod())
     setOperationAction({ISD::SDIV, ISD::SREM}, VT, Custom);
+  // LLVM's expansion branches to make a flag, and then on the flag.
+  setOperationAction({ISD::USUBSAT, ISD::UADDSAT}, VT, Custom);
   // LLVM's expansion reads a table, whose entries the verifier cannot bound.
   setOperationAction({ISD::CTTZ, bpf::compat::TrailingZerosOfNonZero}, VT,
                      Custom);
@@ -173,6 +175,20 @@ static SDValue lowerTrailingZeros(SDValue Op, SelectionDAG &DAG) {
   return DAG.getNode(ISD::CTPOP, DL, VT, Below);
 }
 
+static SDValue lowerSaturation(SDValue Op, SelectionDAG &DAG) {
+  SDLoc DL(Op);
+  EVT VT = Op.getValueType();
+  SDValue LHS = DAG.getFreeze(Op.getOperand(0));
+  SDValue RHS = DAG.getFreeze(Op.getOperand(1));
+  if (Op.getOpcode() == ISD::USUBSAT)
+    return DAG.getSelectCC(DL, LHS, RHS, DAG.getConstant(0, DL, VT),
+                           DAG.getNode(ISD::SUB, DL, VT, LHS, RHS),
+                           ISD::SETULT);
+  SDValue Sum = DAG.getNode(ISD::ADD, DL, VT, LHS, RHS);
+  return DAG.getSelectCC(DL, Sum, LHS, DAG.getAllOnesConstant(DL, VT), Sum,
+                         ISD::SETULT);
+}
+
 SDValue BPFTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
   switch (Op.getOpcode()) {
   case ISD::BR_CC:
@@ -181,6 +197,9 @@ SDValue BPFTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) const {
   case ISD::SDIV:
   case ISD::SREM:
     return lowerSignedDivision(Op, DAG);
+  case ISD::USUBSAT:
+  case ISD::UADDSAT:
+    return lowerSaturation(Op, DAG);
   case ISD::CTTZ:
   case bpf::compat::TrailingZerosOfNonZero:
     return lowerTrailingZeros(Op, DAG);

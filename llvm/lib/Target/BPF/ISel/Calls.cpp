@@ -14,11 +14,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISel/BPFISelLowering.h"
+#include "Kernel/Helpers.h"
 #include "Kernel/Symbols.h"
 #include "Support/Diagnostics.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 static constexpr MCPhysReg ArgumentRegs[] = {BPF::R1, BPF::R2, BPF::R3, BPF::R4,
                                              BPF::R5};
@@ -121,6 +124,39 @@ static SDValue storeStackArguments(TargetLowering::CallLoweringInfo &CLI) {
   return Chain;
 }
 
+/// Whether nothing but a store reads \p V, or what is computed from it.
+static bool isOnlyStored(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 3;
+  return all_of(V->users(), [&](const User *U) {
+    return isa<StoreInst>(U) ||
+           (isa<BinaryOperator, ZExtInst, SExtInst, TruncInst>(U) &&
+            Depth != Deepest && isOnlyStored(U, Depth + 1));
+  });
+}
+
+/// Whether `int error = helper()` may be tested as the `long` that it was. The
+/// verifier does not know that they are equal, so nothing may rest on the test.
+static bool isTestedError(const CallBase *Call) {
+  if (!Call || !Call->getType()->isIntegerTy(64) ||
+      !bpf::extendsResult(bpf::getHelperNumber(*Call).value_or(0)) ||
+      !bpf::hasLinuxHelpers(*Call->getModule()))
+    return false;
+  auto TestsOrStores = [](const Value *V) {
+    return all_of(V->users(), [](const User *U) {
+      return isa<ICmpInst, StoreInst>(U) ||
+             (isa<BinaryOperator, TruncInst>(U) && isOnlyStored(U));
+    });
+  };
+  return all_of(Call->users(), [&](const User *U) {
+    if (isa<TruncInst>(U))
+      return U->getType()->isIntegerTy(32) ? TestsOrStores(U) : isOnlyStored(U);
+    // The optimizer tests the sign with a mask.
+    return isa<StoreInst>(U) ||
+           (match(U, m_And(m_Value(), m_SpecificInt(1U << 31))) &&
+            TestsOrStores(U));
+  });
+}
+
 SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
                                      SmallVectorImpl<SDValue> &Results) const {
   SelectionDAG &DAG = CLI.DAG;
@@ -167,9 +203,13 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
                              CLI.Outs.size() > std::size(ArgumentRegs));
   if (CLI.Ins.empty())
     return Chain;
-  Results.push_back(
-      DAG.getCopyFromReg(Chain, DL, BPF::R0, CLI.Ins[0].VT, Chain.getValue(1)));
-  return Results.back().getValue(1);
+  SDValue Result =
+      DAG.getCopyFromReg(Chain, DL, BPF::R0, CLI.Ins[0].VT, Chain.getValue(1));
+  Results.push_back(!STI.hasJmp32() && isTestedError(CLI.CB)
+                        ? DAG.getNode(ISD::AssertSext, DL, MVT::i64, Result,
+                                      DAG.getValueType(MVT::i32))
+                        : Result);
+  return Result.getValue(1);
 }
 
 SDValue BPFTargetLowering::LowerReturn(SDValue Chain, CallingConv::ID, bool,

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISel/BPFISelLowering.h"
+#include "Machine/InstrFacts.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
 using namespace llvm;
@@ -20,12 +21,73 @@ namespace {
 enum SelectOperand { Result, IfTaken, IfNotTaken, Jump, LHS, RHS };
 } // namespace
 
-static bool selectsOnSameCondition(const MachineInstr &MI,
-                                   const MachineInstr &First) {
-  return MI.getOpcode() == BPF::SELECT &&
-         all_of(ArrayRef({Jump, LHS, RHS}), [&](unsigned I) {
-           return MI.getOperand(I).isIdenticalTo(First.getOperand(I));
-         });
+/// Whether \p Select chooses one of the operands that it compares, so that it
+/// does not matter which it takes when they are equal.
+static bool choosesExtreme(const MachineInstr &Select) {
+  auto AreSame = [&](unsigned A, unsigned B) {
+    return Select.getOperand(A).isIdenticalTo(Select.getOperand(B));
+  };
+  return (AreSame(IfTaken, LHS) && AreSame(IfNotTaken, RHS)) ||
+         (AreSame(IfTaken, RHS) && AreSame(IfNotTaken, LHS));
+}
+
+/// Gives the selection \p MI the very test of \p First, if that can serve it.
+static bool adoptCondition(MachineInstr &MI, const MachineInstr &First) {
+  if (MI.getOpcode() != BPF::SELECT)
+    return false;
+  auto GetFacts = [](const MachineInstr &Select) {
+    return bpf::InstrFacts(Select.getMF()->getSubtarget().getInstrInfo()->get(
+        Select.getOperand(Jump).getImm()));
+  };
+  auto Compares = [&](unsigned Left, unsigned Right) {
+    return MI.getOperand(Left).isIdenticalTo(First.getOperand(LHS)) &&
+           MI.getOperand(Right).isIdenticalTo(First.getOperand(RHS));
+  };
+  bool IsSwapped = !Compares(LHS, RHS);
+  if (GetFacts(MI).is32() != GetFacts(First).is32() ||
+      (IsSwapped && !Compares(RHS, LHS)))
+    return false;
+  bpf::Condition Wanted = GetFacts(First).condition(),
+                 Own = GetFacts(MI).condition();
+  if (IsSwapped)
+    Own = bpf::swapOperands(Own);
+  bool IsExtreme = Own != bpf::swapOperands(Own) && choosesExtreme(MI);
+  bool IsInverse = bpf::invert(Own) == Wanted ||
+                   (IsExtreme && bpf::swapOperands(Own) == Wanted);
+  if (Own != Wanted && !IsInverse &&
+      !(IsExtreme && bpf::invert(bpf::swapOperands(Own)) == Wanted))
+    return false;
+  auto Exchange = [&](unsigned A, unsigned B) {
+    Register Other = MI.getOperand(B).getReg();
+    MI.getOperand(B).setReg(MI.getOperand(A).getReg());
+    MI.getOperand(A).setReg(Other);
+    MI.clearKillInfo();
+  };
+  if (IsSwapped)
+    Exchange(LHS, RHS);
+  if (IsInverse)
+    Exchange(IfTaken, IfNotTaken);
+  MI.getOperand(Jump).setImm(First.getOperand(Jump).getImm());
+  return true;
+}
+
+/// Moves into \p Group the minima and maxima soon after \p Place that can share
+/// the branch of \p First. They need nothing but what that compares.
+static void gatherExtremes(MachineInstr &First, MachineInstr &Place,
+                           SmallVectorImpl<MachineInstr *> &Group) {
+  constexpr unsigned Lookahead = 16;
+  MachineBasicBlock &MBB = *First.getParent();
+  unsigned Passed = 0;
+  for (MachineInstr &MI : make_early_inc_range(instructionsWithoutDebug(
+           std::next(Place.getIterator()), MBB.instr_end()))) {
+    if (MI.isCall() || Passed++ == Lookahead)
+      return;
+    if (MI.getOpcode() == BPF::SELECT && choosesExtreme(MI) &&
+        adoptCondition(MI, First)) {
+      MBB.insertAfter(Group.back(), MI.removeFromParent());
+      Group.push_back(&MI);
+    }
+  }
 }
 
 /// \p First and the later selections that can share its branch. Instructions
@@ -37,16 +99,22 @@ static SmallVector<MachineInstr *> findGroup(MachineInstr &First) {
        make_range(First.getIterator(), First.getParent()->instr_end())) {
     if (MI.isDebugInstr())
       continue;
-    if (selectsOnSameCondition(MI, First)) {
+    // Minima and maxima can change over to a test that suits a later one too.
+    if (adoptCondition(MI, First) ||
+        (MI.getOpcode() == BPF::SELECT &&
+         all_of(make_pointee_range(Group), choosesExtreme) &&
+         all_of(Group, [&](MachineInstr *Earlier) {
+           return adoptCondition(*Earlier, MI);
+         }))) {
       Group.push_back(&MI);
       Results.insert(MI.getOperand(Result).getReg());
-    } else if (MI.hasUnmodeledSideEffects() || MI.mayLoadOrStore() ||
-               MI.isCall() || MI.isTerminator() ||
-               MI.usesCustomInsertionHook() ||
+    } else if (MI.hasUnmodeledSideEffects() || MI.isCall() ||
+               MI.isTerminator() || MI.usesCustomInsertionHook() ||
                any_of(MI.operands(), [&](const MachineOperand &MO) {
                  return MO.isReg() && (MO.getReg().isPhysical() ||
                                        Results.contains(MO.getReg()));
                })) {
+      gatherExtremes(First, MI, Group);
       break;
     }
   }

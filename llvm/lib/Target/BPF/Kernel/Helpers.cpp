@@ -11,18 +11,40 @@
 
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
 
+bool bpf::hasLinuxHelpers(const Module &M) {
+  return any_of(M.globals(), [](const GlobalVariable &GV) {
+    return GV.getSection() == "license";
+  });
+}
+
 std::optional<unsigned> bpf::getHelperNumber(const CallBase &Call) {
   uint64_t Number;
   if (match(Call.getCalledOperand(), m_IntToPtr(m_ConstantInt(Number))))
     return Number;
   return std::nullopt;
+}
+
+bool bpf::extendsResult(unsigned Helper) {
+  return is_contained({ProbeRead, ProbeReadStr, ProbeReadUser, ProbeReadUserStr,
+                       ProbeReadKernel, ProbeReadKernelStr, PerfEventOutput,
+                       RingbufOutput, SkbLoadBytes, SkbStoreBytes, XdpLoadBytes,
+                       XdpStoreBytes, GetStack, GetStackid},
+                      Helper);
+}
+
+bool bpf::mayBeTailCall(const CallBase &Call) {
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return Assembly ? StringRef(Assembly->getAsmString()).contains("call")
+                  : getHelperNumber(Call) == TailCall;
 }
 
 SmallVector<SizeArgument, 2> bpf::getSizeArguments(unsigned Helper) {

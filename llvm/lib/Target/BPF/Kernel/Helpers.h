@@ -17,6 +17,7 @@
 
 namespace llvm {
 class CallBase;
+class Module;
 
 namespace bpf {
 
@@ -25,7 +26,19 @@ enum Helper : unsigned {
 #include "Kernel/Helpers.def"
 };
 
+/// Whether the numbers in \p M are Linux's. Only Linux asks for a licence, and
+/// other runtimes have helpers of their own.
+bool hasLinuxHelpers(const Module &M);
+
 std::optional<unsigned> getHelperNumber(const CallBase &Call);
+
+/// Whether the helper is a function of the kernel's that returns an `int`,
+/// which the kernel extends. Before Linux 6.4 it does not for operations on
+/// maps.
+bool extendsResult(unsigned Helper);
+
+/// Whether \p Call is a tail call, or assembly that may make one.
+bool mayBeTailCall(const CallBase &Call);
 
 /// An argument that gives the size of the buffer in the argument before it.
 struct SizeArgument {

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Symbols.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
 
 using namespace llvm;
@@ -46,4 +47,13 @@ bool bpf::isSetting(const GlobalValue &GV) {
   return Variable && !Variable->hasPrivateLinkage() &&
          (Variable->isConstant() ||
           GV.getSection().starts_with(SettingSection));
+}
+
+bool bpf::isFrozen(const Value *Address) {
+  const auto *Variable =
+      isa_and_nonnull<Constant>(Address)
+          ? dyn_cast<GlobalVariable>(getUnderlyingObject(Address))
+          : nullptr;
+  return Variable && Variable->isConstant() && Variable->hasInitializer() &&
+         !Variable->hasSection() && !Variable->getAddressSpace();
 }

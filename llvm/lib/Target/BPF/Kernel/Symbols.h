@@ -16,6 +16,7 @@
 
 namespace llvm {
 class GlobalValue;
+class Value;
 
 namespace bpf {
 
@@ -46,6 +47,10 @@ bool isOptional(const GlobalValue &GV);
 /// Whether \p GV is read-only data, which a loader may set and then follow to
 /// the branches that it decides.
 bool isSetting(const GlobalValue &GV);
+
+/// Whether \p Address is a fixed place in .rodata itself. Loaders freeze that
+/// before any program runs, so even a volatile setting reads the same twice.
+bool isFrozen(const Value *Address);
 
 } // namespace bpf
 } // namespace llvm

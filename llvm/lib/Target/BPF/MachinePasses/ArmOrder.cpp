@@ -10,10 +10,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/ArmOrder.h"
+#include "Analysis/PointerKind.h"
 #include "Kernel/Limits.h"
+#include "MCTargetDesc/Slot.h"
 #include "Machine/InstrFacts.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
+#include "MachinePasses/Utils.h"
 #include "Support/Remedies.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -26,13 +29,21 @@ static int64_t guessRounds(MachineLoop &Loop) {
   std::optional<BlockEnd> End = Control ? BlockEnd::of(*Control) : std::nullopt;
   if (!End || !End->Taken || !End->Cond[2].isImm())
     return 1;
-  auto Update = find_if(reverse(*Control), [&](const MachineInstr &MI) {
-    return getWrites(MI) & toRegSet(End->Cond[1].getReg());
-  });
   int64_t Step = 1;
-  if (Update != Control->rend() && InstrFacts(*Update).is(AluOp::Add) &&
-      Update->getOperand(2).isImm())
-    Step = std::max(Step, Update->getOperand(2).getImm());
+  Register Counter = End->Cond[1].getReg();
+  for (const MachineInstr &MI : reverse(*Control)) {
+    InstrFacts Facts(MI);
+    if (!(getWrites(MI) & toRegSet(Counter)))
+      continue;
+    if (Facts.is(AluOp::Add) && MI.getOperand(2).isImm())
+      Step = std::max(Step, MI.getOperand(2).getImm());
+    // The test may be of an extended copy.
+    if (MI.isMoveReg() || Facts.is(AluOp::Lsh) || Facts.is(AluOp::Rsh) ||
+        Facts.is(AluOp::Arsh))
+      Counter = MI.getOperand(1).getReg();
+    else
+      break;
+  }
   return std::max<int64_t>(End->Cond[2].getImm() / Step, 1);
 }
 
@@ -113,6 +124,29 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
   return MayFillStack && LongLoops.contains(Loop) ? INT_MAX - Length : Length;
 }
 
+/// Whether \p Arm begins by clearing a flag in a caller's frame. The verifier
+/// keeps such zeros in mind, so a state that has them covers no other.
+static bool clearsFlag(const MachineBasicBlock &Arm) {
+  RegSet Zeros = 0;
+  for (const MachineInstr &MI : Arm) {
+    InstrFacts Facts(MI);
+    if (MI.isCall() || Arm.pred_size() != 1)
+      return false;
+    if ((Facts.isRegisterStore() || Facts.isImmediateStore()) &&
+        Facts.accessBytes() < SlotSize && getBase(MI).getReg() != BPF::R10) {
+      const MachineOperand &Data = MI.getOperand(0);
+      if ((Data.isReg() ? toRegSet(Data.getReg()) & Zeros
+                        : Data.isImm() && !Data.getImm()) &&
+          PointerKinds().getKind(getAccessedPointer(MI)) == PointerKind::Stack)
+        return true;
+    }
+    Zeros &= ~getWrites(MI);
+    if (getMovedConstant(MI) == 0)
+      Zeros |= getWrites(MI);
+  }
+  return false;
+}
+
 bool ArmOrder::mustWait(const MachineBasicBlock &From,
                         const MachineBasicBlock &Arm,
                         const MachineBasicBlock &Other) const {
@@ -120,6 +154,9 @@ bool ArmOrder::mustWait(const MachineBasicBlock &From,
     return getUrgency(From, Arm) < getUrgency(From, Other);
   if (givesUp(From, Arm, Other))
     return true;
+  if (From.getParent()->getFunction().hasLocalLinkage() &&
+      !givesUp(From, Other, Arm) && clearsFlag(Arm) != clearsFlag(Other))
+    return clearsFlag(Arm);
   constexpr int LeastSkipped = 8;
   int Urgency = getUrgency(From, Arm);
   // Each state that is not pruned goes through the rest of the loops.

@@ -12,6 +12,7 @@
 #include "MachinePasses/MergeRules.h"
 #include "Analysis/PointerKind.h"
 #include "Kernel/CallSites.h"
+#include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"
 
 using namespace llvm;
@@ -49,6 +50,76 @@ bool bpf::canShareAccess(const MachineInstr &A, const MachineInstr &B,
 bool bpf::isUnmergeable(const MachineInstr &MI) {
   return MI.isInlineAsm() || MI.isPosition() || MI.isPHI() ||
          MI.getFlag(MachineInstr::NoMerge);
+}
+
+bool bpf::areInterchangeable(const MachineOperand &A, const MachineOperand &B) {
+  auto IsGeneral = [](const MachineOperand &MO) {
+    return isVirtual(MO) && MO.getParent()->getMF()->getRegInfo().getRegClass(
+                                MO.getReg()) == &BPF::GPRRegClass;
+  };
+  if (isVirtual(A))
+    return IsGeneral(A) && IsGeneral(B) && A.isDef() == B.isDef();
+  // Metadata tells where assembly stood in the source.
+  return A.isMetadata() ? B.isMetadata() : A.isIdenticalTo(B);
+}
+
+hash_code bpf::hashOperation(const MachineInstr &MI) {
+  hash_code Hash = hash_value(MI.getOpcode());
+  for (const MachineOperand &MO : MI.operands())
+    if (!isVirtual(MO) && !MO.isMetadata())
+      Hash = hash_combine(Hash, MO);
+  return Hash;
+}
+
+bool bpf::holdTheSame(Register A, Register B, const MachineRegisterInfo &MRI) {
+  if (A == B || !A.isVirtual() || !B.isVirtual())
+    return A == B;
+  const MachineInstr *First = MRI.getVRegDef(A), *Second = MRI.getVRegDef(B);
+  return First && Second && buildsConstant(*First) &&
+         First->isIdenticalTo(*Second, MachineInstr::IgnoreVRegDefs);
+}
+
+/// Assembly may do anything with its operands, so they must be the same. With
+/// a label or a directive, it may also count on being there twice.
+static bool isSameAssembly(const MachineInstr &A, const MachineInstr &B) {
+  return A.getOpcode() == TargetOpcode::INLINEASM &&
+         StringRef(A.getOperand(0).getSymbolName()).find_first_of(":.") ==
+             StringRef::npos &&
+         all_of_zip(A.operands(), B.operands(), [&](auto &MO, auto &Twin) {
+           return !MO.isReg() || MO.isDef() ||
+                  (isVirtual(MO) && holdTheSame(MO.getReg(), Twin.getReg(),
+                                                A.getMF()->getRegInfo()));
+         });
+}
+
+static bool agreeOnArguments(const MachineInstr &A, const MachineInstr &B) {
+  CallAgreement Needed = getNeededAgreement(A);
+  if (Needed == CallAgreement::Nothing)
+    return true;
+  CallArguments First(A), Second(B);
+  size_t Count =
+      Needed == CallAgreement::FirstArgument ? 1 : First.Copies.size();
+  return all_of(seq(Count), [&](size_t Index) {
+    const MachineInstr *Copy = First.Copies[Index],
+                       *Twin = Second.Copies[Index];
+    return Copy && Twin ? holdTheSame(Copy->getOperand(1).getReg(),
+                                      Twin->getOperand(1).getReg(),
+                                      A.getMF()->getRegInfo())
+                        : !(getReads(A) & toRegSet(getRegister(Index + 1)));
+  });
+}
+
+bool bpf::canStandFor(const MachineInstr &A, const MachineInstr &B,
+                      PointerKinds &Kinds) {
+  if (A.getFlag(MachineInstr::NoMerge) || B.getFlag(MachineInstr::NoMerge))
+    return false;
+  if (A.isInlineAsm())
+    return isSameAssembly(A, B);
+  if (isUnmergeable(A))
+    return false;
+  if (!A.isCall())
+    return !InstrFacts(A).accessesMemory() || canShareAccess(A, B, Kinds);
+  return !isVirtual(A.getOperand(0)) && agreeOnArguments(A, B);
 }
 
 bool bpf::forbidsMerging(const MachineFunction &MF) {

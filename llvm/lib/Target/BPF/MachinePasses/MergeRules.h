@@ -31,6 +31,24 @@ bool canShareAccess(const MachineInstr &A, const MachineInstr &B,
 /// Whether \p MI must stay where it is, whatever its twin.
 bool isUnmergeable(const MachineInstr &MI);
 
+inline bool isVirtual(const MachineOperand &MO) {
+  return MO.isReg() && MO.getReg().isVirtual();
+}
+
+/// Whether two operands differ at most in which virtual registers they are.
+bool areInterchangeable(const MachineOperand &A, const MachineOperand &B);
+
+/// Equal for instructions whose operands are interchangeable.
+hash_code hashOperation(const MachineInstr &MI);
+
+/// In SSA form, whether \p A and \p B are one register, or equal constants.
+bool holdTheSame(Register A, Register B, const MachineRegisterInfo &MRI);
+
+/// In SSA form, whether one instruction may do the work of two whose operands
+/// are interchangeable, if PHIs supply those that differ.
+bool canStandFor(const MachineInstr &A, const MachineInstr &B,
+                 PointerKinds &Kinds);
+
 /// Whether nothing in \p MF may be merged.
 bool forbidsMerging(const MachineFunction &MF);
 

@@ -36,6 +36,8 @@ struct Piece {
 /// What a run of stores leaves in a slot. The masks have a bit for each byte.
 struct Filling {
   SmallVector<MachineInstr *, 4> Stores;
+  /// Less than a whole slot in an object that is less aligned.
+  unsigned Width = SlotSize;
   std::array<uint8_t, SlotSize> Bytes{};
   unsigned Constant = 0;
   /// Written later by some other store, so free to take any value.
@@ -74,13 +76,13 @@ void Filling::rewrite() const {
   MachineInstr &First = *Stores.front();
   MachineFunction &MF = *First.getMF();
   SmallVector<Piece, SlotSize> Pieces;
-  cover(0, SlotSize, MF.getDataLayout().isLittleEndian(), Pieces);
+  cover(0, Width, MF.getDataLayout().isLittleEndian(), Pieces);
   if (Pieces.size() >= Stores.size())
     return;
   noteRewrite(NumSlots, First);
   assert(!(Constant & Overwritten) && "a byte is both kept and overwritten");
   int FI = getBase(First).getIndex();
-  int64_t Start = getDisplacement(First).getImm() & -SlotSize;
+  int64_t Start = getDisplacement(First).getImm() & -int64_t(Width);
   for (const Piece &P : Pieces)
     buildBefore(First, getStoreOpcode(P.Bytes, true))
         .addImm(P.Value)
@@ -122,14 +124,15 @@ bool bpf::mergeStores(MachineFunction &MF) {
       }
       int FI = getBase(MI).getIndex();
       int64_t Displacement = getDisplacement(MI).getImm();
-      unsigned Offset = Displacement % SlotSize, Size = Facts.accessBytes();
-      if (MI.mayLoad() || Offset % Size ||
-          MF.getFrameInfo().getObjectAlign(FI) < SlotSize) {
+      unsigned Width = std::min<uint64_t>(
+          MF.getFrameInfo().getObjectAlign(FI).value(), SlotSize);
+      unsigned Offset = Displacement % Width, Size = Facts.accessBytes();
+      if (MI.mayLoad() || Offset % Size || Size > Width || Displacement < 0) {
         CloseIf([&](auto Key) { return Key.first == FI; });
         continue;
       }
 
-      std::pair Key(FI, Displacement / SlotSize);
+      std::pair Key(FI, Displacement / Width);
       unsigned Mask = getByteMask(Offset, Size);
       if (!Facts.isImmediateStore() || Readers.mayReadBack(MI)) {
         if (auto *It = Open.find(Key); It != Open.end()) {
@@ -142,6 +145,7 @@ bool bpf::mergeStores(MachineFunction &MF) {
       if (Open.lookup(Key).Overwritten & Mask)
         CloseIf([&](auto Other) { return Other == Key; });
       Filling &S = Open[Key];
+      S.Width = Width;
       S.Stores.push_back(&MI);
       S.Constant |= Mask;
       for (unsigned I = 0; I != Size; ++I)

@@ -58,7 +58,6 @@ private:
   void stepBack(const Effect &E, BitVector &Live) const;
 
   MachineFunction &MF;
-  /// Only Linux asks for a licence. Other runtimes have helpers of their own.
   bool IsForLinux;
   SmallVector<Bytes> Variables;
   BitVector Escaped;
@@ -165,10 +164,7 @@ void DeadStores::findEscapes() {
 }
 
 DeadStores::DeadStores(MachineFunction &MF)
-    : MF(MF), IsForLinux(any_of(MF.getFunction().getParent()->globals(),
-                                [](const GlobalVariable &GV) {
-                                  return GV.getSection() == "license";
-                                })),
+    : MF(MF), IsForLinux(hasLinuxHelpers(*MF.getFunction().getParent())),
       Effects(MF.getNumBlockIDs()) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   unsigned Total = 0;

@@ -15,12 +15,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
@@ -138,18 +138,9 @@ Contents ValueReuser::join(MachineBasicBlock &MBB) {
   return std::move(*Now);
 }
 
-/// Whether \p MI reads a fixed place in read-only data. Loaders freeze that
-/// before any program runs, so even a volatile setting reads the same twice.
 static bool readsFrozenData(const MachineInstr &MI) {
-  if (!InstrFacts(MI).isPlainLoad() || !MI.hasOneMemOperand())
-    return false;
-  const auto *Pointer = dyn_cast_or_null<Constant>(getAccessedPointer(MI));
-  const auto *Variable =
-      Pointer ? dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer))
-              : nullptr;
-  return Variable && Variable->isConstant() && Variable->hasInitializer() &&
-         !Variable->hasSection() && !Variable->getAddressSpace() &&
-         !carriesRelocation(MI);
+  return InstrFacts(MI).isPlainLoad() && MI.hasOneMemOperand() &&
+         isFrozen(getAccessedPointer(MI)) && !carriesRelocation(MI);
 }
 
 /// The value of the result, if \p MI only moves or names one.

@@ -68,7 +68,6 @@ private:
   /// The values that the shared tail takes from above, and how often.
   std::map<Registers, unsigned> Needed;
   std::map<Registers, Register> Provided;
-  CallAgreement Agreement = CallAgreement::Nothing;
   int Saving = 0;
 };
 } // namespace
@@ -84,10 +83,6 @@ static MachineInstr *getPreviousOperation(MachineInstr &MI) {
 static Registers getColumn(const Row &Instrs, unsigned Index) {
   return map_to_vector<4>(
       Instrs, [&](MachineInstr *MI) { return MI->getOperand(Index).getReg(); });
-}
-
-static bool isVirtual(const MachineOperand &MO) {
-  return MO.isReg() && MO.getReg().isVirtual();
 }
 
 Sinker::Sinker(MachineBasicBlock &Join, ArrayRef<MachineBasicBlock *> Group,
@@ -106,13 +101,8 @@ Sinker::Sinker(MachineBasicBlock &Join, ArrayRef<MachineBasicBlock *> Group,
 }
 
 bool Sinker::areEqual(const Registers &Regs) const {
-  const MachineInstr *First = MRI.getVRegDef(Regs.front());
-  return all_equal(Regs) ||
-         (First && buildsConstant(*First) && all_of(Regs, [&](Register Reg) {
-            const MachineInstr *Def = MRI.getVRegDef(Reg);
-            return Def &&
-                   Def->isIdenticalTo(*First, MachineInstr::IgnoreVRegDefs);
-          }));
+  return all_of(
+      Regs, [&](Register Reg) { return holdTheSame(Regs.front(), Reg, MRI); });
 }
 
 /// A value made in its block for this use alone needs no copy.
@@ -137,56 +127,37 @@ void Sinker::need(const Registers &Regs) {
 }
 
 bool Sinker::operandsAgree(const Row &Instrs, unsigned Index) {
-  const MachineInstr &First = *Instrs.front();
-  const MachineOperand &MO = First.getOperand(Index);
+  const MachineOperand &MO = Instrs.front()->getOperand(Index);
   if (!all_of(Instrs, [&](MachineInstr *MI) {
-        const MachineOperand &Other = MI->getOperand(Index);
-        return isVirtual(MO)
-                   ? isVirtual(Other) &&
-                         MRI.getRegClass(Other.getReg()) == &BPF::GPRRegClass
-                   : Other.isIdenticalTo(MO);
+        return areInterchangeable(MO, MI->getOperand(Index));
       }))
     return false;
-  if (!isVirtual(MO))
+  if (!isVirtual(MO) || !MO.isDef())
     return true;
-
+  // Each result must be used only where its twins are.
   Registers Regs = getColumn(Instrs, Index);
-  if (MO.isDef()) {
-    // Each result must be used only where its twins are.
-    auto Uses = Needed.find(Regs);
-    return all_of(Regs, [&](Register Reg) {
-      return hasNItems(MRI.use_nodbg_operands(Reg),
-                       Uses == Needed.end() ? 0 : Uses->second);
-    });
-  }
-  bool IsArgument = First.isCopy() && First.getOperand(0).getReg().isPhysical();
-  bool MustBeEqual =
-      First.isCall() ||
-      (IsArgument && (Agreement == CallAgreement::AllArguments ||
-                      (Agreement == CallAgreement::FirstArgument &&
-                       First.getOperand(0).getReg() == BPF::R1)));
-  return !MustBeEqual || areEqual(Regs);
+  auto Uses = Needed.find(Regs);
+  return all_of(Regs, [&](Register Reg) {
+    return hasNItems(MRI.use_nodbg_operands(Reg),
+                     Uses == Needed.end() ? 0 : Uses->second);
+  });
 }
 
 bool Sinker::take(const Row &Instrs) {
   const MachineInstr *First = Instrs.front();
   if (!First || !all_of(Instrs, [&](MachineInstr *MI) {
         return MI && MI->getOpcode() == First->getOpcode() &&
-               MI->getNumOperands() == First->getNumOperands() &&
-               !isUnmergeable(*MI);
+               MI->getNumOperands() == First->getNumOperands();
       }))
     return false;
   if (!all_of(seq(First->getNumOperands()),
               [&](unsigned I) { return operandsAgree(Instrs, I); }))
     return false;
-  if (InstrFacts(*First).accessesMemory() &&
-      !all_of(Instrs, [&](MachineInstr *MI) {
-        return MI == First || canShareAccess(*First, *MI, Kinds);
+  if (!all_of(drop_begin(Instrs), [&](MachineInstr *MI) {
+        return canStandFor(*First, *MI, Kinds);
       }))
     return false;
 
-  if (First->isCall())
-    Agreement = getNeededAgreement(*First);
   for (auto [Index, MO] : enumerate(First->operands())) {
     if (!isVirtual(MO))
       continue;
@@ -196,7 +167,11 @@ bool Sinker::take(const Row &Instrs) {
     else
       need(Regs);
   }
-  Saving += First->getDesc().getSize() / SlotSize * (Group.size() - 1);
+  if (!First->isCopy())
+    Saving += getSubtarget(*First->getMF())
+                  .getInstrInfo()
+                  ->getInstSizeInBytes(*First) /
+              SlotSize * (Group.size() - 1);
   Rows.push_back(Instrs);
   return true;
 }
@@ -292,13 +267,9 @@ static std::optional<hash_code> hashLastOperation(MachineBasicBlock &MBB) {
   MachineInstr *Last = getPreviousOperation(*MBB.getFirstTerminator());
   while (Last && Last->isCopy())
     Last = getPreviousOperation(*Last);
-  if (!Last || isUnmergeable(*Last))
+  if (!Last || Last->isPHI())
     return std::nullopt;
-  hash_code Hash = hash_value(Last->getOpcode());
-  for (const MachineOperand &MO : Last->operands())
-    if (!isVirtual(MO))
-      Hash = hash_combine(Hash, MO);
-  return Hash;
+  return hashOperation(*Last);
 }
 
 static SmallVector<Blocks> findGroups(MachineBasicBlock &Join) {

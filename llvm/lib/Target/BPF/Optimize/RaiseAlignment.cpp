@@ -24,15 +24,45 @@ using namespace llvm::PatternMatch;
 
 static constexpr Align Widest = Align::Constant<8>();
 
-/// No variable is aligned beyond its size. Padding could take a chain of frames
-/// over one of the kernel's limits, and the spills are not known yet.
+/// The alignment of an object that would make true what the accesses through
+/// \p Pointer say of theirs. A cast can make them say more than the type does.
+static Align findAssumed(const Value &Pointer, uint64_t Offset = 0,
+                         unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  Align Most;
+  for (const Use &U : Pointer.uses()) {
+    const auto *I = cast<Instruction>(U.getUser());
+    const auto *Call = dyn_cast<CallBase>(I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    APInt More(64, 0);
+    if (getLoadStorePointerOperand(I) == &Pointer)
+      Most = std::max(Most, commonAlignment(getLoadStoreAlignment(I), Offset));
+    else if (Depth == Deepest)
+      continue;
+    else if (const auto *Sum = dyn_cast<GetElementPtrInst>(I);
+             Sum && Sum->accumulateConstantOffset(I->getDataLayout(), More))
+      Most = std::max(
+          Most, findAssumed(*Sum, Offset + More.getZExtValue(), Depth + 1));
+    else if (Callee && U.getOperandNo() < Callee->arg_size())
+      Most = std::max(Most, findAssumed(*Callee->getArg(U.getOperandNo()),
+                                        Offset, Depth + 1));
+  }
+  return std::min(Most, Widest);
+}
+
+/// No variable is aligned beyond its size without need. Padding could take a
+/// chain of frames over one of the kernel's limits, and the spills are not
+/// known yet.
 static void raiseVariables(Function &F) {
   for (Instruction &I : F.getEntryBlock())
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
       if (auto Size = Alloca->getAllocationSize(F.getDataLayout());
           Size && !Size->isScalable() && !Size->isZero())
-        Alloca->setAlignment(
-            std::max(Alloca->getAlign(), commonAlignment(Widest, *Size)));
+        Alloca->setAlignment(std::max(
+            {Alloca->getAlign(), commonAlignment(Widest, *Size),
+             *Size > Alloca->getAlign().value() && *Size % Widest.value()
+                 ? findAssumed(*Alloca)
+                 : Align()}));
 }
 
 /// Where the verifier checks packet accesses, it takes the packet to start two

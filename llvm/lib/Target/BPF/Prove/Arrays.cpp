@@ -18,6 +18,7 @@
 #include <numeric>
 
 using namespace llvm;
+using namespace llvm::bpf;
 using namespace llvm::bpf::prove;
 using namespace llvm::PatternMatch;
 
@@ -39,31 +40,34 @@ static void decompose(Value *Offset, int64_t &Base, int64_t &Stride) {
   }
 }
 
-/// The loads from which offsets, sizes and the limits of loops are computed.
-static void findSources(Value *V, SmallPtrSetImpl<Value *> &Seen) {
+static void addSources(Value *V, SmallPtrSetImpl<Value *> &Seen) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || !isFollowed(I) || !Seen.insert(I).second || isa<LoadInst>(I) ||
       match(I, m_And(m_Value(), m_ConstantInt())) ||
       match(I, m_URem(m_Value(), m_ConstantInt())))
     return;
   for (Value *Operand : drop_begin(I->operand_values(), isa<SelectInst>(I)))
-    findSources(Operand, Seen);
+    addSources(Operand, Seen);
 }
 
-/// \p Moved gets the numbers that are stored in the new arrays.
-void Interpreter::addArrays(SmallVectorImpl<Value *> &Moved) {
+SmallPtrSet<Value *, 32> prove::findSources(const Claims &Wanted) {
   SmallPtrSet<Value *, 32> Sources;
   for (const Access &A : Wanted.Accesses) {
-    findSources(A.Offset, Sources);
-    findSources(A.Size, Sources);
+    addSources(A.Offset, Sources);
+    addSources(A.Size, Sources);
   }
   // The limit of a loop is compared with one of those.
   for (Value *Source : to_vector(Sources))
     for (User *U : Source->users())
       if (isa<ICmpInst>(U))
         for (Value *Operand : U->operand_values())
-          findSources(Operand, Sources);
+          addSources(Operand, Sources);
+  return Sources;
+}
 
+/// \p Moved gets the numbers that are stored in the new arrays.
+void Interpreter::addArrays(SmallVectorImpl<Value *> &Moved) {
+  SmallPtrSet<Value *, 32> Sources = findSources(Wanted);
   constexpr size_t MostArrays = 4;
   size_t First = Cells.size();
   // A store tells best where an array starts, but each may have a fixed place.
@@ -156,12 +160,10 @@ void Interpreter::addSums(size_t FirstArray) {
 /// How far \p Offset is past the start of an element, if that is constant.
 std::optional<Integer> Interpreter::getLane(const Cell &Array,
                                             const Linear &Offset) const {
-  auto Rest = [&](Integer X) {
-    return X - floorDiv(X, Array.Stride) * Array.Stride;
-  };
-  if (!Offset.isConstant() && Rest(Facts.getStride(Offset)) != 0)
+  if (!Offset.isConstant() &&
+      floorMod(Facts.getStride(Offset), Array.Stride) != 0)
     return std::nullopt;
-  return Rest(Offset.Constant - Array.Offset);
+  return floorMod(Facts.getResidue(Offset) - Array.Offset, Array.Stride);
 }
 
 /// A join needs an owner, and one store may make several.

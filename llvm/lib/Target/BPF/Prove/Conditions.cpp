@@ -28,6 +28,7 @@ bool Interpreter::assume(Point *At, CmpInst::Predicate Test, Value *Left,
             getExact(At, Right, readsAsSigned(Left));
     suggest(Gap);
     suggest(-Gap);
+    noteEqualityTest(Gap);
     Integer Most =
         Integer::getPowerOfTwo(Left->getType()->getIntegerBitWidth()) - 1;
     if (!Facts.isNonNegative(At, Gap + Most) ||
@@ -46,9 +47,12 @@ bool Interpreter::assume(Point *At, CmpInst::Predicate Test, Value *Left,
       IsSigned ? std::nullopt : getBelow(At, Left, Limit);
   Linear Lead = Limit - (Below ? *Below : getExact(At, Left, IsSigned));
   suggest(Lead);
-  return (!Below || Facts.isNonNegative(At, *Below) ||
-          Facts.assume(At, *Below)) &&
-         Facts.assume(At, Lead);
+  if ((Below && !Facts.isNonNegative(At, *Below) &&
+       !Facts.assume(At, *Below)) ||
+      !Facts.assume(At, Lead))
+    return false;
+  reviewProducts(At, Lead);
+  return true;
 }
 
 bool Interpreter::assume(Point *At, Value *Condition, bool Holds,
@@ -104,6 +108,22 @@ bool Interpreter::assumeCases(Point *At, SwitchInst &Switch, BasicBlock *To) {
     });
   if (Cases.size() == 1)
     return assume(At, CmpInst::ICMP_EQ, Tested, Cases[0]);
-  return assume(At, CmpInst::ICMP_ULE, Tested, Cases.back()) &&
-         assume(At, CmpInst::ICMP_UGE, Tested, Cases.front());
+  if (!assume(At, CmpInst::ICMP_ULE, Tested, Cases.back()) ||
+      !assume(At, CmpInst::ICMP_UGE, Tested, Cases.front()))
+    return false;
+  constexpr size_t MostRuns = 6;
+  std::vector<std::vector<Linear>> Runs;
+  Linear Number = getExact(At, Tested, /*IsSigned=*/false);
+  for (auto [Index, Case] : enumerate(Cases)) {
+    Linear Above = Number - Integer::fromUnsigned(Case->getZExtValue());
+    if (!Index || Case->getValue() != Cases[Index - 1]->getValue() + 1)
+      Runs.push_back({Above, {}});
+    Runs.back()[1] = -Above;
+  }
+  if (IsThorough && Runs.size() > 1 && Runs.size() <= MostRuns) {
+    Point *Before = Facts.extend(nullptr);
+    *Before = std::move(*At);
+    *At = {Facts.branch(Before, Runs), {}, {}};
+  }
+  return true;
 }

@@ -93,6 +93,16 @@ Domain Interpreter::getDomain(Value *V, bool IsSigned) const {
           Integer::getPowerOfTwo(std::min(Known.countMinTrailingZeros(), 16u))};
 }
 
+/// Into digits or bits. Such a number may be any.
+static bool isTakenApart(const Value *V) {
+  return any_of(V->users(), [&](const User *U) {
+    return (isa<FreezeInst>(U) && isTakenApart(U)) ||
+           match(U, m_UDiv(m_Specific(V), m_Value())) ||
+           match(U, m_LShr(m_Specific(V), m_Value())) ||
+           match(U, m_c_And(m_Specific(V), m_Add(m_Specific(V), m_AllOnes())));
+  });
+}
+
 /// Either reading is right. The one that its users have needs fewer wraps.
 bool Interpreter::readsAsSigned(const Value *V) const {
   auto IsSigned = [](const User *U) {
@@ -101,7 +111,9 @@ bool Interpreter::readsAsSigned(const Value *V) const {
   };
   if (isa<Constant>(V) || (isa<LoadInst>(V) && V->getType()->isIntegerTy(8)))
     return false;
-  return V->getType()->isIntegerTy(64) ||
+  return (V->getType()->isIntegerTy(64) &&
+          !(IsThorough && isa<PHINode>(V) && !Wanted.Offsets.contains(V) &&
+            isTakenApart(V))) ||
          any_of(V->users(), [&](const User *U) {
            return IsSigned(U) || (isa<PHINode>(V) && isa<BinaryOperator>(U) &&
                                   any_of(U->users(), IsSigned));
@@ -190,8 +202,14 @@ Linear Interpreter::getExact(Point *At, Value *V, bool IsSigned) {
   if (auto [Least, Most] = countWraps(At, Plain, Width, IsSigned);
       Least == Most)
     return Plain - Period * Least;
+  Linear Shifted = IsSigned ? Plain + Integer::getPowerOfTwo(Width - 1) : Plain,
+         Room = Linear(Period - 1) - Shifted;
   if (!IsSigned)
     suggest(Plain);
+  if (IsThorough && !IsSigned && Width < 64)
+    suggest(Room);
+  if (IsThorough && isSure(At, Shifted) && isSure(At, Room))
+    return Plain;
   if (!(Plain == Form))
     if (auto [Least, Most] = countWraps(At, Form, Width, IsSigned);
         Least == Most)
@@ -275,6 +293,38 @@ Linear Interpreter::makeOpaque(Instruction &I, bool IsSigned) {
   return defineAtom(&I, Itself, getDomain(&I, IsSigned));
 }
 
+Linear Interpreter::evaluateAnd(BinaryOperator &I) {
+  Linear Rest = makeOpaque(I);
+  for (Value *Operand : I.operand_values())
+    Facts.add(Now, getExact(Now, Operand, false) - Rest);
+  // The lowest bit that is set.
+  if (Value *X; match(&I, m_c_And(m_Value(X), m_Neg(m_Deferred(X)))) &&
+                isSure(getExact(Now, X, false) - 1))
+    Facts.add(Now, Rest - 1);
+  return Rest;
+}
+
+/// Relates the result of \p I to its operands, where it has no form.
+std::optional<Linear> Interpreter::boundBits(BinaryOperator &I) {
+  if (!IsThorough ||
+      !is_contained({Instruction::Or, Instruction::Xor, Instruction::LShr},
+                    I.getOpcode()))
+    return std::nullopt;
+  Linear X = getExact(Now, I.getOperand(0), false),
+         Y = getExact(Now, I.getOperand(1), false);
+  if (std::max(Facts.getMax(Now, X), Facts.getMax(Now, Y)) > Integer(INT32_MAX))
+    return std::nullopt;
+  std::optional<Linear> Ranged = evaluateRanges(I);
+  Linear Result = Ranged ? *Ranged : makeOpaque(I);
+  if (Facts.getCeiling(-Result) > 0)
+    return Result;
+  Facts.add(Now, (I.getOpcode() == Instruction::LShr ? X : X + Y) - Result);
+  if (I.getOpcode() == Instruction::Or)
+    for (const Linear &Operand : {X, Y})
+      Facts.add(Now, Result - Operand);
+  return Result;
+}
+
 std::optional<Linear> Interpreter::evaluateBits(BinaryOperator &I) {
   Value *X = I.getOperand(0), *Y = I.getOperand(1);
   unsigned Width = I.getType()->getIntegerBitWidth(), Low, Length;
@@ -308,12 +358,8 @@ std::optional<Linear> Interpreter::evaluateBits(BinaryOperator &I) {
       Facts.add(Now, Rest);
       Facts.add(Now, Linear(toInteger(*C, false)) - Rest);
       return Rest;
-    } else {
-      Linear Rest = makeOpaque(I);
-      for (Value *Operand : {X, Y})
-        Facts.add(Now, getExact(Now, Operand, false) - Rest);
-      return Rest;
     }
+    return evaluateAnd(I);
   case Instruction::Shl:
   case Instruction::LShr:
   case Instruction::AShr:
@@ -344,7 +390,7 @@ std::optional<Linear> Interpreter::evaluateArithmetic(BinaryOperator &I) {
       return std::nullopt;
     if (Y.isConstant() || X.isConstant())
       return Y.isConstant() ? X * Y.Constant : Y * X.Constant;
-    return std::nullopt;
+    return multiply(I);
   case Instruction::UDiv:
   case Instruction::URem:
   case Instruction::SDiv:
@@ -381,6 +427,8 @@ std::optional<Linear> Interpreter::evaluateArithmetic(BinaryOperator &I) {
   Facts.add(Now, X - Result);
   if (IsRemainder)
     Facts.add(Now, Y - Result - 1);
+  else
+    noteProduct({Result, Y, X - Y + 1, X, Block});
   return Result;
 }
 
@@ -510,31 +558,63 @@ std::optional<Linear> Interpreter::evaluateRanges(Instruction &I) {
   return Result;
 }
 
+/// For a `select`, or for \p Condition as a number.
+Linear Interpreter::evaluateChoice(Instruction &I, Value *Condition) {
+  bool IsSigned = isa<SExtInst>(I) || readsAsSigned(&I),
+       IsNumber = !isa<SelectInst>(I) || Condition == &I;
+  SmallVector<std::pair<Point *, Linear>, 2> Choices;
+  for (bool Holds : {true, false})
+    if (Point *At = Facts.extend(Now); assume(At, Condition, Holds))
+      Choices.push_back(
+          {At, IsNumber ? Linear(isa<SExtInst>(I) ? -Holds : Holds)
+                        : getExact(At, I.getOperand(Holds ? 1 : 2), IsSigned)});
+  return choose(I, Choices, IsSigned);
+}
+
+/// Whether \p I is a test whose outcome is carried to a later branch.
+static bool isCarriedTest(Instruction &I) {
+  return I.getType()->isIntegerTy(1) &&
+         (isa<ICmpInst>(I) || match(&I, m_LogicalOp())) &&
+         any_of(I.users(), IsaPred<PHINode>);
+}
+
+/// Gives a long sum an atom of its own, so that shapes with it stay short.
+Linear Interpreter::abbreviate(Instruction &I, const Linear &Form) {
+  constexpr size_t MostTerms = 12, FewTerms = 6;
+  if (Form.Terms.size() <= (IsThorough ? FewTerms : MostTerms))
+    return Form;
+  bool IsSigned = readsAsSigned(&I);
+  unsigned Width = I.getType()->getIntegerBitWidth();
+  auto [Least, Most] = countWraps(Now, Form, Width, IsSigned);
+  if (Least != Most)
+    return Form.Terms.size() <= MostTerms ? Form : makeOpaque(I, IsSigned);
+  Linear Name = makeOpaque(I, IsSigned),
+         Exact = Form - Integer::getPowerOfTwo(Width) * Least;
+  Facts.add(Now, Name - Exact);
+  Facts.add(Now, Exact - Name);
+  return Name;
+}
+
 Linear Interpreter::evaluate(Instruction &I) {
   std::optional<Linear> Form;
   Value *First = I.getNumOperands() ? I.getOperand(0) : nullptr;
-  constexpr size_t MostTerms = 12;
   if (Wanted.Lengths.contains(&I) ||
       (First && First->getType()->isIntegerTy() && !isFollowed(First)))
     return makeOpaque(I);
+  if (IsThorough && isCarriedTest(I))
+    return evaluateChoice(I, &I);
   if (auto *Operation = dyn_cast<BinaryOperator>(&I)) {
     if (!I.getType()->isIntegerTy(1))
       Form = evaluateArithmetic(*Operation);
+    if (!Form && !I.getType()->isIntegerTy(1))
+      Form = boundBits(*Operation);
   } else if (isa<TruncInst, FreezeInst>(I)) {
     Form = getForm(First);
   } else if (isa<SelectInst>(I) ||
              (isa<ZExtInst, SExtInst>(I) && First->getType()->isIntegerTy(1))) {
     if (I.getType()->isIntegerTy(1))
       return makeOpaque(I);
-    bool IsSigned = isa<SExtInst>(I) || readsAsSigned(&I);
-    SmallVector<std::pair<Point *, Linear>, 2> Choices;
-    for (bool Holds : {true, false})
-      if (Point *At = Facts.extend(Now); assume(At, First, Holds))
-        Choices.push_back(
-            {At, isa<CastInst>(I)
-                     ? Linear(isa<SExtInst>(I) ? -Holds : Holds)
-                     : getExact(At, I.getOperand(Holds ? 1 : 2), IsSigned)});
-    Form = choose(I, Choices, IsSigned);
+    Form = evaluateChoice(I, First);
   } else if (isa<ZExtInst, SExtInst>(I)) {
     Form = getExact(Now, First, isa<SExtInst>(I));
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
@@ -576,9 +656,8 @@ Linear Interpreter::evaluate(Instruction &I) {
            Integer::getPowerOfTwo(
                Facts.getCeiling(Linear::of(T.first)) < LongestPacket ? 70 : 33);
   };
-  return Form && Form->Terms.size() <= MostTerms &&
-                 none_of(Form->Terms, IsHuge) &&
-                 abs(Form->Constant) < Integer::getPowerOfTwo(80)
-             ? *Form
-             : makeOpaque(I, readsAsSigned(&I));
+  if (!Form || any_of(Form->Terms, IsHuge) ||
+      abs(Form->Constant) >= Integer::getPowerOfTwo(80))
+    return makeOpaque(I, readsAsSigned(&I));
+  return abbreviate(I, *Form);
 }

@@ -59,11 +59,14 @@ public:
                                                : A.Value / B.Value;
     return make(Quotient - (Quotient * B.Value > A.Value));
   }
+  friend Integer floorMod(Integer A, Integer B) {
+    return A - floorDiv(A, B) * B;
+  }
   friend Integer abs(Integer A) { return A < 0 ? -A : A; }
   /// Neither may be negative.
   friend Integer gcd(Integer A, Integer B) {
     while (B > 1 && !HasOverflowed)
-      A = std::exchange(B, A - floorDiv(A, B) * B);
+      A = std::exchange(B, floorMod(A, B));
     return B == 0 ? A : B;
   }
 

@@ -12,7 +12,6 @@
 #include "Prove/Interpreter.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
 
@@ -22,8 +21,7 @@ using namespace llvm;
 using namespace llvm::bpf::prove;
 
 Interpreter::Interpreter(Function &F, const Claims &Wanted)
-    : F(F), Wanted(Wanted), Dominators(F) {
-  LoopInfo Loops(Dominators);
+    : F(F), Wanted(Wanted), Dominators(F), Loops(Dominators) {
   MapVector<BasicBlock *, SmallVector<BasicBlock *, 1>> ByHead;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
     Loop *L = Loops.getLoopFor(BB);
@@ -55,15 +53,25 @@ void Interpreter::becomeThorough() {
   addFoundZeros();
 }
 
-/// Whether \p Form is not negative at the current point.
-bool Interpreter::isSure(const Linear &Form) {
-  return IsThorough ? Facts.holdsOnAllWays(Now, Form)
-                    : Facts.isNonNegative(Now, Form);
+/// Whether \p Form is not negative. What takes cases to show is noted.
+bool Interpreter::isSure(Point *At, const Linear &Form) {
+  if (Facts.isNonNegative(At, Form))
+    return true;
+  if (!IsThorough || !Facts.holdsOnAllWays(At, Form))
+    return false;
+  Facts.add(At, Form);
+  return true;
+}
+
+bool Interpreter::isLoopHead(const BasicBlock &BB) const {
+  return any_of(predecessors(&BB), [&](const BasicBlock *From) {
+    return Numbers.contains(From) && Numbers.at(From) >= Numbers.at(&BB);
+  });
 }
 
 bool Interpreter::isOverBudget() const {
   // A few seconds.
-  constexpr uint64_t MostWork = 800'000'000;
+  constexpr uint64_t MostWork = 1'200'000'000;
   return Facts.getWork() > MostWork || Integer::HasOverflowed;
 }
 
@@ -139,13 +147,15 @@ void Interpreter::undo(ArrayRef<BasicBlock *> Region) {
   }
   erase_if(Divisions,
            [&](const Division &D) { return Inside.contains(D.Home); });
-  erase_if(Applications, [&](const Application &A) {
-    return Inside.contains(A.Of->getParent());
-  });
+  erase_if(Products, [&](const Product &P) { return Inside.contains(P.Home); });
+  for (std::vector<Application> *List : {&Applications, &History})
+    erase_if(*List,
+             [&](const Application &A) { return Inside.contains(A.Home); });
   for (auto [A, Known] : enumerate(Atoms))
     if (Inside.contains(Known.Home)) {
       Known.Pass = 0;
       Bounded.erase(A);
+      Aliases.erase(A);
     }
 }
 
@@ -153,10 +163,8 @@ void Interpreter::undo(ArrayRef<BasicBlock *> Region) {
 bool Interpreter::runRegion(ArrayRef<BasicBlock *> Region) {
   for (BasicBlock *BB : Region) {
     // In a loop, a write may also come before what it follows.
-    if (any_of(predecessors(BB), [&](BasicBlock *From) {
-          return Numbers.lookup(From) >= Numbers.lookup(BB);
-        }))
-      for (BasicBlock *Body : Region)
+    if (isLoopHead(*BB))
+      for (BasicBlock *Body : Loops.getLoopFor(BB)->blocks())
         for (Instruction &I : *Body)
           forgetLoads(I);
     if (Block = BB; !isOverBudget() && enter(*BB))
@@ -180,8 +188,11 @@ void Interpreter::runPass(bool Confirms) {
   Origins.clear();
   Unwrapped.clear();
   Divisions.clear();
+  Products.clear();
   Applications.clear();
+  History.clear();
   Bounded.clear();
+  Aliases.clear();
   Transients = 0;
   for (auto &[Owner, J] : Joins)
     J.Here = nullptr;
@@ -199,28 +210,28 @@ Interval Interpreter::getInterval(const Point *At, const Linear &Form) {
 }
 
 /// An atom is shown as its value and its number.
-void Interpreter::printFacts(const Point *At, ArrayRef<Linear> Conditions) {
-  auto Print = [&](StringRef Lead, const Linear &Form) {
-    dbgs() << Lead << Form.Constant;
+Printable Interpreter::print(const Linear &Form) const {
+  return Printable([this, Form](raw_ostream &OS) {
+    OS << Form.Constant;
     for (const auto &[A, Factor] : Form.Terms)
-      dbgs() << " + " << Factor << " "
-             << (Atoms[A].Of ? Atoms[A].Of->getNameOrAsOperand() : "") << "#"
-             << A;
-    dbgs() << '\n';
-  };
+      OS << " + " << Factor << " "
+         << (Atoms[A].Of ? Atoms[A].Of->getNameOrAsOperand() : "") << "#" << A;
+  });
+}
+
+void Interpreter::printFacts(const Point *At, ArrayRef<Linear> Conditions) {
   for (const Linear &Condition : Conditions) {
-    if (Facts.isNonNegative(At, Condition))
+    if (Facts.holdsOnAllWays(At, Condition))
       continue;
-    Print("wanted: 0 <= ", Condition);
+    dbgs() << "wanted: 0 <= " << print(Condition) << '\n';
     for (const Linear *Fact : Facts.getFacts(At, Condition))
-      Print("  0 <= ", *Fact);
+      dbgs() << "  0 <= " << print(*Fact) << '\n';
   }
 }
 
 /// Returns whether all is proved.
 bool Interpreter::checkClaims(Proofs &Found) {
   bool AreAllProved = true;
-  Troubled.clear();
   for (auto [Index, Proof] : enumerate(Found.Accesses)) {
     auto Goal = Goals.find(Index);
     if (Goal == Goals.end()) {
@@ -228,14 +239,12 @@ bool Interpreter::checkClaims(Proofs &Found) {
       continue;
     }
     const auto &[At, Conditions] = Goal->second;
-    Proof.IsSafe =
-        Proof.IsSafe ||
-        all_of(Conditions, [&, Where = At](const Linear &Condition) {
-          if (!isOverBudget() && Facts.holdsOnAllWays(Where, Condition))
-            return true;
-          Troubled.insert_range(make_first_range(Condition.Terms));
-          return false;
-        });
+    Proof.IsSafe = Proof.IsSafe ||
+                   all_of(Conditions, [&, Where = At](const Linear &Condition) {
+                     return !isOverBudget() &&
+                            Facts.holdsOnAllWays(Where, Condition,
+                                                 /*IsPatient=*/IsThorough);
+                   });
     Proof.Offset = getInterval(At, Conditions[0]);
     Proof.Size =
         getInterval(At, Conditions[1] + !Wanted.Accesses[Index].MayBeEmpty);
@@ -252,14 +261,18 @@ bool Interpreter::checkClaims(Proofs &Found) {
   }
   for (BasicBlock *BB : Order) {
     auto J = Joins.find(BB);
-    if (J == Joins.end() || !J->second.Here || J->second.Returns.empty())
+    if (!isLoopHead(*BB))
       continue;
-    if (std::optional<uint64_t> Rounds = countRounds(J->second))
-      Found.MostRounds[BB] = *Rounds;
+    // The verifier may not see that a loop never comes round.
+    if (J == Joins.end() || !J->second.Here || J->second.Returns.empty())
+      Found.MostRounds[BB] = 1;
+    else if (std::optional<uint64_t> Rounds = countRounds(*BB))
+      Found.MostRounds[BB] =
+          std::min(*Rounds, Found.MostRounds.lookup_or(BB, *Rounds));
     LLVM_DEBUG(dbgs() << "Rounds at " << BB->getNameOrAsOperand() << ": "
                       << int64_t(Found.MostRounds.lookup_or(BB, -1)) << '\n');
-    constexpr uint64_t FewEnough = 1 << 23;
-    AreAllProved &= Found.MostRounds.lookup_or(BB, UINT64_MAX) <= FewEnough;
+    AreAllProved &=
+        Found.MostRounds.lookup_or(BB, UINT64_MAX) <= FewEnoughRounds;
   }
   Found.Result = {INT64_MAX, INT64_MIN};
   for (const auto &[At, Form] : Results) {
@@ -290,11 +303,11 @@ Proofs Interpreter::run() {
         return Found;
 
   // The first pass only gathers shapes. Each later try has those of the last.
-  constexpr unsigned MostTries = 5, MostQuickTries = 2;
+  constexpr unsigned MostTries = 6, MostQuickTries = 2;
   unsigned QuickTries = 0;
   runPass(/*Confirms=*/false);
   for (unsigned Try = 1; Try <= MostTries; ++Try) {
-    startAfresh();
+    startAfresh(/*KeepsGuesses=*/!IsThorough || Try == QuickTries + 1);
     runPass(/*Confirms=*/true);
     if (isOverBudget()) {
       LLVM_DEBUG(dbgs() << F.getName() << ": over budget\n");
@@ -307,14 +320,16 @@ Proofs Interpreter::run() {
       break;
     keepProofs(Found);
     bool IsStuck = areAlike(Found, Before);
-    if (IsThorough && IsStuck && Try > QuickTries + 1)
+    if (IsThorough && (IsStuck || Try == MostTries - 1) &&
+        Try > QuickTries + 1 && !addModes())
       break;
     if (!IsThorough && (IsStuck || Try == MostQuickTries)) {
       QuickTries = Try;
       becomeThorough();
-      startAfresh();
+      startAfresh(/*KeepsGuesses=*/true);
       runPass(/*Confirms=*/false);
     }
+    findCarried(Found);
   }
   return Found;
 }

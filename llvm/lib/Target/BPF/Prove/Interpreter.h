@@ -19,14 +19,20 @@
 #include "Prove/Knowledge.h"
 #include "Prove/Prover.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Support/Printable.h"
+#include <array>
 #include <map>
+#include <set>
 
 namespace llvm::bpf::prove {
 
 /// The bytes of a constant that are worth going through.
 constexpr int64_t LargestTable = 1 << 14;
+/// As many as the kernel lets a loop have.
+constexpr uint64_t FewEnoughRounds = 1 << 23;
 
 /// A linear form of which an upper bound is sought.
 struct Shape {
@@ -40,8 +46,20 @@ struct Shape {
   hash_code ProvenMeaning = 0;
   unsigned Loosenings = 0;
   bool IsDropped = false;
+  /// Whether a comparison or an access has asked for it.
+  bool IsWanted = false;
   /// Whether its atoms exist at the join in the current pass.
   bool IsInUse = false;
+
+  /// A bound that is weaker than this is not worth telling cases apart.
+  Integer getUsefulBound() const;
+};
+
+/// The rounds of a loop in which none of the conditions is negative.
+struct Mode {
+  std::vector<Linear> Conditions;
+  std::vector<Shape> Shapes;
+  bool IsReached = false, IsInUse = false;
 };
 
 /// A number that tells something of what an object holds.
@@ -84,6 +102,23 @@ struct Reading {
   const Access *Source;
   Linear Offset, Byte;
 };
+
+/// A result that depends on its operand alone: a swap of bytes, or a load from
+/// \p Source while nothing is written.
+struct Application {
+  const Instruction *Of;
+  const Access *Source;
+  Linear Operand, Result;
+  bool IsSigned = false;
+  /// For one that a join stands in for: it holds only if this is not negative.
+  Linear Guard = {};
+  const BasicBlock *Home = Of->getParent();
+  /// It is the same for loads between which nothing is written, and 0 for none.
+  unsigned Family = 0;
+
+  bool isOfSameFunction(const Application &Other) const;
+};
+
 using Contents = std::vector<std::optional<Linear>>;
 
 /// A block with several predecessors, or an instruction that chooses.
@@ -91,6 +126,14 @@ struct Join {
   std::vector<Shape> Shapes, Suggested;
   /// For the head of a loop: the cells that a round changes or forgets.
   DenseSet<unsigned> Changed, Forgotten;
+  /// The greatest strides that its slots may have, by the rounds so far.
+  DenseMap<Atom, Integer> Strides;
+  /// The loads whose results it carries, with their offsets in its own slots.
+  SmallVector<Application, 0> Carried;
+  /// The slots that are compared with their first values, less those values.
+  SmallVector<Linear, 0> Tested;
+  /// Each round is in one of each three.
+  std::vector<std::array<Mode, 3>> Modes;
   bool TakesShapes = true;
 
   // These are of the current pass.
@@ -110,6 +153,8 @@ inline bool isFollowed(const Value *V) {
 SmallVector<const Value *, 2> getObjects(const Value *Root);
 /// Null unless \p Object is a constant.
 Constant *getContents(const Value *Object);
+/// Those from which offsets, sizes and the limits of loops are computed.
+SmallPtrSet<Value *, 32> findSources(const Claims &Wanted);
 /// The number that a plain load or store moves.
 Value *getMovedNumber(const Access &A);
 /// What \p A writes into \p Size bytes at \p Offset, if that is a constant.
@@ -133,19 +178,18 @@ private:
     Wraps,
     SignedWraps,
     Quotient,
-    FirstCell = 256
+    FirstCell = 256,
+    FirstCarried = 1 << 16
   };
   struct Division {
     Linear Dividend, Whole;
     Integer Divisor;
     BasicBlock *Home;
   };
-  /// A result that depends on its operand alone: a swap of bytes, or a load
-  /// from \p Source while nothing is written.
-  struct Application {
-    const Instruction *Of;
-    const Access *Source;
-    Linear Operand, Result;
+  /// Left times Right lies between the other two.
+  struct Product {
+    Linear Left, Right, AtLeast, AtMost;
+    BasicBlock *Home;
   };
   struct AtomFacts {
     const Value *Of = nullptr;
@@ -163,8 +207,10 @@ private:
   // Interpreter.cpp
   void follow(SmallVectorImpl<Value *> &Pending);
   void becomeThorough();
+  bool isLoopHead(const BasicBlock &BB) const;
   bool isOverBudget() const;
-  bool isSure(const Linear &Form);
+  bool isSure(Point *At, const Linear &Form);
+  bool isSure(const Linear &Form) { return isSure(Now, Form); }
   void undo(ArrayRef<BasicBlock *> Region);
   bool runRegion(ArrayRef<BasicBlock *> Region);
   void runPass(bool Confirms);
@@ -172,6 +218,7 @@ private:
   void leave(BasicBlock &BB);
   SmallVector<Linear, 3> getConditions(const Access &A, Point *At);
   Interval getInterval(const Point *At, const Linear &Form);
+  Printable print(const Linear &Form) const;
   void printFacts(const Point *At, ArrayRef<Linear> Conditions);
   bool checkClaims(Proofs &Found);
 
@@ -179,14 +226,33 @@ private:
   std::optional<unsigned> findCell(const Access &A) const;
   void addCell(const Access &Load, SmallVectorImpl<Value *> &Moved);
   void write(const Access &A);
+  void readTable(Constant &Table, LoadInst &Load, const Linear &Offset,
+                 const Linear &Found);
   Linear readUnknown(const Access &A, LoadInst &Load);
   void forgetUnclaimed(Instruction &I);
   bool mayChange(Instruction &I, const Access &A) const;
   void touchMemory(Instruction &I);
 
   // Repeats.cpp
+  const Application *findRepeat(const Application &New);
+  void suggestStops(const Application &New);
+  void remember(Application New);
   void equateRepeat(const Application &New);
+  Linear getCarriedResult(const Application &Load);
+  void bringCarried(const Value *Owner, Way &W);
+  void carry(const Value *Owner, std::vector<Way> &Ways);
+  bool traceBack(const Application &Load, const Application &Origin,
+                 std::vector<std::pair<const Value *, Application>> &Path);
+  void addCarried(Join &J, const Application &New);
+  void carryRotated(Join &J, std::vector<Application> &Loads);
+  void findCarried(const Proofs &Found);
   void forgetLoads(Instruction &Writer);
+
+  // Products.cpp
+  void boundProduct(Point *At, const Product &P);
+  void noteProduct(const Product &P);
+  void reviewProducts(Point *At, const Linear &Condition);
+  std::optional<Linear> multiply(BinaryOperator &I);
 
   // Strings.cpp
   DenseSet<const Value *> findScanned(bool IsForZero) const;
@@ -235,10 +301,14 @@ private:
                 Integer Divisor);
   bool assumeForRemainders(Point *At, const Linear &Gap, bool IsZero);
   Linear makeOpaque(Instruction &I, bool IsSigned = false);
+  Linear evaluateAnd(BinaryOperator &I);
+  std::optional<Linear> boundBits(BinaryOperator &I);
   std::optional<Linear> evaluateBits(BinaryOperator &I);
   std::optional<Linear> evaluateArithmetic(BinaryOperator &I);
   std::optional<Linear> evaluateCall(CallBase &Call);
   std::optional<Linear> evaluateIteratorElement(LoadInst &Load);
+  Linear evaluateChoice(Instruction &I, Value *Condition);
+  Linear abbreviate(Instruction &I, const Linear &Form);
   Linear evaluate(Instruction &I);
   bool assume(Point *At, CmpInst::Predicate Test, Value *Left, Value *Right);
   bool assumeCases(Point *At, SwitchInst &Switch, BasicBlock *To);
@@ -246,8 +316,13 @@ private:
 
   // Joins.cpp
   void suggest(const Linear &Fact);
-  void addShape(Join &J, Linear Form, std::optional<Integer> Threshold = {});
+  Shape *addShape(Join &J, Linear Form, std::optional<Integer> Threshold = {});
+  void addProportions(Join &J);
   void addBasicShapes(Join &J, bool IsLoop);
+  Integer getCommonStride(Atom Slot, ArrayRef<Way> Ways, Integer Stride,
+                          Integer Residue) const;
+  void findStrides(Join &J, bool IsLoop);
+  bool confirmStrides(Join &J);
   bool isAvailable(Atom A, const Value *Owner) const;
   void merge(const Value *Owner, std::vector<Way> Ways, bool IsLoop);
   /// \p Choices are points, each with the number that is chosen there.
@@ -255,17 +330,28 @@ private:
                 bool IsSigned);
   Way getWay(BasicBlock &From, BasicBlock &To);
   bool enter(BasicBlock &BB);
-  bool holdsInEachCase(const Join &Head, const Shape &S);
+  void loosen(Shape &S, const Integer &Needed) const;
+  bool deservesCases(const Shape &S) const;
   bool confirmLoop(BasicBlock &Head);
   void keepProofs(const Proofs &Found);
-  void startAfresh();
+  void startAfresh(bool KeepsGuesses);
+
+  // Modes.cpp
+  void noteEqualityTest(const Linear &Gap);
+  bool addModes();
+  bool admit(Mode &M, ArrayRef<Way> Ways, bool AreReturns);
+  void assumeModes(const Value *Owner);
+  bool confirmModes(Join &J);
 
   // Termination.cpp
-  std::optional<uint64_t> countRounds(const Join &Head);
+  std::optional<uint64_t> countDown(const Join &Head, bool SplitsCases);
+  std::optional<uint64_t> countClearedBits(BasicBlock &Head);
+  std::optional<uint64_t> countRounds(BasicBlock &Head);
 
   Function &F;
   const Claims &Wanted;
   DominatorTree Dominators;
+  LoopInfo Loops;
   std::vector<BasicBlock *> Order;
   /// The same blocks: those of each outermost loop, and each other one alone.
   std::vector<SmallVector<BasicBlock *, 1>> Regions;
@@ -282,10 +368,13 @@ private:
   unsigned Pass = 0;
   /// The slower means are used only once the others have failed.
   bool IsThorough = false;
-  /// The atoms in the conditions that the last try has not proved.
-  DenseSet<Atom> Troubled;
+  /// The upper bounds that any atom is compared with, and the lower ones
+  /// negated.
+  std::set<Integer> Landmarks[2];
   /// Where the byte that an atom stands for may have been read.
   DenseMap<Atom, SmallVector<Reading, 1>> Readings;
+  /// The earlier result that an atom repeats.
+  DenseMap<Atom, Linear> Aliases;
   /// The least and the greatest of the array that an atom was read from.
   DenseMap<Atom, std::pair<Linear, Linear>> Bounded;
   DenseMap<std::pair<const Value *, unsigned>, std::unique_ptr<Argument>>
@@ -308,8 +397,10 @@ private:
   DenseMap<const Value *, Point *> Origins;
   DenseMap<std::pair<const Value *, unsigned>, Linear> Unwrapped;
   std::vector<Division> Divisions;
-  std::vector<Application> Applications;
-  unsigned Transients = 0;
+  std::vector<Product> Products;
+  /// Those that still hold, and all that there have been.
+  std::vector<Application> Applications, History;
+  unsigned Transients = 0, NumFamilies = 0;
 };
 
 } // namespace llvm::bpf::prove

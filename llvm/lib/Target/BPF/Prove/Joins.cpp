@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prove/Interpreter.h"
+#include "llvm/Support/Debug.h"
 
 using namespace llvm;
 using namespace llvm::bpf::prove;
@@ -23,6 +24,14 @@ void Interpreter::suggest(const Linear &Fact) {
   constexpr size_t MostTerms = 10, MostSuggestions = 200;
   if (Form.Terms.size() > MostTerms)
     return;
+  if (Form.Terms.size() == 1)
+    Landmarks[Form.Terms[0].second < 0].insert(
+        floorDiv(Fact.Constant, abs(Form.Terms[0].second)));
+  for (const auto &[A, Factor] : Form.Terms)
+    if (auto Earlier = Aliases.find(A); Earlier != Aliases.end()) {
+      suggest(Fact - (Earlier->second - Linear::of(A)) * Factor);
+      break;
+    }
   // What is needed of an element is needed of its array.
   for (const auto &[A, Factor] : Form.Terms)
     if (auto Array = Bounded.find(A); Array != Bounded.end()) {
@@ -45,8 +54,9 @@ void Interpreter::suggest(const Linear &Fact) {
     }
 }
 
-void Interpreter::addShape(Join &J, Linear Form,
-                           std::optional<Integer> Threshold) {
+/// Null if there is no room for it.
+Shape *Interpreter::addShape(Join &J, Linear Form,
+                             std::optional<Integer> Threshold) {
   constexpr size_t MostShapes = 160, MostThresholds = 8;
   Integer Divisor(0);
   erase_if(Form.Terms,
@@ -54,14 +64,14 @@ void Interpreter::addShape(Join &J, Linear Form,
   for (const Linear::Term &T : Form.Terms)
     Divisor = gcd(Divisor, abs(T.second));
   if (Form.isConstant())
-    return;
+    return nullptr;
   for (Linear::Term &T : Form.Terms)
     T.second = floorDiv(T.second, Divisor);
   Form.Constant = 0;
   auto Same = find_if(J.Shapes, [&](const Shape &S) { return S.Form == Form; });
   if (Same == J.Shapes.end()) {
     if (J.Shapes.size() == MostShapes)
-      return;
+      return nullptr;
     // Simple shapes come first, since they make others redundant.
     Same = J.Shapes.insert(partition_point(J.Shapes,
                                            [&](const Shape &S) {
@@ -73,6 +83,30 @@ void Interpreter::addShape(Join &J, Linear Form,
   if (Threshold && Same->Thresholds.size() < MostThresholds &&
       !is_contained(Same->Thresholds, floorDiv(*Threshold, Divisor)))
     Same->Thresholds.push_back(floorDiv(*Threshold, Divisor));
+  return &*Same;
+}
+
+/// The exits of an unrolled loop leave a count and an offset in proportion.
+void Interpreter::addProportions(Join &J) {
+  if (J.Entries.size() < 3)
+    return;
+  SmallVector<std::pair<Linear, Integer>> Steps;
+  for (const auto &[Slot, First] : J.Entries[0].Brings)
+    for (const Way &W : J.Entries)
+      if (Linear Step = W.substitute(Linear::of(Slot)) - First;
+          Step.isConstant() && Step.Constant != 0 &&
+          abs(Step.Constant) < LongestPacket) {
+        Steps.push_back({Linear::of(Slot), Step.Constant});
+        break;
+      }
+  for (auto [Index, A] : enumerate(Steps))
+    for (const auto &B : drop_begin(Steps, Index + 1))
+      if (Linear Form = A.first * B.second - B.first * A.second;
+          all_equal(map_range(
+              J.Entries, [&](const Way &W) { return W.substitute(Form); }))) {
+        addShape(J, Form);
+        addShape(J, -Form);
+      }
 }
 
 /// Each slot alone and beside what it gets, and each two of a loop.
@@ -81,10 +115,19 @@ void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
     addShape(J, Form, Integer(0));
     addShape(J, -Form, Integer(0));
   };
+  auto CountOrigins = [&](Atom Slot) {
+    SmallVector<Linear, 4> Origins;
+    for (const Way &W : J.Entries) {
+      Linear Origin = W.substitute(Linear::of(Slot));
+      if (!is_contained(Origins, Origin - Origin.Constant))
+        Origins.push_back(Origin - Origin.Constant);
+    }
+    return Origins.size();
+  };
   for (const Way &W : J.Entries)
     for (const auto &[Slot, Value] : W.Brings) {
       AddBoth(Linear::of(Slot));
-      if (J.Entries.size() <= 3)
+      if (CountOrigins(Slot) <= (IsThorough ? 5 : 3))
         AddBoth(Linear::of(Slot) - Value);
     }
   // A pointer and a length may be a slice of the object.
@@ -102,6 +145,14 @@ void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
     if (C.Is == Cell::Greatest && C.Gap)
       for (Atom Slot : make_first_range(J.Entries[0].Brings))
         addShape(J, *Held - Linear::of(Slot), Integer(0));
+  // Slots that start alike may well stay so.
+  if (IsThorough && (IsLoop || !J.Carried.empty()))
+    for (const auto &[A, First] : J.Entries[0].Brings)
+      for (const auto &[B, Second] : J.Entries[0].Brings)
+        if (!First.isConstant() && First == Second)
+          addShape(J, Linear::of(A) - Linear::of(B), Integer(0));
+  if (IsThorough && !IsLoop)
+    addProportions(J);
   constexpr size_t MostPaired = 6;
   ArrayRef Slots = ArrayRef(J.Entries[0].Brings).take_front(MostPaired);
   for (auto [Index, First] : enumerate(Slots))
@@ -122,6 +173,51 @@ void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
     }
 }
 
+/// The greatest divisor of \p Stride by whose multiples all that \p Ways bring
+/// for \p Slot differs from \p Residue.
+Integer Interpreter::getCommonStride(Atom Slot, ArrayRef<Way> Ways,
+                                     Integer Stride, Integer Residue) const {
+  for (const Way &W : Ways) {
+    Linear Gap = W.substitute(Linear::of(Slot)) - Residue;
+    Stride = gcd(Stride, abs(Facts.getResidue(Gap)));
+    if (!Gap.isConstant())
+      Stride = gcd(Stride, Facts.getStride(Gap));
+  }
+  return Stride;
+}
+
+/// A pointer that steps by whole elements cannot jump over its end.
+void Interpreter::findStrides(Join &J, bool IsLoop) {
+  // A multiple of the sizes that elements commonly have.
+  constexpr int64_t Hope = 64 * 9 * 5 * 7 * 11;
+  for (const auto &[Slot, First] : J.Entries[0].Brings) {
+    Integer Residue = Facts.getResidue(First),
+            Stride = getCommonStride(
+                Slot, J.Entries,
+                IsLoop ? J.Strides.lookup_or(Slot, Hope) : Hope, Residue);
+    Domain &Values = Facts.getDomain(Slot);
+    if (Stride > Values.Stride) {
+      Values.Stride = Stride;
+      Values.Residue = floorMod(Residue, Stride);
+      if (IsLoop)
+        J.Strides[Slot] = Stride;
+    } else if (IsLoop) {
+      J.Strides[Slot] = 1;
+    }
+  }
+}
+
+bool Interpreter::confirmStrides(Join &J) {
+  bool IsConfirmed = true;
+  for (Atom Slot : make_first_range(J.Entries[0].Brings))
+    if (Integer Assumed = J.Strides.lookup_or(Slot, 1); Assumed > 1) {
+      J.Strides[Slot] = getCommonStride(Slot, J.Returns, Assumed,
+                                        Facts.getDomain(Slot).Residue);
+      IsConfirmed &= J.Strides[Slot] == Assumed;
+    }
+  return IsConfirmed;
+}
+
 bool Interpreter::isAvailable(Atom A, const Value *Owner) const {
   const AtomFacts &Known = Atoms[A];
   return Known.Pass == Pass &&
@@ -131,10 +227,19 @@ bool Interpreter::isAvailable(Atom A, const Value *Owner) const {
                : Dominators.dominates(Known.Home, Block)));
 }
 
+Integer Shape::getUsefulBound() const {
+  Integer Weakest = Form.Terms.size() == 1 ? LongestPacket : 0;
+  for (const Integer &Threshold : Thresholds)
+    if (Threshold <= LongestPacket)
+      Weakest = std::max(Weakest, Threshold);
+  return std::max(Weakest, Assumed.value_or(Weakest));
+}
+
 void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
                         bool IsLoop) {
   Join &J = Joins[Owner];
   JoinOrder.insert(Owner);
+  carry(Owner, Ways);
   J.Entries = std::move(Ways);
   auto IsHere = [&](const Linear::Term &T) {
     return isAvailable(T.first, Owner);
@@ -145,10 +250,13 @@ void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
     for (Shape &S : std::exchange(J.Suggested, {})) {
       erase_if(S.Form.Terms, std::not_fn(IsHere));
       for (const Integer &Threshold : S.Thresholds)
-        addShape(J, S.Form, Threshold);
+        if (Shape *Added = addShape(J, S.Form, Threshold))
+          Added->IsWanted = true;
     }
   }
   J.Returns.clear();
+  if (IsThorough)
+    findStrides(J, IsLoop);
 
   J.Here = Now = Facts.extend(Now);
   if (!IsLoop) {
@@ -171,12 +279,15 @@ void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
     if (!S.IsDropped) {
       std::optional<Integer> OnEntry = Facts.getMax(J.Entries, S.Form);
       // A join before the loop may have blurred a test, such as one for zero.
-      if (IsLoop && OnEntry && !(S.Assumed >= OnEntry) &&
-          is_contained(S.Thresholds, *OnEntry - 1) &&
-          all_of(J.Entries, [&](const Way &W) {
-            return Facts.holdsOnAllWays(W.From, Linear(*OnEntry - 1) -
-                                                    W.substitute(S.Form));
-          }))
+      if (IsLoop && OnEntry > S.Assumed && deservesCases(S))
+        OnEntry = Facts.getMaxOnAllWays(J.Entries, S.Form, S.Assumed,
+                                        S.getUsefulBound());
+      else if (IsLoop && OnEntry && !(S.Assumed >= OnEntry) &&
+               is_contained(S.Thresholds, *OnEntry - 1) &&
+               all_of(J.Entries, [&](const Way &W) {
+                 return Facts.holdsOnAllWays(W.From, Linear(*OnEntry - 1) -
+                                                         W.substitute(S.Form));
+               }))
         OnEntry = *OnEntry - 1;
       S.Assumed = std::max(IsLoop ? S.Assumed : std::nullopt, OnEntry);
       Bound = Bound ? std::min(Bound, S.Assumed) : S.Assumed;
@@ -185,6 +296,10 @@ void Interpreter::merge(const Value *Owner, std::vector<Way> Ways,
       Facts.add(Now, Linear(*Bound) - S.Form);
   }
   Now = Facts.extend(Now);
+  for (const Application &Load : J.Carried)
+    if (!Load.Result.isConstant())
+      remember(Load);
+  assumeModes(Owner);
 }
 
 Linear Interpreter::choose(Instruction &I,
@@ -232,12 +347,10 @@ bool Interpreter::enter(BasicBlock &BB) {
     return true;
   }
   SmallVector<BasicBlock *, 4> Sources;
-  bool IsLoop = false;
-  for (BasicBlock *From : predecessors(&BB)) {
-    IsLoop |= Numbers.contains(From) && Numbers[From] >= Numbers[&BB];
+  bool IsLoop = isLoopHead(BB);
+  for (BasicBlock *From : predecessors(&BB))
     if (Edges.count({From, &BB}) && !is_contained(Sources, From))
       Sources.push_back(From);
-  }
   if (Sources.empty())
     return false;
   const Edge &First = Edges.at({Sources[0], &BB});
@@ -287,7 +400,7 @@ bool Interpreter::enter(BasicBlock &BB) {
 }
 
 /// Every other time, it tries just what the last round needed.
-static void loosen(Shape &S, const Integer &Needed) {
+void Interpreter::loosen(Shape &S, const Integer &Needed) const {
   constexpr unsigned MostLoosenings = 9;
   S.Assumed = Needed;
   if (++S.Loosenings % 2)
@@ -296,20 +409,18 @@ static void loosen(Shape &S, const Integer &Needed) {
   for (const Integer &Threshold : S.Thresholds)
     if (Threshold >= Needed && (!S.Assumed || Threshold < *S.Assumed))
       S.Assumed = Threshold;
+  if (!S.Assumed && IsThorough && S.Form.Terms.size() == 1) {
+    const std::set<Integer> &Others = Landmarks[S.Form.Terms[0].second < 0];
+    if (auto Next = Others.lower_bound(Needed); Next != Others.end())
+      S.Assumed = *Next;
+  }
   S.IsDropped = !S.Assumed || S.Loosenings > MostLoosenings;
 }
 
-/// This is slow, and so only for a bound that an access seems to need.
-bool Interpreter::holdsInEachCase(const Join &Head, const Shape &S) {
+/// Telling cases apart is slow.
+bool Interpreter::deservesCases(const Shape &S) const {
   constexpr size_t MostTerms = 3;
-  return IsThorough && S.Assumed && S.Form.Terms.size() <= MostTerms &&
-         is_contained(S.Thresholds, *S.Assumed) &&
-         any_of(S.Form.Terms,
-                [&](const auto &T) { return Troubled.contains(T.first); }) &&
-         all_of(Head.Rounds, [&](const Way &W) {
-           return Facts.holdsOnAllWays(W.From, Linear(*S.Assumed) -
-                                                   W.substitute(S.Form));
-         });
+  return IsThorough && S.Form.Terms.size() <= MostTerms;
 }
 
 bool Interpreter::confirmLoop(BasicBlock &Head) {
@@ -323,6 +434,7 @@ bool Interpreter::confirmLoop(BasicBlock &Head) {
     if (Back == Edges.end() || Numbers[From] < Numbers[&Head])
       continue;
     J.Returns.push_back(getWay(*From, Head));
+    bringCarried(&Head, J.Returns.back());
     // The joins in the body should tell how far a round gets.
     for (const auto &[Slot, Value] : J.Returns.back().Brings)
       if (Linear Step = Value - Linear::of(Slot); !Step.isConstant()) {
@@ -339,6 +451,8 @@ bool Interpreter::confirmLoop(BasicBlock &Head) {
     J.TakesShapes = true;
     return false;
   }
+  if (!confirmStrides(J))
+    return false;
 
   J.Rounds.clear();
   for (const Way &W : J.Returns)
@@ -349,12 +463,20 @@ bool Interpreter::confirmLoop(BasicBlock &Head) {
     std::optional<Integer> Needed = Facts.getMax(J.Returns, S.Form, S.Assumed);
     if (Needed > S.Assumed && J.Rounds.size() != J.Returns.size())
       Needed = std::min(Needed, Facts.getMax(J.Rounds, S.Form, S.Assumed));
-    if (Needed > S.Assumed && !holdsInEachCase(J, S)) {
+    if (Needed > S.Assumed && deservesCases(S))
+      Needed =
+          std::min(Needed, Facts.getMaxOnAllWays(J.Returns, S.Form, S.Assumed,
+                                                 S.getUsefulBound()));
+    if (Needed > S.Assumed) {
       loosen(S, *Needed);
+      DEBUG_WITH_TYPE("bpf-prove-loops",
+                      dbgs() << Head.getNameOrAsOperand() << ": "
+                             << print(S.Form) << " reaches " << *Needed
+                             << (S.IsDropped ? ", dropped\n" : "\n"));
       IsConfirmed = false;
     }
   }
-  return IsConfirmed;
+  return confirmModes(J) && IsConfirmed;
 }
 
 /// After a pass that has confirmed its loops, notes what it shows of them.
@@ -389,22 +511,30 @@ void Interpreter::keepProofs(const Proofs &Found) {
   }
 }
 
-void Interpreter::startAfresh() {
+void Interpreter::startAfresh(bool KeepsGuesses) {
   // What a join needs of its slots, it needs of what its ways bring.
   for (const Value *Owner : reverse(JoinOrder)) {
     Join &J = Joins[Owner];
     for (const Shape &S : std::vector(J.Suggested))
       for (const std::vector<Way> *Ways : {&J.Entries, &J.Returns})
         for (const Way &W : *Ways)
-          suggest(Linear(S.Thresholds[0]) - W.substitute(S.Form));
+          for (Integer Threshold :
+               ArrayRef(S.Thresholds).take_front(IsThorough ? 4 : 1))
+            suggest(Linear(Threshold) - W.substitute(S.Form));
   }
   for (auto &[Owner, J] : Joins) {
     J.TakesShapes = true;
     J.Forgotten.clear();
+    for (std::array<Mode, 3> &Modes : J.Modes)
+      for (Mode &M : Modes) {
+        M.IsReached = false;
+        for (Shape &S : M.Shapes)
+          S = {S.Form, S.Thresholds};
+      }
     for (Shape &S : J.Shapes) {
       S.Assumed.reset();
       S.Loosenings = 0;
-      S.IsDropped = false;
+      S.IsDropped &= !KeepsGuesses && !S.IsWanted && S.Form.Terms.size() > 1;
     }
   }
 }

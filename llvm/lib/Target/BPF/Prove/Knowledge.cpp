@@ -27,6 +27,20 @@ Linear Way::substitute(const Linear &Form) const {
   return Result;
 }
 
+Point *Knowledge::branch(const Point *Before,
+                         ArrayRef<std::vector<Linear>> Cases,
+                         std::optional<Atom> Decisive) {
+  Point *Join = extend(Before);
+  Join->Decisive = Decisive;
+  for (ArrayRef<Linear> Facts : Cases) {
+    Point *Case = extend(Before);
+    for (const Linear &Fact : Facts)
+      add(Case, Fact);
+    Join->Ways.push_back({Case, {}});
+  }
+  return extend(Join);
+}
+
 Atom Knowledge::makeAtom(bool IsQuotient) {
   AreQuotients.push_back(IsQuotient);
   Math.Domains.emplace_back();
@@ -116,7 +130,8 @@ bool Knowledge::narrow(Point *At, const Linear &Form, bool IsNonZero,
     Settled.insert_range(Join->Settled);
     RuledOut.insert_range(Join->RuledOut);
     if (Join->Ways.empty() || Settled.contains(Join) ||
-        Join->Ways[0].substitute(Form) == Form)
+        (Join->Ways[0].substitute(Form) == Form &&
+         !is_contained(make_first_range(Form.Terms), Join->Decisive)))
       continue;
     SmallVector<Way, 2> Left;
     bool HasLearnt = false;
@@ -201,19 +216,6 @@ SmallVector<Linear, 2> Knowledge::findCommon(const Point &Join) {
   return Common;
 }
 
-bool Knowledge::bearsOnSlice(const Point &Join) const {
-  auto IsInSlice = [&](const auto &Term) { return Math.isInSlice(Term.first); };
-  for (const Way &W : Join.Ways) {
-    if (any_of(W.Brings, IsInSlice))
-      return true;
-    for (const Point *P = W.From; P && P != Join.Before; P = P->Before)
-      for (const Linear &Fact : P->Facts)
-        if (any_of(Fact.Terms, IsInSlice))
-          return true;
-  }
-  return false;
-}
-
 /// Null if \p W contradicts what has been learnt \p Since the join.
 Point *Knowledge::enterCase(const Point &Join, const Way &W,
                             ArrayRef<Linear> Since) {
@@ -228,24 +230,6 @@ Point *Knowledge::enterCase(const Point &Join, const Way &W,
     if (!P->Facts.empty() && !getMax(Case, P->Facts.back()))
       return nullptr;
   return Case;
-}
-
-bool Knowledge::split(const Point *At, const Linear &Form, const Point *Limit,
-                      SmallVectorImpl<const Point *> &Cases) {
-  Math.slice(collect(At), Form);
-  std::vector<Linear> Since;
-  for (; At != Limit && At; At = At->Before) {
-    append_range(Since, At->Facts);
-    if (bearsOnSlice(*At))
-      break;
-  }
-  if (At == Limit || !At)
-    return false;
-  for (const Way &W : At->Ways)
-    if (Point *Case = enterCase(*At, W, Since);
-        Case && getMax(Case, Form) && roundQuotients(Case, Form))
-      Cases.push_back(Case);
-  return true;
 }
 
 std::vector<Way> Knowledge::unfold(const Way &Whole, const Point *Limit) {
@@ -279,16 +263,4 @@ std::vector<Way> Knowledge::unfold(const Way &Whole, const Point *Limit) {
     }
   }
   return Done;
-}
-
-bool Knowledge::holdsOnAllWays(const Point *At, const Linear &Form) {
-  constexpr unsigned MostSplits = 24;
-  SmallVector<const Point *> Cases = {At};
-  for (unsigned Splits = 0; !Cases.empty();) {
-    const Point *Case = Cases.pop_back_val();
-    if (!isNonNegative(Case, Form) &&
-        (++Splits > MostSplits || !split(Case, Form, nullptr, Cases)))
-      return false;
-  }
-  return true;
 }

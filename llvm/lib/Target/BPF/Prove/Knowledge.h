@@ -30,18 +30,27 @@ struct Way {
   Linear substitute(const Linear &Form) const;
 };
 
+/// A load. Two of one family and from one place have one result.
+struct Lookup {
+  unsigned Family;
+  Linear Place, Result;
+};
+
 struct Point {
   const Point *Before = nullptr;
   /// None of these is negative.
   std::vector<Linear> Facts;
   /// For a join other than the head of a loop.
   std::vector<Way> Ways;
+  /// An atom that tells its ways apart, though they do not bring it.
+  std::optional<Atom> Decisive = {};
   /// The forms that the join bounds.
   std::vector<Linear> Shapes = {};
   /// The joins before it that only one way can have come through.
   SmallVector<const Point *, 0> Settled = {};
   /// These are not zero, but may have either sign.
   SmallVector<Linear, 0> NonZeros = {};
+  SmallVector<Lookup, 0> Lookups = {};
   /// The ways into joins before it that cannot have been taken.
   SmallVector<const Way *, 0> RuledOut = {};
   /// Whether a condition here has ruled out a way through some join.
@@ -55,11 +64,16 @@ public:
   Point *extend(const Point *Before) {
     return &Points.emplace_back(Point{Before, {}, {}});
   }
+  /// A point at which the facts of one of \p Cases hold too. A later test
+  /// of \p Decisive rules out those that it can.
+  Point *branch(const Point *Before, ArrayRef<std::vector<Linear>> Cases,
+                std::optional<Atom> Decisive = {});
   /// \p IsQuotient marks an atom of which it matters that it is whole.
   Atom makeAtom(bool IsQuotient);
   Domain &getDomain(Atom A) { return Math.Domains[A]; }
   Integer getCeiling(const Linear &Form) const { return Math.getCeiling(Form); }
   Integer getStride(const Linear &Form) const { return Math.getStride(Form); }
+  Integer getResidue(const Linear &Form) const { return Math.getResidue(Form); }
   uint64_t getWork() const { return Math.Work; }
 
   /// Each returns nothing if the point cannot be reached. The search may end
@@ -76,8 +90,13 @@ public:
   bool isNonNegative(const Point *At, const Linear &Form) {
     return Math.getCeiling(-Form) <= 0 || getMax(At, -Form, 0) <= Integer(0);
   }
-  /// The same, but if need be for each way through the joins before it.
-  bool holdsOnAllWays(const Point *At, const Linear &Form);
+  /// These two are slower, and tell apart the ways through earlier joins.
+  bool holdsOnAllWays(const Point *At, const Linear &Form,
+                      bool IsPatient = false);
+  /// Returns no less than \p Enough. A bound above \p Useful may be rough.
+  std::optional<Integer> getMaxOnAllWays(ArrayRef<Way> Ways, const Linear &Form,
+                                         std::optional<Integer> Enough,
+                                         Integer Useful);
 
   void add(Point *At, const Linear &Fact) {
     // One that is this loose only slows the solver down.
@@ -91,12 +110,8 @@ public:
   /// Bounds that each way into \p Join has found for itself.
   SmallVector<Linear, 2> findCommon(const Point &Join);
 
-  /// Tells apart the ways through the nearest join that bears on \p Form, after
-  /// \p Limit. Returns false if there is none.
-  bool split(const Point *At, const Linear &Form, const Point *Limit,
-             SmallVectorImpl<const Point *> &Cases);
-
-  /// The same for the joins that decide what \p Whole brings.
+  /// Tells apart the ways through the joins after \p Limit that decide what
+  /// \p Whole brings.
   std::vector<Way> unfold(const Way &Whole, const Point *Limit);
 
   /// Those that lead to an atom of \p Form.
@@ -111,7 +126,6 @@ private:
   Point *enterCase(const Point &Join, const Way &W, ArrayRef<Linear> Since);
   SmallVector<const Linear *, 64> collect(const Point *At) const;
   bool roundQuotients(Point *At, const Linear &Near);
-  bool bearsOnSlice(const Point &Join) const;
 
   Solver Math;
   std::vector<bool> AreQuotients;

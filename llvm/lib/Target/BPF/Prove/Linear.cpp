@@ -41,13 +41,19 @@ Integer Solver::getStride(const Linear &Form) const {
   return Stride == 0 ? Integer(1) : Stride;
 }
 
-static Integer roundDown(const Integer &Value, const Integer &Stride) {
-  return floorDiv(Value, Stride) * Stride;
+Integer Solver::getResidue(const Linear &Form) const {
+  Integer Sum = Form.Constant;
+  for (const auto &[A, Factor] : Form.Terms)
+    Sum += Factor * Domains[A].Residue;
+  return Sum;
+}
+
+static Integer roundDown(Integer Value, Integer Stride, Integer Residue) {
+  return Value - floorMod(Value - Residue, Stride);
 }
 
 Linear Solver::sharpen(Linear Fact) const {
-  Fact.Constant = roundDown(Fact.Constant, getStride(Fact));
-  return Fact;
+  return Fact - floorMod(getResidue(Fact), getStride(Fact));
 }
 
 Integer Solver::getCeiling(const Linear &Form) const {
@@ -58,7 +64,9 @@ Integer Solver::getCeiling(const Linear &Form) const {
 }
 
 SmallVector<const Linear *, 32> Solver::slice(ArrayRef<const Linear *> Facts,
-                                              const Linear &Form) {
+                                              const Linear &Form,
+                                              ArrayRef<Atom> Others,
+                                              size_t MostAtoms) {
   Columns.resize(Domains.size(), -1);
   for (Atom A : Slice)
     Columns[A] = -1;
@@ -71,8 +79,9 @@ SmallVector<const Linear *, 32> Solver::slice(ArrayRef<const Linear *> Facts,
       }
   };
   Include(Form);
+  for (Atom A : Others)
+    Include(Linear::of(A));
   // The nearest facts come first, and are the likeliest to matter.
-  constexpr size_t MostAtoms = 40;
   SmallVector<const Linear *, 32> Found, Rest(Facts);
   for (size_t Before = 0; Before != Slice.size();) {
     Before = Slice.size();
@@ -92,11 +101,20 @@ SmallVector<const Linear *, 32> Solver::slice(ArrayRef<const Linear *> Facts,
 }
 
 namespace {
+/// What a row or a column stands for.
+struct Quantity {
+  /// Why it is not negative. Null if a domain says so.
+  const Linear *Fact = nullptr;
+  /// The atom whose distance from its start it is, if any.
+  int Distance = -1;
+};
+
 /// A quantity that must not be negative, in terms of others that are zero at
 /// the current corner: a denominator, a constant, and a factor for each column.
 struct Row {
   Integer Denominator{1}, Constant{0};
   SmallVector<Integer, 24> Factors;
+  Quantity Is;
 
   void reduce();
   /// Puts \p Pivot in the place of the quantity in \p Column.
@@ -143,6 +161,8 @@ public:
   std::optional<Integer> maximize(const Linear &Objective,
                                   SmallVectorImpl<const Linear *> &Facts,
                                   std::optional<Integer> Enough);
+  /// Leaves \p Found as it is if the search was given up.
+  void describe(const Linear &Objective, Optimum &Found) const;
 
   /// A column begins as the distance of its atom from the bound that it starts
   /// at.
@@ -150,12 +170,14 @@ public:
     Atom Of;
     Domain Box;
     bool StartsAtMax = false, HasMoved = false;
+    const Linear *MinFact = nullptr, *MaxFact = nullptr;
+    Quantity Is = {};
   };
   SmallVector<Column, 40> Atoms;
 
 private:
   Integer getValueAtStart(const Linear &Form) const;
-  void addRow(const Linear &Form);
+  void addRow(const Linear &Form, const Linear *Fact);
   void release(Column &C, SmallVectorImpl<const Linear *> &Waiting);
   void pivot(Row &Broken, unsigned On);
 
@@ -163,6 +185,9 @@ private:
   uint64_t &Work;
   /// The first is the objective.
   SmallVector<Row, 24> Rows;
+  /// The row that has ended the search, by its bound or by a contradiction.
+  const Row *Decisive = nullptr;
+  bool IsFeasible = false;
 };
 } // namespace
 
@@ -176,8 +201,9 @@ Integer Tableau::getValueAtStart(const Linear &Form) const {
 }
 
 /// No atom of \p Form may have moved.
-void Tableau::addRow(const Linear &Form) {
+void Tableau::addRow(const Linear &Form, const Linear *Fact) {
   Row &R = Rows.emplace_back();
+  R.Is.Fact = Fact;
   R.Constant = getValueAtStart(Form);
   R.Factors.resize(Atoms.size());
   for (const auto &[A, Factor] : Form.Terms)
@@ -191,16 +217,18 @@ void Tableau::release(Column &C, SmallVectorImpl<const Linear *> &Waiting) {
   if (std::exchange(C.HasMoved, true))
     return;
   addRow(C.StartsAtMax ? Linear::of(C.Of) - C.Box.Min
-                       : Linear(C.Box.Max) - Linear::of(C.Of));
+                       : Linear(C.Box.Max) - Linear::of(C.Of),
+         C.StartsAtMax ? C.MinFact : C.MaxFact);
   erase_if(Waiting, [&](const Linear *Fact) {
     bool IsTouched = is_contained(make_first_range(Fact->Terms), C.Of);
     if (IsTouched)
-      addRow(*Fact);
+      addRow(*Fact, Fact);
     return IsTouched;
   });
 }
 
 void Tableau::pivot(Row &Broken, unsigned On) {
+  std::swap(Broken.Is, Atoms[On].Is);
   std::swap(Broken.Denominator, Broken.Factors[On]);
   Broken.Constant = -Broken.Constant;
   for (auto [Index, Factor] : enumerate(Broken.Factors))
@@ -220,11 +248,13 @@ std::optional<Integer> Tableau::maximize(const Linear &Objective,
   constexpr unsigned MostSteps = 100;
   for (const auto &[A, Factor] : Objective.Terms)
     Atoms[Columns[A]].StartsAtMax = Factor > 0;
-  addRow(Objective);
+  for (auto [Index, C] : enumerate(Atoms))
+    C.Is = {C.StartsAtMax ? C.MaxFact : C.MinFact, int(Index)};
+  addRow(Objective, nullptr);
   erase_if(Facts, [&](const Linear *Fact) {
     bool IsBroken = getValueAtStart(*Fact) < 0;
     if (IsBroken)
-      addRow(*Fact);
+      addRow(*Fact, Fact);
     return IsBroken;
   });
   Integer Bound = Rows[0].Constant;
@@ -235,8 +265,11 @@ std::optional<Integer> Tableau::maximize(const Linear &Objective,
     Bound = floorDiv(Goal.Constant, Goal.Denominator);
     const Row *Broken =
         find_if(drop_begin(Rows), [](const Row &R) { return R.Constant < 0; });
-    if (Broken == Rows.end() || Bound <= Enough)
+    IsFeasible = Broken == Rows.end();
+    if (IsFeasible || Bound <= Enough) {
+      Decisive = &Goal;
       break;
+    }
     // Mending the worst first takes about a third fewer steps.
     for (const Row &R : make_range<const Row *>(Broken, Rows.end()))
       if (R.Constant < 0 && floorDiv(R.Constant, R.Denominator) <
@@ -247,13 +280,42 @@ std::optional<Integer> Tableau::maximize(const Linear &Objective,
       if (Factor > 0 && (!Best || Goal.Factors[Index] * Broken->Factors[*Best] >
                                       Goal.Factors[*Best] * Factor))
         Best = Index;
-    if (!Best)
+    if (!Best) {
+      Decisive = Broken;
       return std::nullopt;
+    }
     size_t Number = Broken - Rows.begin();
     release(Atoms[*Best], Facts);
     pivot(Rows[Number], *Best);
   }
   return Bound;
+}
+
+void Tableau::describe(const Linear &Objective, Optimum &Found) const {
+  if (!Decisive)
+    return;
+  Found.Reasons = {Decisive->Is.Fact};
+  for (auto [Factor, C] : zip_equal(Decisive->Factors, Atoms))
+    if (Factor != 0)
+      Found.Reasons.push_back(C.Is.Fact);
+  // An atom with only one value has no factor in any row.
+  for (const Linear *Form : to_vector(Found.Reasons))
+    for (Atom A : make_first_range((Form ? *Form : Objective).Terms))
+      if (const Column &C = Atoms[Columns[A]]; C.Box.Min == C.Box.Max)
+        Found.Reasons.append({C.MinFact, C.MaxFact});
+  erase(Found.Reasons, nullptr);
+  if (!IsFeasible)
+    return;
+  for (const Column &C : Atoms)
+    Found.Corner[C.Of] = {C.StartsAtMax ? C.Box.Max : C.Box.Min, true};
+  for (const Row &R : Rows)
+    if (R.Is.Distance >= 0) {
+      const Column &C = Atoms[R.Is.Distance];
+      Integer Move = C.StartsAtMax ? -R.Constant : R.Constant,
+              Whole = floorDiv(Move, R.Denominator);
+      Found.Corner[C.Of].Floor += Whole;
+      Found.Corner[C.Of].IsWhole = Whole * R.Denominator == Move;
+    }
 }
 
 /// Of facts that differ only in their constants, keeps the strictest.
@@ -273,7 +335,8 @@ static void dropWeaker(SmallVectorImpl<const Linear *> &Facts) {
 
 std::optional<Integer> Solver::solve(SmallVectorImpl<const Linear *> &Relevant,
                                      const Linear &Objective,
-                                     std::optional<Integer> Enough) {
+                                     std::optional<Integer> Enough,
+                                     Optimum *Details) {
   Tableau Problem(Columns, Work);
   for (Atom A : Slice)
     Problem.Atoms.push_back({A, Domains[A]});
@@ -281,24 +344,31 @@ std::optional<Integer> Solver::solve(SmallVectorImpl<const Linear *> &Relevant,
     if (Fact->Terms.size() != 1)
       continue;
     const auto &[A, Factor] = Fact->Terms[0];
-    Domain &Box = Problem.Atoms[Columns[A]].Box;
+    Tableau::Column &C = Problem.Atoms[Columns[A]];
     Integer Limit =
-        roundDown(floorDiv(Fact->Constant, abs(Factor)), Box.Stride);
-    if (Factor > 0)
-      Box.Min = std::max(Box.Min, -Limit);
-    else
-      Box.Max = std::min(Box.Max, Limit);
-    if (Box.Min > Box.Max)
-      return std::nullopt;
+        roundDown(floorDiv(Fact->Constant, abs(Factor)), C.Box.Stride,
+                  Factor > 0 ? -C.Box.Residue : C.Box.Residue);
+    if (Factor > 0 && -Limit > C.Box.Min)
+      std::tie(C.Box.Min, C.MinFact) = std::pair(-Limit, Fact);
+    else if (Factor < 0 && Limit < C.Box.Max)
+      std::tie(C.Box.Max, C.MaxFact) = std::pair(Limit, Fact);
+    if (C.Box.Min <= C.Box.Max)
+      continue;
+    if (Details) {
+      Details->Reasons = {C.MinFact, C.MaxFact};
+      erase(Details->Reasons, nullptr);
+    }
+    return std::nullopt;
   }
   erase_if(Relevant,
            [](const Linear *Fact) { return Fact->Terms.size() == 1; });
   dropWeaker(Relevant);
   std::optional<Integer> Bound = Problem.maximize(Objective, Relevant, Enough);
+  if (Details)
+    Problem.describe(Objective, *Details);
   if (!Bound)
     return std::nullopt;
-  return Objective.Constant +
-         roundDown(*Bound - Objective.Constant, getStride(Objective));
+  return roundDown(*Bound, getStride(Objective), getResidue(Objective));
 }
 
 std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
@@ -308,7 +378,8 @@ std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
   SmallVector<Integer, 512> Question = {Enough.has_value(), Enough.value_or(0),
                                         int64_t(Slice.size())};
   for (Atom A : Slice)
-    Question.append({Domains[A].Min, Domains[A].Max, Domains[A].Stride});
+    Question.append({Domains[A].Min, Domains[A].Max, Domains[A].Stride,
+                     Domains[A].Residue});
   auto Spell = [&](const Linear *Form) {
     Question.append({int64_t(Form->Terms.size()), Form->Constant});
     for (const auto &[A, Factor] : Form->Terms)
@@ -324,4 +395,16 @@ std::optional<Integer> Solver::maximize(ArrayRef<const Linear *> Facts,
   if (IsNew)
     Answer->second = solve(Relevant, Objective, Enough);
   return Answer->second;
+}
+
+Optimum Solver::explain(ArrayRef<const Linear *> Facts, const Linear &Objective,
+                        std::optional<Integer> Enough, ArrayRef<Atom> Others) {
+  constexpr size_t MostAtoms = 64;
+  SmallVector<const Linear *, 32> Relevant =
+      slice(Facts, Objective, Others, MostAtoms);
+  Work += Relevant.size() * Relevant.size() / 4;
+  Optimum Found;
+  Found.Reasons.assign(Relevant);
+  Found.Bound = solve(Relevant, Objective, Enough, &Found);
+  return Found;
 }

@@ -61,8 +61,22 @@ struct Linear {
 /// The values that an atom can have anywhere.
 struct Domain {
   Integer Min, Max;
-  /// It is a multiple of this.
-  Integer Stride{1};
+  /// It is the residue plus a multiple of the stride.
+  Integer Stride{1}, Residue{0};
+};
+
+/// The greatest value of a form, why it is no greater, and where it is reached.
+struct Optimum {
+  /// Nothing if the facts contradict each other.
+  std::optional<Integer> Bound;
+  /// These facts are enough to show the bound.
+  SmallVector<const Linear *, 16> Reasons;
+  struct Coordinate {
+    Integer Floor;
+    bool IsWhole;
+  };
+  /// Empty unless a corner was found that suits all facts.
+  SmallDenseMap<Atom, Coordinate, 4> Corner;
 };
 
 class Solver {
@@ -73,15 +87,21 @@ public:
   std::optional<Integer> maximize(ArrayRef<const Linear *> Facts,
                                   const Linear &Objective,
                                   std::optional<Integer> Enough);
+  /// The same with its reasons, and by the facts that lead to \p Others too.
+  Optimum explain(ArrayRef<const Linear *> Facts, const Linear &Objective,
+                  std::optional<Integer> Enough, ArrayRef<Atom> Others);
   /// A bound that goes by the domains alone.
   Integer getCeiling(const Linear &Form) const;
   /// Those of \p Facts that lead to an atom of \p Form. Marks those atoms.
   SmallVector<const Linear *, 32> slice(ArrayRef<const Linear *> Facts,
-                                        const Linear &Form);
-  bool isInSlice(Atom A) const { return A < Columns.size() && Columns[A] >= 0; }
+                                        const Linear &Form,
+                                        ArrayRef<Atom> Others = {},
+                                        size_t MostAtoms = 40);
   ArrayRef<Atom> getSlice() const { return Slice; }
   /// The values of \p Form differ by multiples of this.
   Integer getStride(const Linear &Form) const;
+  /// One of those values, if the bounds of its atoms are left aside.
+  Integer getResidue(const Linear &Form) const;
   /// The same fact, as strict as integers allow.
   Linear sharpen(Linear Fact) const;
 
@@ -92,7 +112,8 @@ public:
 private:
   std::optional<Integer> solve(SmallVectorImpl<const Linear *> &Relevant,
                                const Linear &Objective,
-                               std::optional<Integer> Enough);
+                               std::optional<Integer> Enough,
+                               Optimum *Details = nullptr);
 
   /// By a hash of the question. Each run through a loop repeats most of them.
   DenseMap<std::pair<uint64_t, uint64_t>, std::optional<Integer>> Answers;

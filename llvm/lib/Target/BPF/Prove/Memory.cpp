@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Helpers.h"
+#include "Kernel/Limits.h"
 #include "Prove/Interpreter.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -201,12 +202,56 @@ void Interpreter::write(const Access &A) {
       if (!Held)
         continue;
       Linear Place = getExact(Now, C.Source->Offset, true);
-      IsKept = Facts.isNonNegative(Now, Offset - Place - C.Size) ||
-               Facts.isNonNegative(Now, Place - End);
+      Linear After = Offset - Place - C.Size, Before = Place - End;
+      IsKept = Facts.isNonNegative(Now, After) ||
+               Facts.isNonNegative(Now, Before) || isSure(After) ||
+               isSure(Before);
+      if (IsThorough && Fixed)
+        suggest(Offset.Constant > Place.Constant ? After : Before);
     }
     if (!IsKept)
       Held = C.getBlank();
   }
+}
+
+void Interpreter::readTable(Constant &Table, LoadInst &Load,
+                            const Linear &Offset, const Linear &Found) {
+  const DataLayout &Layout = Load.getDataLayout();
+  Interval Offsets = getInterval(Now, Offset);
+  int64_t Last = Layout.getTypeAllocSize(Table.getType()) -
+                 Layout.getTypeStoreSize(Load.getType());
+  Integer Stride = Facts.getStride(Offset),
+          First = std::max<int64_t>(Offsets.Min, 0);
+  First += floorMod(Facts.getResidue(Offset) - First, Stride);
+  Last = std::min(Last, Offsets.Max);
+  if (First > Last || Last > LargestTable || Stride > LargestTable)
+    return;
+  // Where each run of equal entries starts.
+  SmallVector<std::pair<int64_t, Integer>> Runs;
+  for (auto At = int64_t(First); At <= Last; At += int64_t(Stride)) {
+    auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
+        &Table, Load.getType(), APInt(64, At), Layout));
+    if (!Entry)
+      return;
+    Integer Value = Integer::fromUnsigned(Entry->getZExtValue());
+    if (Runs.empty() || Runs.back().second != Value)
+      Runs.push_back({At, Value});
+  }
+  Facts.add(Now, Found - *min_element(make_second_range(Runs)));
+  Facts.add(Now, -Found + *max_element(make_second_range(Runs)));
+
+  constexpr size_t MostRuns = 24;
+  if (!IsThorough || Runs.size() < 2 || Runs.size() > MostRuns)
+    return;
+  std::vector<std::vector<Linear>> Cases;
+  for (auto [Index, Run] : enumerate(Runs)) {
+    Cases.push_back({Found - Run.second, -Found + Run.second});
+    if (Index)
+      Cases.back().push_back(Offset - Run.first);
+    if (Index + 1 < Runs.size())
+      Cases.back().push_back(-Offset + Runs[Index + 1].first - 1);
+  }
+  Now = Facts.branch(Now, Cases);
 }
 
 Linear Interpreter::readUnknown(const Access &A, LoadInst &Load) {
@@ -216,34 +261,11 @@ Linear Interpreter::readUnknown(const Access &A, LoadInst &Load) {
        IsSigned = !IsByte && !Table && readsAsSigned(&Load);
   Linear Found = makeOpaque(Load, IsSigned);
   readElement(A, Found, IsSigned);
-  if (!IsSigned)
-    equateRepeat({&Load, &A, Offset, Found});
+  equateRepeat({&Load, &A, Offset, Found, IsSigned});
   if (IsByte)
     readByte({&A, Offset, Found});
-  if (!Table)
-    return Found;
-
-  const DataLayout &Layout = Load.getDataLayout();
-  Interval Offsets = getInterval(Now, Offset);
-  int64_t Last = Layout.getTypeAllocSize(Table->getType()) -
-                 Layout.getTypeStoreSize(Load.getType());
-  Integer Stride = Facts.getStride(Offset),
-          First = std::max<int64_t>(Offsets.Min, 0);
-  First = Offset.Constant - floorDiv(Offset.Constant - First, Stride) * Stride;
-  Last = std::min(Last, Offsets.Max);
-  if (First > Last || Last > LargestTable || Stride > LargestTable)
-    return Found;
-  uint64_t Least = UINT64_MAX, Greatest = 0;
-  for (auto At = int64_t(First); At <= Last; At += int64_t(Stride)) {
-    auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-        Table, Load.getType(), APInt(64, At), Layout));
-    if (!Entry)
-      return Found;
-    Least = std::min(Least, Entry->getZExtValue());
-    Greatest = std::max(Greatest, Entry->getZExtValue());
-  }
-  Facts.add(Now, Found - Integer::fromUnsigned(Least));
-  Facts.add(Now, -Found + Integer::fromUnsigned(Greatest));
+  if (Table)
+    readTable(*Table, Load, Offset, Found);
   return Found;
 }
 
@@ -302,6 +324,11 @@ void Interpreter::touchMemory(Instruction &I) {
       suggest(Condition);
     At = Now;
     Now = Facts.extend(Now);
+    // No program gets further into a packet, with a check or without.
+    if (IsThorough && A.IsInPacket)
+      if (Linear Left = Linear(2 * MaxPacketOffset) - Conditions[0];
+          !Facts.isNonNegative(Now, Left))
+        Facts.add(Now, Left);
     std::optional<unsigned> Place = findCell(A);
     if (A.Writes) {
       write(A);

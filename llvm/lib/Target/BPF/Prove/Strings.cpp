@@ -112,6 +112,11 @@ bool Interpreter::keepsZero(const Access &A, const Linear &Zero) {
 
 void Interpreter::terminate(const Access &A) {
   for (auto [C, Held] : zip_equal(Cells, Memory)) {
+    if (C.Is == Cell::FoundZero && C.getRoot() == A.Root && writesZeros(A) &&
+        isa<StoreInst>(A.Pointer->getUser()))
+      if (Linear Offset = getExact(Now, A.Offset, true);
+          !Facts.isNonNegative(Now, *Held - Offset))
+        Held = Offset;
     if (C.Is != Cell::WrittenZero || C.Source != &A)
       continue;
     Linear Offset = getExact(Now, A.Offset, true),
@@ -169,9 +174,16 @@ void Interpreter::readByte(const Reading &Read) {
     suggest(Distance);
     suggest(Distance - 1);
     // There is no zero at -1.
-    if (isSure(Distance) && (Facts.isNonNegative(Now, Zero) ||
-                             Facts.isNonNegative(Now, Read.Offset)))
-      Facts.add(Now, Distance * UINT8_MAX - Read.Byte);
+    if (!Facts.isNonNegative(Now, Zero) &&
+        !Facts.isNonNegative(Now, Read.Offset))
+      continue;
+    Linear Limit = Distance * UINT8_MAX - Read.Byte;
+    if (isSure(Distance))
+      Facts.add(Now, Limit);
+    // The optimizer may have moved the load above the test of the byte before.
+    else if (IsThorough && Facts.isNonNegative(Now, Distance + 1) &&
+             !Facts.isNonNegative(Now, -Distance - 1))
+      Now = Facts.branch(Now, {{Limit}, {-Distance - 1}});
   }
 }
 
@@ -240,10 +252,10 @@ void Interpreter::addByteShapes(Join &J) {
     };
     constexpr size_t MostPlaces = 3;
     auto Misses = map_to_vector(Places, CountMisses);
-    erase_if(Places, [&](const Reading &Place) {
-      return CountMisses(Place) > *min_element(Misses);
-    });
-    Places.truncate(std::min(Places.size(), MostPlaces));
+    auto Fewest = *min_element(Misses);
+    for (auto [Place, Count] : zip_equal(std::exchange(Places, {}), Misses))
+      if (Count == Fewest && Places.size() < MostPlaces)
+        Places.push_back(Place);
     for (const Reading &Place : Places)
       for (const Linear &Zero : getZeros(*Place.Source)) {
         Linear Form = Byte + (Place.Offset - Zero) * UINT8_MAX;

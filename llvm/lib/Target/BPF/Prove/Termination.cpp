@@ -12,9 +12,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prove/Interpreter.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf::prove;
+using namespace llvm::PatternMatch;
 
 namespace {
 /// One way through the body.
@@ -31,15 +33,17 @@ struct Measure {
 };
 } // namespace
 
-/// For a measure that loses a digit in each round, in some common base.
-static std::optional<Integer> countDivisions(Knowledge &Facts,
-                                             ArrayRef<Round> Rounds,
-                                             const Linear &Form,
-                                             Integer Highest, Integer Lowest) {
+/// For a positive number that loses a digit in each round, or gains one, in
+/// some common base.
+static std::optional<Integer> countDigits(Knowledge &Facts,
+                                          ArrayRef<Round> Rounds,
+                                          const Linear &Number, bool Grows,
+                                          Integer Highest, Integer Lowest) {
   for (int64_t Base : {256, 128, 16, 10, 8, 4, 2})
     if (all_of(Rounds, [&](Round R) {
-          return Facts.isNonNegative(R.At,
-                                     Form - R.Back->substitute(Form) * Base);
+          Linear Next = R.Back->substitute(Number);
+          return Facts.isNonNegative(R.At, Grows ? Next - Number * Base
+                                                 : Number - Next * Base);
         })) {
       Integer Count = 0;
       for (; Highest >= Lowest; Highest = floorDiv(Highest, Base))
@@ -50,17 +54,31 @@ static std::optional<Integer> countDivisions(Knowledge &Facts,
 }
 
 static std::optional<Measure> measure(Knowledge &Facts, ArrayRef<Round> Rounds,
-                                      const Linear &Form) {
+                                      const Linear &Form, bool SplitsCases) {
   Measure Found;
   std::optional<Integer> Highest, MinusLowest, Change;
   for (Round R : Rounds) {
-    std::optional<Integer> Rise =
-        Facts.getMax(R.At, R.Back->substitute(Form) - Form);
+    Linear Fall = Form - R.Back->substitute(Form);
+    std::optional<Integer> Rise = Facts.getMax(R.At, -Fall);
+    if (SplitsCases && !Fall.isConstant())
+      for (int64_t Least : {0, 1})
+        if (Rise > Integer(-Least) && (!Least || Rise == Integer(0)) &&
+            Facts.holdsOnAllWays(R.At, Fall - Least, /*IsPatient=*/Least))
+          Rise = -Least;
     if (Rise > Integer(0))
       return std::nullopt;
     if (Rise == Integer(0)) {
-      Found.Idle.push_back(R);
-    } else if (Rise) {
+      Point *Stays = Facts.extend(R.At), *Falls = Facts.extend(R.At);
+      Found.Idle.push_back({Stays, R.Back});
+      if (!SplitsCases || Facts.holdsOnAllWays(R.At, -Fall))
+        continue;
+      Facts.add(Stays, Fall);
+      Facts.add(Stays, -Fall);
+      Facts.add(Falls, Fall - 1);
+      R.At = Falls;
+      Rise = -1;
+    }
+    if (Rise) {
       Change = std::max(Change, Rise);
       Highest = std::max(Highest, Facts.getMax(R.At, Form));
       MinusLowest = std::max(MinusLowest, Facts.getMax(R.At, -Form));
@@ -69,59 +87,81 @@ static std::optional<Measure> measure(Knowledge &Facts, ArrayRef<Round> Rounds,
   if (!Highest || !MinusLowest)
     return std::nullopt;
   Found.Falls = floorDiv(*Highest + *MinusLowest, -*Change) + 1;
+  std::optional<Integer> Digits;
   if (Found.Idle.empty() && *MinusLowest < 0)
-    Found.Falls = std::min(Found.Falls, countDivisions(Facts, Rounds, Form,
-                                                       *Highest, -*MinusLowest)
-                                            .value_or(Found.Falls));
+    Digits = countDigits(Facts, Rounds, Form, /*Grows=*/false, *Highest,
+                         -*MinusLowest);
+  else if (Found.Idle.empty() && *Highest < 0)
+    Digits = countDigits(Facts, Rounds, -Form, /*Grows=*/true, *MinusLowest,
+                         -*Highest);
+  Found.Falls = std::min(Found.Falls, Digits.value_or(Found.Falls));
   return Found;
 }
 
-static std::optional<Integer>
-countDown(Knowledge &Facts, std::vector<Round> Rounds, ArrayRef<Shape> Shapes) {
+std::optional<uint64_t> Interpreter::countDown(const Join &Head,
+                                               bool SplitsCases) {
   constexpr int64_t MostFalls = 1 << 24;
-  Integer Total(1);
-  while (!Rounds.empty()) {
+  constexpr unsigned MostDigits = 6;
+  std::vector<Round> Rounds;
+  for (const Way &Back : SplitsCases ? Head.Returns : Head.Rounds)
+    Rounds.push_back({Back.From, &Back});
+  auto Shapes = to_vector(make_pointer_range(Head.Shapes));
+  erase_if(Shapes, [&](const Shape *S) {
+    return !S->IsInUse || (SplitsCases && !deservesCases(*S));
+  });
+  uint64_t Total = 1;
+  for (unsigned Digits = 0; !Rounds.empty(); ++Digits) {
     std::optional<Measure> Best;
-    for (const Shape &S : Shapes)
+    const Shape *Chosen = nullptr;
+    for (const Shape *S : Shapes) {
+      if (isOverBudget() || Digits == MostDigits)
+        return std::nullopt;
       if (std::optional<Measure> M =
-              S.IsInUse ? measure(Facts, Rounds, S.Form) : std::nullopt;
+              measure(Facts, Rounds, S->Form, SplitsCases);
           M && M->Falls <= MostFalls &&
           (!Best || std::pair(M->Idle.size(), M->Falls) <
-                        std::pair(Best->Idle.size(), Best->Falls)))
+                        std::pair(Best->Idle.size(), Best->Falls))) {
         Best = std::move(M);
+        Chosen = S;
+      }
+    }
     if (!Best)
       return std::nullopt;
-    Total *= Best->Falls + 1;
+    erase(Shapes, Chosen);
+    Total = SaturatingMultiply<uint64_t>(
+        Total, int64_t(std::max<Integer>(Best->Falls, 0)) + 1);
     Rounds = std::move(Best->Idle);
   }
-  return Total;
+  return std::min<uint64_t>(Total, INT64_MAX);
 }
 
-std::optional<uint64_t> Interpreter::countRounds(const Join &Head) {
-  constexpr size_t MostWays = 32;
-  std::vector<Round> Rounds;
-  for (const Way &Back : Head.Rounds)
-    Rounds.push_back({Back.From, &Back});
-  while (!isOverBudget() && Rounds.size() <= MostWays) {
-    if (std::optional<Integer> Total = countDown(Facts, Rounds, Head.Shapes))
-      return int64_t(std::min(*Total, Integer(INT64_MAX)));
-    std::vector<Round> Finer;
-    bool IsFiner = false;
-    for (Round R : Rounds) {
-      Linear All;
-      for (auto [Index, Slot] : enumerate(R.Back->Brings))
-        All.add(Slot.second, Integer(Index + 1));
-      SmallVector<const Point *> Cases;
-      if (Facts.split(R.At, All, Head.Here, Cases))
-        IsFiner = true;
-      else
-        Cases = {R.At};
-      for (const Point *Case : Cases)
-        Finer.push_back({Case, R.Back});
-    }
-    if (!IsFiner)
-      break;
-    Rounds = std::move(Finer);
+/// For a loop that clears the lowest bit of a number until none is left.
+std::optional<uint64_t> Interpreter::countClearedBits(BasicBlock &Head) {
+  for (PHINode &Phi : Head.phis()) {
+    auto Clears = [&](BasicBlock *From) {
+      if (!Dominators.dominates(&Head, From) || !Edges.count({From, &Head}))
+        return true;
+      Point *At = Edges.at({From, &Head}).At;
+      return match(Phi.getIncomingValueForBlock(From),
+                   m_c_And(m_Specific(&Phi),
+                           m_Add(m_Specific(&Phi), m_AllOnes()))) &&
+             isSure(At, getExact(At, &Phi, /*IsSigned=*/false) - 1);
+    };
+    if (Relevant.contains(&Phi) && all_of(Phi.blocks(), Clears))
+      return Phi.getType()->getIntegerBitWidth() + 1;
   }
   return std::nullopt;
+}
+
+std::optional<uint64_t> Interpreter::countRounds(BasicBlock &Head) {
+  const Join &J = Joins.at(&Head);
+  std::optional<uint64_t> Fewest = countDown(J, /*SplitsCases=*/false);
+  auto Consider = [&](std::optional<uint64_t> Rounds) {
+    if (Rounds && (!Fewest || Rounds < Fewest))
+      Fewest = Rounds;
+  };
+  Consider(countClearedBits(Head));
+  if (IsThorough && (!Fewest || Fewest > FewEnoughRounds))
+    Consider(countDown(J, /*SplitsCases=*/true));
+  return Fewest;
 }

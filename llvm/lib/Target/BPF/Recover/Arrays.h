@@ -22,6 +22,11 @@ namespace bpf {
 /// that varies. Any other variable that is not set stays the user's bug.
 void clearArrays(Function &F);
 
+/// Clears the first byte of each variable that a helper gets with a size that
+/// varies. Some releases of Linux 6.1 allow unset bytes, but only above the
+/// lowest that has been written.
+void touchBuffers(Function &F);
+
 } // namespace bpf
 } // namespace llvm
 

@@ -17,6 +17,7 @@
 #include "Expand/Functions.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
+#include "Kernel/Resources.h"
 #include "Recover/Disguises.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -34,9 +35,9 @@ using namespace llvm::bpf;
 namespace {
 class Extractor {
 public:
-  explicit Extractor(Loop &L)
+  Extractor(Loop &L, bool ForgetsInputs)
       : L(L), Head(L.getHeader()), Caller(*Head->getParent()),
-        B(Caller.getContext()) {}
+        B(Caller.getContext()), ForgetsInputs(ForgetsInputs) {}
 
   bool isPossible();
   Function *run();
@@ -60,6 +61,7 @@ private:
   BasicBlock *Head;
   Function &Caller, *Callback = nullptr;
   IRBuilder<> B;
+  bool ForgetsInputs;
   AllocaInst *Record = nullptr;
   SmallSetVector<Value *, 8> Inputs;
   /// Those that a round may change, and those that live only in a round.
@@ -226,7 +228,7 @@ void Extractor::passInputs(Instruction *Call) {
                        : Once);
     }
     B.SetInsertPoint(Call);
-    store(Record, Slot, Input, /*Forgets=*/false);
+    store(Record, Slot, Input, ForgetsInputs && !mayBeFlag(*Input));
   }
 }
 
@@ -247,6 +249,18 @@ void Extractor::describe() {
         DILocation::get(Ctx, Line->getLine(), Line->getColumn(),
                         DILexicalBlockFile::get(Ctx, Callback->getSubprogram(),
                                                 Line->getFile(), 0)));
+}
+
+static bool acquires(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && getAcquisition({getHelperNumber(*Call).value_or(0),
+                                 Call->getCalledOperand()->getName().str()});
+}
+
+static bool onlyStops(const BasicBlock &BB) {
+  const auto *Call = dyn_cast<CallInst>(&BB.front());
+  return Call && BB.getSinglePredecessor() &&
+         Call->getCalledOperand() == getStopPlaceholder(*BB.getModule());
 }
 
 Function *Extractor::run() {
@@ -281,8 +295,13 @@ Function *Extractor::run() {
   SwitchInst *Dispatch = B.CreateSwitch(
       load(Record, 0, Int64), createStop(B, StopReason::TooManyRounds));
   Jump->eraseFromParent();
+  // Only the callback can release what a round holds.
+  bool KeepsStops =
+      any_of(L.blocks(), [](BasicBlock *BB) { return any_of(*BB, acquires); });
   for (auto [From, To] : Exits)
-    if (is_contained(successors(From), To))
+    if (KeepsStops && onlyStops(*To))
+      Callback->splice(Callback->end(), &Caller, To->getIterator());
+    else if (is_contained(successors(From), To))
       leaveBy(From, To, *Dispatch);
 
   auto *Again = BasicBlock::Create(B.getContext(), "", Callback);
@@ -320,8 +339,8 @@ Function *Extractor::run() {
   return Callback;
 }
 
-Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators,
-                            LoopInfo &Loops) {
+Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
+                            bool ForgetsInputs) {
   if (!L.getLoopPreheader())
     InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr, false);
   if (!L.getLoopLatch()) {
@@ -333,6 +352,6 @@ Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators,
       SplitBlockPredecessors(L.getHeader(), Latches, "", &Dominators, &Loops);
   }
   formLCSSARecursively(L, Dominators, &Loops, nullptr);
-  Extractor Body(L);
+  Extractor Body(L, ForgetsInputs);
   return Body.isPossible() ? Body.run() : nullptr;
 }

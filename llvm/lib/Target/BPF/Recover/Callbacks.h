@@ -22,8 +22,10 @@ class LoopInfo;
 namespace bpf {
 
 /// Returns the callback, or null if \p L cannot become one. The analyses are
-/// stale afterwards.
-Function *makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops);
+/// stale afterwards. If it \p ForgetsInputs, the verifier walks it alike for
+/// all the paths that lead to it.
+Function *makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
+                       bool ForgetsInputs);
 
 } // namespace bpf
 } // namespace llvm

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Disguises.h"
+#include "Expand/Queries.h"
 #include "Repair/Barriers.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,6 +36,13 @@ static constexpr StringLiteral Forgetting = "$0 = r10\n$0 -= r10\n$0 += $1";
 bool bpf::isForgetting(const CallBase &Call) {
   const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
   return Assembly && Assembly->getAsmString() == Forgetting;
+}
+
+bool bpf::mayBeFlag(Value &V) {
+  constexpr size_t MostStates = 4;
+  SmallVector<Value *> Choices = getChoices(&V);
+  return !(V.getType()->isIntegerTy(32) || V.getType()->isIntegerTy(64)) ||
+         (Choices.size() <= MostStates && all_of(Choices, IsaPred<Constant>));
 }
 
 Value *bpf::createForgotten(IRBuilderBase &B, Value *Number) {

@@ -24,6 +24,9 @@ Value *createForgotten(IRBuilderBase &B, Value *Number);
 
 /// Whether createForgotten made \p Call, which names r10 but needs no frame.
 bool isForgetting(const CallBase &Call);
+/// A flag should not be forgotten: it may be all that tells the verifier of a
+/// null check.
+bool mayBeFlag(Value &V);
 
 /// Gives the users of the number \p I a forgotten copy.
 void forgetAfterDefinition(Instruction &I);

@@ -89,6 +89,14 @@ static int64_t getExtent(const Access &A) {
   return Greatest;
 }
 
+/// What the instruction of \p A promises of its pointer.
+static Align getAlignment(const Access &A) {
+  User *I = A.Pointer->getUser();
+  if (const auto *Call = dyn_cast<CallBase>(I))
+    return Call->getParamAlign(A.Pointer->getOperandNo()).valueOrOne();
+  return isa<LoadInst, StoreInst>(I) ? getLoadStoreAlignment(I) : Align();
+}
+
 static bool extentVaries(const Access &A) {
   return !A.IsInPacket && !isa<Constant>(A.Extent);
 }
@@ -147,11 +155,8 @@ void Guards::addFixed(const Access &A, const prove::AccessProof &Proof) {
   int64_t End = Begin + cast<ConstantInt>(A.Size)->getSExtValue();
   Interval Known = intersect(Proof.Offset, {0, getExtent(A)});
   // On the stack, the verifier must see that each is aligned.
-  User *I = A.Pointer->getUser();
   uint64_t Alignment =
-      isa<AllocaInst>(A.Root) && isa<LoadInst, StoreInst>(I) && Variable
-          ? getLoadStoreAlignment(I).value()
-          : 1;
+      isa<AllocaInst>(A.Root) && Variable ? getAlignment(A).value() : 1;
   Group &G = Groups
                  .try_emplace({Scope, A.Root, Variable, Alignment},
                               Group{&A,
@@ -188,10 +193,8 @@ void Guards::guardGroups() {
 
     Align Alignment;
     for (auto [Member, Begin] : G.Members)
-      if (User *I = Member->Pointer->getUser(); isa<LoadInst, StoreInst>(I))
-        Alignment =
-            std::max(Alignment, commonAlignment(getLoadStoreAlignment(I),
-                                                Begin - G.Begin));
+      Alignment = std::max(
+          Alignment, commonAlignment(getAlignment(*Member), Begin - G.Begin));
     if (const auto *Local = dyn_cast<AllocaInst>(A.Root);
         Local && Alignment > 1 && Alignment <= Local->getAlign())
       Offset = B.CreateAnd(Offset, -Alignment.value());

@@ -34,7 +34,7 @@ static bool isShort(const Loop &L, uint64_t Rounds) {
   return Rounds <= FewRounds && L.isInnermost();
 }
 
-void bpf::makeCallbacks(Function &F, const prove::Proofs &Known, bool Nests,
+void bpf::makeCallbacks(Function &F, const prove::Proofs &Known, Remedy Means,
                         SmallVectorImpl<Function *> &Made) {
   DenseSet<BasicBlock *> Seen;
   while (true) {
@@ -47,17 +47,25 @@ void bpf::makeCallbacks(Function &F, const prove::Proofs &Known, bool Nests,
       return;
     uint64_t Rounds =
         Known.MostRounds.lookup_or((*Next)->getHeader(), UINT64_MAX);
-    if (isShort(**Next, Rounds) ||
-        (Rounds > MaxLoopRounds && !checksAtRunTime()))
+    if (!Rounds || isShort(**Next, Rounds))
       continue;
-    if (Function *Callback = makeCallback(**Next, Dominators, Loops)) {
+    Function *Callback = Rounds <= MaxLoopRounds || checksAtRunTime()
+                             ? makeCallback(**Next, Dominators, Loops,
+                                            any(Means & Remedy::ForgetAtJoins))
+                             : nullptr;
+    if (Callback) {
       Made.push_back(Callback);
-      if (Nests)
-        makeCallbacks(*Callback, Known, Nests, Made);
-    } else {
-      LLVM_DEBUG(dbgs() << "No callback for "
-                        << (*Next)->getHeader()->getNameOrAsOperand() << '\n');
+      if (any(Means & Remedy::InnerCallbacks))
+        makeCallbacks(*Callback, Known, Means, Made);
+      continue;
     }
+    LLVM_DEBUG(dbgs() << "No callback for "
+                      << (*Next)->getHeader()->getNameOrAsOperand() << '\n');
+    // The verifier takes any loop around a call of bpf_loop() for one that
+    // ends.
+    if (Rounds > MaxLoopRounds)
+      for (Loop *Inner : (*Next)->getLoopsInPreorder())
+        Seen.insert(Inner->getHeader());
   }
 }
 
@@ -89,7 +97,7 @@ void bpf::addMayGotos(Function &F, prove::Proofs &Known) {
           Phi.getType()->getIntegerBitWidth() <= 64)
         forgetAfterDefinition(Phi);
     stopIfOutOfRounds(B);
-    Known.MostRounds.erase(Head);
+    Known.MostRounds[Head] = 0;
   }
 }
 
@@ -100,7 +108,7 @@ void bpf::countRounds(Function &F, const prove::Proofs &Known) {
   for (Loop *L : Loops.getLoopsInPreorder()) {
     BasicBlock *Head = L->getHeader();
     uint64_t Rounds = Known.MostRounds.lookup_or(Head, UINT64_MAX);
-    if (Rounds > MaxPendingBranches)
+    if (!Rounds || Rounds > MaxPendingBranches)
       continue;
     IRBuilder<> B(Head, Head->getFirstInsertionPt());
     PHINode *Count = B.CreatePHI(B.getInt64Ty(), 2);

@@ -13,16 +13,17 @@
 #define LLVM_LIB_TARGET_BPF_RECOVER_LOOPS_H
 
 #include "Prove/Prover.h"
+#include "Support/Remedies.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace llvm::bpf {
 
-/// Makes callbacks of the outermost long loops, or if \p Nests, of all.
-void makeCallbacks(Function &F, const prove::Proofs &Known, bool Nests,
+/// Makes callbacks of the outermost long loops, or if \p Means say so, of all.
+void makeCallbacks(Function &F, const prove::Proofs &Known, Remedy Means,
                    SmallVectorImpl<Function *> &Made);
 
 /// Does as much without callbacks, from Linux 6.9 on. The loops that it treats
-/// are taken out of \p Known, since a counter would tell their rounds apart.
+/// get 0 rounds in \p Known, since a counter would tell their rounds apart.
 void addMayGotos(Function &F, prove::Proofs &Known);
 
 /// Stops the program in the round after a loop's last.

@@ -29,13 +29,12 @@ static void add(Module &M, StringRef Key, StringRef Proof) {
       MDNode::get(Ctx, {MDString::get(Ctx, Key), MDString::get(Ctx, Proof)}));
 }
 
-static StringMap<std::string> readAll(const Module &M) {
-  StringMap<std::string> All;
+static void forEachProof(const Module &M,
+                         function_ref<void(StringRef, StringRef)> Visit) {
   if (const NamedMDNode *List = M.getNamedMetadata(ListName))
     for (const MDNode *Pair : List->operands())
-      All[cast<MDString>(Pair->getOperand(0))->getString()] =
-          cast<MDString>(Pair->getOperand(1))->getString();
-  return All;
+      Visit(cast<MDString>(Pair->getOperand(0))->getString(),
+            cast<MDString>(Pair->getOperand(1))->getString());
 }
 
 /// Replaces each number of \p Known by what \p Exchange makes of it.
@@ -78,10 +77,13 @@ Proofs bpf::proveOnce(Function &F, StringRef Name, const Claims &Wanted) {
   std::string Key =
       formatv("{0} {1} {2} {3}", Name, Wanted.Accesses.size(),
               StructuralHash(F, /*DetailedHash=*/true), hashOrder(F));
-  std::string Bytes = readAll(*F.getParent()).lookup(Key);
+  StringRef Rest;
+  forEachProof(*F.getParent(), [&](StringRef Its, StringRef Proof) {
+    if (Its == Key)
+      Rest = Proof;
+  });
   Proofs Known;
-  if (!Bytes.empty()) {
-    StringRef Rest = Bytes;
+  if (!Rest.empty()) {
     Known.Accesses.resize(Wanted.Accesses.size());
     visit(F, Known, [&](int64_t) {
       int64_t Number = Rest.size() < sizeof(Number)
@@ -93,6 +95,7 @@ Proofs bpf::proveOnce(Function &F, StringRef Name, const Claims &Wanted) {
     return Known;
   }
   Known = prove::prove(F, Wanted);
+  std::string Bytes;
   raw_string_ostream OS(Bytes);
   visit(F, Known, [&](int64_t Number) {
     support::endian::write(OS, Number, endianness::little);
@@ -102,7 +105,9 @@ Proofs bpf::proveOnce(Function &F, StringRef Name, const Claims &Wanted) {
   return Known;
 }
 
-void ProofMemo::takeFrom(const Module &M) { Proofs = readAll(M); }
+void ProofMemo::takeFrom(const Module &M) {
+  forEachProof(M, [&](StringRef Key, StringRef Proof) { Proofs[Key] = Proof; });
+}
 
 void ProofMemo::giveTo(Module &M) const {
   for (const auto &[Key, Proof] : Proofs)

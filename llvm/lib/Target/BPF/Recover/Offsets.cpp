@@ -75,11 +75,12 @@ private:
   std::optional<Address> inferRoot(Instruction &I);
   std::optional<Address> infer(Instruction &I);
   void inferAll(ArrayRef<Instruction *> Order);
-  void findObjects(Value *Root, SmallSetVector<Value *, 4> &Objects);
+  void addObjects(Value *Root, SmallSetVector<Value *, 4> &Objects);
   void buildRoot(Instruction &I);
   void finishRoot(Instruction &I);
   Value *getOffset(Value *V);
   Value *getOffsetOfChoice(Use &Choice);
+  Value *createSelect(Value *Condition, Value *Then, Value *Else);
   Value *buildOffset(Instruction &I);
   void rewrite(ICmpInst &Test);
 
@@ -97,6 +98,7 @@ private:
   /// same choice among their starts.
   DenseSet<Value *> Choosers, PacketChoices, DoubtfulChoices;
   DenseMap<Value *, Value *> Starts;
+  DenseMap<Value *, SmallSetVector<Value *, 4>> ObjectsOf;
   /// Two choices that are made together, among the same roots, share a root.
   std::map<SmallVector<Value *>, Value *> Twins;
   bool Changed = true;
@@ -306,23 +308,30 @@ Value *Splitter::getOffsetOfChoice(Use &Choice) {
              : getOffset(Choice);
 }
 
+/// LLVM's folding of a `select` cannot cope with phis that are still empty.
+Value *Splitter::createSelect(Value *Condition, Value *Then, Value *Else) {
+  if (match(Condition, m_Zero()))
+    return Else;
+  return Then == Else ? Then
+                      : B.Insert(SelectInst::Create(Condition, Then, Else));
+}
+
 Value *Splitter::buildOffset(Instruction &I) {
   B.SetInsertPoint(&I);
   Type *Ty = I.getType()->isPointerTy() ? B.getInt64Ty() : I.getType();
   if (isa<PHINode>(I))
     return B.CreatePHI(Ty, I.getNumOperands());
   if (isa<SelectInst>(I))
-    return B.CreateSelect(I.getOperand(0),
-                          getOffsetOfChoice(I.getOperandUse(1)),
-                          getOffsetOfChoice(I.getOperandUse(2)));
+    return createSelect(I.getOperand(0), getOffsetOfChoice(I.getOperandUse(1)),
+                        getOffsetOfChoice(I.getOperandUse(2)));
   Value *First = getOffset(I.getOperand(0));
   if (isa<GetElementPtrInst>(I)) {
     Value *Sum = B.CreateAdd(
         First, emitGEPOffset(&B, Layout, &I, /*NoAssumptions=*/true));
     // A field of a null pointer must not seem to be in the object.
     return Nullable.contains(&I)
-               ? B.CreateSelect(B.CreateICmpEQ(First, B.getInt64(NullOffset)),
-                                First, Sum)
+               ? createSelect(B.CreateICmpEQ(First, B.getInt64(NullOffset)),
+                              First, Sum)
                : Sum;
   }
   if (auto *Operation = dyn_cast<BinaryOperator>(&I))
@@ -375,11 +384,11 @@ void Splitter::inferAll(ArrayRef<Instruction *> Order) {
     }
 }
 
-void Splitter::findObjects(Value *Root, SmallSetVector<Value *, 4> &Objects) {
+void Splitter::addObjects(Value *Root, SmallSetVector<Value *, 4> &Objects) {
   if (Objects.insert(Root) && Choosers.contains(Root))
     for (Value *Choice : getChoiceUses(*cast<Instruction>(Root)))
       if (std::optional<Address> Where = find(Choice); Where && Where->Root)
-        findObjects(Where->Root, Objects);
+        addObjects(Where->Root, Objects);
 }
 
 /// Makes the start, the extent and any end of the root that \p I stands for.
@@ -395,8 +404,8 @@ void Splitter::buildRoot(Instruction &I) {
       Phi->addIncoming(None, From);
     return Phi;
   };
-  SmallSetVector<Value *, 4> Objects;
-  findObjects(&I, Objects);
+  SmallSetVector<Value *, 4> &Objects = ObjectsOf[&I];
+  addObjects(&I, Objects);
   Objects.remove_if([&](Value *Root) { return Choosers.contains(Root); });
   auto Sizes = map_to_vector(Objects, [&](Value *V) { return getExtent(V); });
   Extents[&I] = all_equal(Sizes) && isa<Constant>(Sizes[0])
@@ -416,12 +425,10 @@ void Splitter::buildRoot(Instruction &I) {
 }
 
 void Splitter::finishRoot(Instruction &I) {
-  SmallSetVector<Value *, 4> Objects;
-  findObjects(&I, Objects);
-  Objects.remove_if([&](Value *Root) { return Choosers.contains(Root); });
+  ArrayRef<Value *> Objects = ObjectsOf.at(&I).getArrayRef();
   // Null has no object, and no access gets past its offset. The verifier may
   // not see that, so it is lent one that is at hand.
-  auto *AtHand = find_if(Objects, [&](Value *Root) {
+  const auto *AtHand = find_if(Objects, [&](Value *Root) {
     return !DoubtfulChoices.contains(&I) && Dominators.dominates(Root, &I) &&
            isNeverNull(Root, I);
   });

@@ -36,7 +36,7 @@ public:
       : Variable(Variable), Layout(Variable.getDataLayout()) {}
   bool findUses();
   /// The one object that the pointers point into, or null.
-  Value *findRoot();
+  Value *findRoot(ArrayRef<PacketBounds> Packets);
   bool isSameAtEachUse(Value &Root, DominatorTree &Dominators) const;
   void rewrite(Value &Root);
 
@@ -112,7 +112,7 @@ bool PointerArray::findUses() {
                  [&](Instruction *I) { return mayMovePointerBits(*I); });
 }
 
-Value *PointerArray::findRoot() {
+Value *PointerArray::findRoot(ArrayRef<PacketBounds> Packets) {
   SmallSetVector<Value *, 16> Sources;
   for (Instruction *I : Moves)
     if (isa<StoreInst>(I))
@@ -121,7 +121,11 @@ Value *PointerArray::findRoot() {
   for (size_t N = 0; N < Sources.size(); ++N) {
     Value *V = Sources[N], *Inner;
     auto *I = dyn_cast<Instruction>(V);
-    if (auto *Step = dyn_cast<GEPOperator>(V))
+    const auto *Ended =
+        find_if(Packets, [&](const PacketBounds &P) { return P.End == V; });
+    if (Ended != Packets.end())
+      Sources.insert(Ended->Start);
+    else if (auto *Step = dyn_cast<GEPOperator>(V))
       Sources.insert(Step->getPointerOperand());
     else if (match(V, m_IntToPtr(m_PtrToIntSameSize(Layout, m_Value(Inner)))))
       Sources.insert(Inner);
@@ -190,7 +194,7 @@ void bpf::storeOffsetsForPointers(Function &F, ArrayRef<PacketBounds> Packets) {
       Variables.push_back(Variable);
   for (AllocaInst *Variable : Variables) {
     PointerArray Array(*Variable);
-    Value *Root = Array.findUses() ? Array.findRoot() : nullptr;
+    Value *Root = Array.findUses() ? Array.findRoot(Packets) : nullptr;
     if (Root && Array.isSameAtEachUse(*Root, Dominators) &&
         (getObjectExtent(Root, F.getDataLayout()) ||
          any_of(Packets,

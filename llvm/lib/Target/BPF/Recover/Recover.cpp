@@ -30,6 +30,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -65,20 +66,19 @@ static bool canSplitRecords(Function &F, const std::optional<ProgramKind> &Kind,
   return IsSafe;
 }
 
-/// Only wide numbers: a flag may be all that tells the verifier of a null
-/// check.
 static void forgetAtJoins(Function &F) {
-  for (BasicBlock &BB : F)
-    for (PHINode &Phi : BB.phis())
-      if ((Phi.getType()->isIntegerTy(32) || Phi.getType()->isIntegerTy(64)) &&
-          !all_of(getChoices(&Phi), IsaPred<Constant>) &&
-          none_of(Phi.users(), IsaPred<ReturnInst>))
-        forgetAfterDefinition(Phi);
+  for (Instruction &I : instructions(F))
+    if ((isa<PHINode>(I) ||
+         (isa<SelectInst>(I) && !all_of(I.users(), IsaPred<SelectInst>))) &&
+        !mayBeFlag(I) && none_of(I.users(), IsaPred<ReturnInst>))
+      forgetAfterDefinition(I);
 }
 
 static void recover(Function &F, ExpansionContext &Context) {
   std::optional<ProgramKind> Kind = getProgramKind(getSectionOfProgram(F));
   removeUnreachableBlocks(F);
+  for (BasicBlock &BB : F)
+    EliminateDuplicatePHINodes(&BB);
   unmergeAccesses(F);
   guardSureLookups(F, Context.analyze<AAManager>(F));
   if (canSplitRecords(F, Kind, Context)) {
@@ -98,12 +98,16 @@ static void recover(Function &F, ExpansionContext &Context) {
   Context.run(ADCEPass(), F);
   if (needs(F, Remedy::ClearArrays))
     clearArrays(F);
+  else
+    touchBuffers(F);
   boundQuotients(F);
   SmallVector<Function *> Parts = {&F};
   if (needs(F, Remedy::MayGoto))
     addMayGotos(F, Known);
-  else if (needs(F, Remedy::OuterCallbacks | Remedy::InnerCallbacks))
-    makeCallbacks(F, Known, needs(F, Remedy::InnerCallbacks), Parts);
+  // Those loops are left for which `may_goto` has too few rounds.
+  if (needs(F, Remedy::OuterCallbacks | Remedy::InnerCallbacks) &&
+      !(needs(F, Remedy::MayGoto) && checksAtRunTime()))
+    makeCallbacks(F, Known, getPrescription(F), Parts);
   for (Function *Part : Parts) {
     if (needs(F, Remedy::ForgetAtJoins))
       forgetAtJoins(*Part);

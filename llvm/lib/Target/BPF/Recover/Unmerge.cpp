@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Unmerge.h"
+#include "Repair/Repairs.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -65,18 +66,8 @@ static void branchForObjects(Function &F) {
     if (isa<SelectInst>(I) && I.getType()->isPointerTy() && !I.use_empty() &&
         mixesObjects(&I))
       Choices.push_back(cast<SelectInst>(&I));
-  for (SelectInst *Choice : Choices) {
-    BasicBlock *Before = Choice->getParent();
-    Instruction *Then =
-        SplitBlockAndInsertIfThen(Choice->getCondition(), Choice,
-                                  /*Unreachable=*/false);
-    PHINode *Phi =
-        PHINode::Create(Choice->getType(), 2, "", Choice->getIterator());
-    Phi->addIncoming(Choice->getTrueValue(), Then->getParent());
-    Phi->addIncoming(Choice->getFalseValue(), Before);
-    Choice->replaceAllUsesWith(Phi);
-    Choice->eraseFromParent();
-  }
+  for (SelectInst *Choice : Choices)
+    bpf::convertToBranches(*Choice);
 }
 
 void bpf::unmergeAccesses(Function &F) {

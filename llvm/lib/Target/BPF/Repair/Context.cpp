@@ -370,3 +370,29 @@ void ContextRepair::run() {
 void bpf::repairContextAccesses(Function &F, Repairer &R) {
   ContextRepair(F, R).run();
 }
+
+/// Instruction selection folds an offset only within a block.
+static bool hasDistantOffset(Instruction &Access, const Value *Base) {
+  for (auto *Step = dyn_cast<GetElementPtrInst>(getAddress(Access));
+       Step && Step != Base;
+       Step = dyn_cast<GetElementPtrInst>(Step->getPointerOperand()))
+    if (Step->getParent() != Access.getParent())
+      return true;
+  return false;
+}
+
+void bpf::rejoinContextOffsets(Function &F, Repairer &R) {
+  for (Instruction &I : instructions(F)) {
+    if (!isa<LoadInst, StoreInst>(I) || getLoadStoreAddressSpace(&I))
+      continue;
+    APInt Offset(64, 0);
+    Value *Base = getAddress(I)->stripAndAccumulateConstantOffsets(
+        F.getDataLayout(), Offset, true);
+    if (!hasDistantOffset(I, Base) ||
+        !needsFixedOffset(R.Kinds.getPossibleKinds(Base)))
+      continue;
+    IRBuilder<> Builder(&I);
+    R.replace(getAddress(I),
+              createOffset(Builder, Base, Offset.getSExtValue()));
+  }
+}

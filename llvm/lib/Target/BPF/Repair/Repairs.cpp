@@ -74,6 +74,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Null, repairNullChecks);
     Run(Bounds, keepOrderedTests);
     Run(Null, keepPointerTests);
+    Run(Context, rejoinContextOffsets);
   }
   return R.Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

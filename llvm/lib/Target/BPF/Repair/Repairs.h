@@ -69,6 +69,10 @@ private:
 
 /// Gives each access to the context a constant offset and one kind of pointer.
 void repairContextAccesses(Function &F, Repairer &R);
+
+/// Puts the offset of each access to the context back in the access's block.
+/// It comes last, because other repairs split blocks.
+void rejoinContextOffsets(Function &F, Repairer &R);
 /// Passes something valid for each argument that a global function ignores.
 void repairIgnoredArguments(Function &F, Repairer &R);
 /// Moves arithmetic on a pointer below the test that it is not null.

@@ -23,18 +23,18 @@ static cl::opt<unsigned>
 
 static constexpr StringLiteral AttributeName = "bpf-remedies";
 
-static Remedy getRemedies(const Function &F) {
+Remedy bpf::getPrescription(const Function &F) {
   return Remedy((F.getFnAttributeAsParsedInteger(AttributeName) | Forced) &
                 BitmaskEnumDetail::Mask<Remedy>());
 }
 
 bool bpf::needs(const Function &F, Remedy Wanted) {
-  return any(getRemedies(F) & Wanted);
+  return any(getPrescription(F) & Wanted);
 }
 
 void bpf::prescribe(Function &F, Remedy More, StringRef Section) {
   F.addFnAttr("bpf-section", Section);
-  F.addFnAttr(AttributeName, utostr(to_underlying(getRemedies(F) | More)));
+  F.addFnAttr(AttributeName, utostr(to_underlying(getPrescription(F) | More)));
 }
 
 StringRef bpf::getSectionOfProgram(const Function &F) {

@@ -53,6 +53,7 @@ enum class Remedy : unsigned {
   LLVM_MARK_AS_BITMASK_ENUM(MayGoto)
 };
 
+Remedy getPrescription(const Function &F);
 bool needs(const Function &F, Remedy Wanted);
 /// \p Section is that of the program that \p F serves, or one of its type.
 void prescribe(Function &F, Remedy More, StringRef Section);

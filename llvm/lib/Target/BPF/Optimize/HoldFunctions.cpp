@@ -1,0 +1,200 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Holds back from inlining and unrolling what might then be there many times.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CORE/Relocation.h"
+#include "Expand/Expansions.h"
+#include "Kernel/Capabilities.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Limits.h"
+#include "Kernel/ProgramTypes.h"
+#include "Optimize/ShareFunctions.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+/// The calls in \p F of functions that have a body.
+static SmallVector<CallBase *> getCallsIn(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && Call->getCalledFunction() &&
+        !Call->getCalledFunction()->isDeclaration())
+      Calls.push_back(Call);
+  return Calls;
+}
+
+SmallVector<Function *> bpf::findParts(Function &Root) {
+  SetVector<Function *> Parts;
+  Parts.insert(&Root);
+  for (size_t Next = 0; Next != Parts.size(); ++Next)
+    for (CallBase *Call : getCallsIn(*Parts[Next]))
+      Parts.insert(Call->getCalledFunction());
+  return to_vector(Parts);
+}
+
+bool bpf::hasPlainSignature(const Function &F) {
+  auto IsPlain = [](Type *Ty) {
+    return Ty->isPointerTy() ||
+           (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
+  };
+  return !F.isVarArg() && F.arg_size() <= NumArgumentRegisters &&
+         (F.getReturnType()->isVoidTy() || IsPlain(F.getReturnType())) &&
+         all_of(F.args(), [&](const Argument &A) {
+           return IsPlain(A.getType()) && !A.hasPointeeInMemoryValueAttr();
+         });
+}
+
+/// The functions that another would have several copies of, and that are large
+/// enough for a call to be shorter.
+static SmallPtrSet<Function *, 16> findRepeated(Module &M) {
+  constexpr uint64_t FewestInstructions = 20;
+  struct Flattened {
+    uint64_t Size = 0;
+    SmallPtrSet<Function *, 8> Parts;
+  };
+  DenseMap<Function *, Flattened> Done;
+  SmallPtrSet<Function *, 16> Repeated;
+  CallGraph Graph(M);
+  for (auto Group = scc_begin(&Graph); !Group.isAtEnd(); ++Group) {
+    Function *F = Group->front()->getFunction();
+    // What recurs cannot be flattened.
+    if (F && Group.hasCycle())
+      return {};
+    if (!F)
+      continue;
+    Flattened Own = {F->getInstructionCount(), {F}};
+    for (CallBase *Call : getCallsIn(*F)) {
+      const Flattened &Callee = Done[Call->getCalledFunction()];
+      Own.Size = SaturatingAdd(Own.Size, Callee.Size);
+      for (Function *Part : Callee.Parts)
+        if (!Own.Parts.insert(Part).second &&
+            Done.find(Part)->second.Size >= FewestInstructions)
+          Repeated.insert(Part);
+    }
+    Done[F] = std::move(Own);
+  }
+  return Repeated;
+}
+
+/// Older headers declare a helper as a variable, which is not yet folded.
+static bool callsHelper(const CallBase &Call, Helper Wanted) {
+  Value *Callee = Call.getCalledOperand(), *Address;
+  if (match(Callee, m_Load(m_Value(Address))))
+    if (auto *GV = dyn_cast<GlobalVariable>(Address);
+        GV && GV->hasInitializer())
+      Callee = GV->getInitializer();
+  return match(Callee, m_IntToPtr(m_SpecificInt(Wanted)));
+}
+
+/// Whether the program \p Parts[0] loads with calls wherever it does without.
+static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
+                        bool HasRelocations) {
+  bool MakesTailCalls = false, HasCalls = false;
+  for (Function *F : Parts) {
+    HasCalls |= F != Parts[0] && F->hasFnAttribute(Attribute::NoInline) &&
+                !F->hasFnAttribute(HeldFunction);
+    for (Instruction &I : instructions(*F))
+      if (auto *Call = dyn_cast<CallBase>(&I)) {
+        if (callsHelper(*Call, TakeSpinLock))
+          return false;
+        // Old kernels refuse calls beside the legacy loads of a packet too.
+        MakesTailCalls |=
+            isTiedToItsFunction(*Call) || callsHelper(*Call, TailCall);
+      }
+  }
+  if (HasCalls)
+    return true;
+  // These may be loaded without the privilege that calls take.
+  if (std::optional<ProgramKind> Kind = getProgramKind(Parts[0]->getSection());
+      Kind && (Kind->Type == ProgramType::SocketFilter ||
+               Kind->Type == ProgramType::CgroupSkb))
+    return false;
+  // A kernel whose types a loader knows is new enough for calls.
+  return MakesTailCalls
+             ? kernelHas(Capability::SubprogramsWithTailCalls, CPU)
+             : HasRelocations || kernelHas(Capability::Subprograms, CPU);
+}
+
+static bool isAlwaysInlined(const Function &F) {
+  return F.hasFnAttribute(HeldFunction) ||
+         (F.hasFnAttribute(Attribute::AlwaysInline) && F.hasLocalLinkage());
+}
+
+/// Inlines as the source asks. With a call in place of its body, a loop would
+/// be unrolled further than it should.
+static void flatten(Function &F) {
+  SmallVector<CallBase *> Pending = getCallsIn(F);
+  while (!Pending.empty()) {
+    CallBase *Call = Pending.pop_back_val();
+    Function *Callee = Call->getCalledFunction();
+    if (InlineFunctionInfo Info;
+        Callee && isAlwaysInlined(*Callee) &&
+        InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess())
+      append_range(Pending, Info.InlinedCallSites);
+  }
+}
+
+static void holdLoops(Function &F, const LoopInfo &Loops) {
+  LLVMContext &Ctx = F.getContext();
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (getBooleanLoopAttribute(L, "llvm.loop.unroll.enable") ||
+        getBooleanLoopAttribute(L, "llvm.loop.unroll.full"))
+      L->setLoopID(makePostTransformationMetadata(
+          Ctx, L->getLoopID(), {"llvm.loop.unroll."},
+          MDNode::get(Ctx, MDString::get(Ctx, HeldLoop))));
+}
+
+PreservedAnalyses HoldFunctionsPass::run(Module &M,
+                                         ModuleAnalysisManager &MAM) {
+  if (none_of(M, std::mem_fn(&Function::hasOptSize)))
+    return PreservedAnalyses::all();
+  FunctionAnalysisManager &FAM =
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallPtrSet<Function *, 16> Repeated = findRepeated(M);
+  for (Function &F : M) {
+    if (F.isDeclaration() || !F.hasOptSize())
+      continue;
+    if (kernelHas(Capability::BoundedLoops, CPU))
+      holdLoops(F, FAM.getResult<LoopAnalysis>(F));
+    if (Repeated.contains(&F) && F.hasLocalLinkage() && !F.hasSection() &&
+        F.hasFnAttribute(Attribute::AlwaysInline) && !F.hasAddressTaken() &&
+        hasPlainSignature(F) && isInlineViable(F).isSuccess()) {
+      F.removeFnAttr(Attribute::AlwaysInline);
+      F.addFnAttr(Attribute::NoInline);
+      F.addFnAttr(HeldFunction);
+    }
+  }
+  if (Repeated.empty())
+    return PreservedAnalyses::none();
+
+  bool HasRelocations =
+      any_of(make_pointer_range(M.globals()), isRelocationGlobal);
+  SetVector<Function *> WithoutCalls;
+  for (Function &F : M)
+    if (F.hasSection() && !F.isDeclaration())
+      if (SmallVector<Function *> Parts = findParts(F);
+          !allowsCalls(Parts, CPU, HasRelocations))
+        WithoutCalls.insert_range(Parts);
+  for (Function *F : WithoutCalls)
+    if (F->hasSection() || !isAlwaysInlined(*F))
+      flatten(*F);
+  return PreservedAnalyses::none();
+}

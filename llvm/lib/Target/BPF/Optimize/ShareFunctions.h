@@ -1,0 +1,59 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// BPF code marks nearly every function `always_inline`, since old kernels have
+// no calls. Where size matters more, a function that a program would have
+// several copies of stays a function, and `#pragma unroll` is only a wish.
+//
+// How large a copy is, and how many survive, shows only after optimization. So
+// one pass holds the candidates back from LLVM's inliners, and another inlines
+// those calls that do not pay.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_BPF_OPTIMIZE_SHAREFUNCTIONS_H
+#define LLVM_LIB_TARGET_BPF_OPTIMIZE_SHAREFUNCTIONS_H
+
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm::bpf {
+
+/// The attribute of a function, and the property of a loop, that are held back.
+inline constexpr StringLiteral HeldFunction = "bpf-held",
+                               HeldLoop = "bpf.loop.held";
+
+/// Whether the arguments and the result of \p F each fit in a register.
+bool hasPlainSignature(const Function &F);
+
+/// \p Root, and the functions with a body that calls lead to from there.
+SmallVector<Function *> findParts(Function &Root);
+
+struct HoldFunctionsPass : PassInfoMixin<HoldFunctionsPass> {
+  explicit HoldFunctionsPass(StringRef CPU) : CPU(CPU) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+
+private:
+  StringRef CPU;
+};
+
+struct ShareFunctionsPass : PassInfoMixin<ShareFunctionsPass> {
+  /// \p Simplify runs on each function into which something was inlined.
+  explicit ShareFunctionsPass(
+      StringRef CPU, FunctionPassManager Simplify = FunctionPassManager())
+      : CPU(CPU), Simplify(std::move(Simplify)) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+
+private:
+  StringRef CPU;
+  FunctionPassManager Simplify;
+};
+
+} // namespace llvm::bpf
+
+#endif // LLVM_LIB_TARGET_BPF_OPTIMIZE_SHAREFUNCTIONS_H
