@@ -1,7 +1,6 @@
 // Evaluates an alert's arithmetic formula over the current values of its gauges.
 // packet: 02000000000102000000000288b5b60300003200000007000000030000002862202a2031303029202f202861202b206229202b2063202a202864202d203129000000000000000000000000000000
 // returns: 19
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

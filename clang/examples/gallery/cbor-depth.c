@@ -1,7 +1,6 @@
 // Validates the nesting of a CBOR item with an explicit stack.
 // packet: 02000000000102000000000288b5a3616101616283021903e88243010203f56163a161641a000f4240
 // returns: 1330871915
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

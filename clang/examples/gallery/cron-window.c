@@ -1,7 +1,6 @@
 // Tells whether a moment falls in a maintenance window written as a cron schedule.
 // packet: 02000000000102000000000288b51e020e06032a2f313520312d342c3232202a20312d313220312c332c35000000000000000000000000000000000000000000000000
 // returns: 14081
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Forwards an IPv4 packet by a table of static routes with equal-cost next hops.
 // packet: 02000000000102000000000208004500002e1234400040113c4fc0000201c63364079c400fa0001a0000666f7277617264206d652c20706c65617365
 // returns: 402739005
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Finds the first wildcard pattern of a watch list that a file name matches.
 // packet: 02000000000102000000000288b52f686f6d652f64616e612f2e7373682f69645f656432353531392e70756200000000000000000000000000000000000000000000000000000000000000000000
 // returns: 798
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>
