@@ -45,8 +45,10 @@ CommandLine::CommandLine(ArrayRef<const char *> Arguments) {
     else if (Word.consume_front("-mllvm=") || Word.starts_with("-mcpu=") ||
              Word.starts_with("-O"))
       BackendOptions.push_back(Word);
-    else if (isOneOf(Word,
-                     {"-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"}))
+    else if (Word == "-Xclang" || Word.starts_with("-fpass-plugin="))
+      LoadsPasses |=
+          (Word == "-Xclang" ? Take() : Word).starts_with("-fpass-plugin=");
+    else if (isOneOf(Word, {"-Xlinker", "-Xassembler", "-Xpreprocessor"}))
       Take();
     else if (isOneOf(Word, {"--help", "-help", "--help-hidden"}))
       AsksForHelp = true;

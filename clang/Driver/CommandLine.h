@@ -29,6 +29,7 @@ struct CommandLine {
   bool ChoosesSystemHeaders = false;
   bool StopsBeforeLinking = false;
   bool SavesTemporaries = false;
+  bool LoadsPasses = false;
   /// The last of -flto and -fno-lto is -flto.
   bool UsesLTO = false;
   /// The options for the code generator, as llc spells them.

@@ -82,6 +82,9 @@ static void addBPFArguments(SmallVectorImpl<const char *> &Arguments,
   SmallVector<const char *> Added = {"--start-no-unused-arguments",
                                      "-D__llvm_bpf__=" BPF_VERSION_NUMBER,
                                      "-ccc-gcc-name", "bpf-link"};
+  // A second run of the optimizer would leave out a plugin's passes.
+  if (!Line.LoadsPasses)
+    Added.append({"-Xclang", "-mllvm", "-Xclang", "-bpf-keep-source"});
   // These are searched after each folder of the same kind that the user names.
   if (Line.HasOwnName && !Line.ChoosesSystemHeaders)
     Added.append({"-Xclang", "-internal-isystem", "-Xclang",

@@ -23,6 +23,7 @@ _REASONS = {
     12: "an access through a null pointer",
     13: "a loop with too many rounds",
     14: "a result that the program's type does not allow",
+    15: "a place that the program was assumed never to reach",
 }
 _VERSION_1 = struct.Struct("<IIQIHH")
 

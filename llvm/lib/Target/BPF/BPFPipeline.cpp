@@ -130,6 +130,10 @@ void BPFTargetMachine::registerPassBuilderCallbacks(PassBuilder &PB) {
 #define GET_PASS_REGISTRY "BPFPassRegistry.def"
 #include "llvm/Passes/TargetPassRegistry.inc"
   registerExpansions(PB, *this);
+  PB.registerPipelineStartEPCallback(
+      [this](ModulePassManager &MPM, OptimizationLevel Level) {
+        MPM.addPass(KeepSourcePass(KeptSource, Level));
+      });
   joinOptimizer(PB, getTargetCPU());
 }
 
@@ -332,8 +336,8 @@ bool BPFTargetMachine::addPassesToEmitFile(
     PassManagerBase &PM, raw_pwrite_stream &Out, raw_pwrite_stream *DwoOut,
     CodeGenFileType Type, bool DisableVerify,
     MachineModuleInfoWrapperPass *MMIWP) {
-  return addPassesToEmitCheckedFile(*this, PM, Out, DwoOut, Type, DisableVerify,
-                                    MMIWP);
+  return addPassesToEmitCheckedFile(*this, KeptSource, PM, Out, DwoOut, Type,
+                                    DisableVerify, MMIWP);
 }
 
 void BPFTargetMachine::registerLegacyPasses() {

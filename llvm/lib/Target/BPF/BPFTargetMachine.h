@@ -12,6 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_BPFTARGETMACHINE_H
 #define LLVM_LIB_TARGET_BPF_BPFTARGETMACHINE_H
 
+#include "Check/Source.h"
 #include "Machine/BPFSubtarget.h"
 #include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
 
@@ -50,6 +51,7 @@ public:
 private:
   std::unique_ptr<TargetLoweringObjectFile> ObjectFile;
   BPFSubtarget Subtarget;
+  bpf::Source KeptSource;
 };
 
 } // namespace llvm

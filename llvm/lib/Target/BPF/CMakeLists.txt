@@ -50,6 +50,7 @@ add_llvm_target(BPFCodeGen
   Check/Examination.cpp
   Check/FinalCode.cpp
   Check/Retries.cpp
+  Check/Source.cpp
   Check/UnsetBytes.cpp
   Check/Warnings.cpp
   Emit/BPFAsmPrinter.cpp
@@ -229,6 +230,7 @@ add_llvm_target(BPFCodeGen
   Recover/PointerArrays.cpp
   Recover/Records.cpp
   Recover/Recover.cpp
+  Recover/Types.cpp
   Recover/Unmerge.cpp
   Repair/AddressWeb.cpp
   Repair/Arguments.cpp

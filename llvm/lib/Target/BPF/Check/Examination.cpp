@@ -98,14 +98,14 @@ static void settle(Finding &F) {
   }
 }
 
-static void examine(Finding &F, bool IsRough) {
+static void examine(Finding &F, bool IsSuspect, bool IsRough) {
   SmallVector<KernelVersion> Kernels = getKernels();
   bool HasCallbacks = hasCallbacks(F.Code);
   Verdict Newer;
   for (auto [Index, Kernel] : enumerate(Kernels)) {
     // A large program has mostly been tuned to the verifier already, and
     // walking it for each kernel would take as long as compiling it.
-    if (F.isLarge() && Newer.Processed && !getPromisedKernel() &&
+    if (F.isLarge() && !IsSuspect && Newer.Processed && !getPromisedKernel() &&
         (F.Rejections.empty() || Newer.NeedsOtherSettings) &&
         !(HasCallbacks && F.Processed < MaxPendingBranches)) {
       F.NumInDoubt = F.Rejections.empty() ? 0 : Kernels.size() - Index;
@@ -128,13 +128,14 @@ static void examine(Finding &F, bool IsRough) {
 }
 
 Examination::Examination(SmallString<0> Object, const StringSet<> &Exempt,
-                         bool IsRough)
+                         const StringSet<> &Suspects, bool IsRough)
     : Bytes(std::move(Object)),
       Contents(expectedToOptional(loader::Object::read(getObject(), Given))) {
   for (unsigned N = 0; Contents && N < Contents->getNumPrograms(); ++N)
     if (!Exempt.contains(Contents->getProgramName(N))) {
       Findings.emplace_back().Code = Contents->link(N);
-      examine(Findings.back(), IsRough);
+      examine(Findings.back(), Suspects.contains(Contents->getProgramName(N)),
+              IsRough);
     }
 }
 

@@ -45,8 +45,10 @@ class Examination {
 public:
   /// The programs called \p Exempt are left out. So are all, if the object
   /// cannot be read. If \p IsRough, what is too complex for one kernel is taken
-  /// to be so for the older ones.
-  Examination(SmallString<0> Object, const StringSet<> &Exempt, bool IsRough);
+  /// to be so for the older ones. Each kernel is asked about \p Suspects,
+  /// however large they are.
+  Examination(SmallString<0> Object, const StringSet<> &Exempt,
+              const StringSet<> &Suspects, bool IsRough);
   Examination(const Examination &) = delete;
 
   MemoryBufferRef getObject() const { return {Bytes, ""}; }
@@ -62,8 +64,9 @@ private:
 
 /// What the attempts have shown of programs, even if they still do not load.
 struct Insights {
-  /// Those whose accesses are in bounds.
-  StringSet<> Proved;
+  /// Those for which a proof was sought, and those whose accesses are in
+  /// bounds.
+  StringSet<> Doubted, Proved;
   /// The attempt in which only unproved accesses were left to the verifier. A
   /// fault there is the program's, where the first may have been ours.
   StringMap<std::shared_ptr<const Examination>> Guarded;

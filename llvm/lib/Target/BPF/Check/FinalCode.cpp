@@ -14,6 +14,7 @@
 #include "Check/FinalCode.h"
 #include "Check/Assembler.h"
 #include "Check/Retries.h"
+#include "Check/Source.h"
 #include "Check/UnsetBytes.h"
 #include "Check/Warnings.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -32,9 +33,10 @@ using namespace llvm::bpf;
 namespace {
 class FinalCode final : public ModulePass {
 public:
-  FinalCode(CodeGenTargetMachineImpl &TM, raw_pwrite_stream &Out,
-            CodeGenFileType Type, bool MayRetry)
-      : ModulePass(ID), TM(TM), Out(Out), Type(Type), MayRetry(MayRetry) {}
+  FinalCode(CodeGenTargetMachineImpl &TM, const Source &Kept,
+            raw_pwrite_stream &Out, CodeGenFileType Type, bool MayRetry)
+      : ModulePass(ID), TM(TM), Kept(Kept), Out(Out), Type(Type),
+        MayRetry(MayRetry) {}
 
   raw_pwrite_stream &getStream() { return Stream; }
   StringRef getPassName() const override { return "BPF check the final code"; }
@@ -48,15 +50,17 @@ private:
   std::shared_ptr<const Examination> examine(const SmallString<0> &File,
                                              bool IsTrial);
   std::optional<Attempt> compileAgain(Module &M, bool IsTrial);
+  void improve(Module &M, Attempt &Best, Insights &Learnt);
 
   static inline char ID = 0;
   CodeGenTargetMachineImpl &TM;
+  const Source &Kept;
   raw_pwrite_stream &Out;
   const CodeGenFileType Type;
   const bool MayRetry;
   SmallString<0> Output, Bitcode;
   raw_svector_ostream Stream{Output};
-  StringSet<> Exempt;
+  StringSet<> Exempt, Suspects;
   std::shared_ptr<const Examination> Latest;
   std::vector<explain::Message> UnsetBytes;
   bool HasPrograms = false;
@@ -93,19 +97,25 @@ FinalCode::examine(const SmallString<0> &File, bool IsTrial) {
   SmallString<0> Object =
       Type == CodeGenFileType::ObjectFile ? File : assemble(TM, File);
   if (!IsTrial || !Latest || Latest->getObject().getBuffer() != Object)
-    Latest = std::make_shared<Examination>(std::move(Object), Exempt, IsTrial);
+    Latest = std::make_shared<Examination>(std::move(Object), Exempt, Suspects,
+                                           IsTrial);
   return Latest;
+}
+
+/// A target machine holds on to its source, and to the sections of the file
+/// that it is writing.
+static std::unique_ptr<TargetMachine> clone(const TargetMachine &TM) {
+  return std::unique_ptr<TargetMachine>(TM.getTarget().createTargetMachine(
+      TM.getTargetTriple(), TM.getTargetCPU(), TM.getTargetFeatureString(),
+      TM.Options, TM.getRelocationModel(), TM.getCodeModel(),
+      TM.getOptLevel()));
 }
 
 std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   Attempt Result;
   {
     raw_svector_ostream OS(Result.Output);
-    // A target machine holds on to the sections of the file that it is writing.
-    std::unique_ptr<TargetMachine> Other(TM.getTarget().createTargetMachine(
-        TM.getTargetTriple(), TM.getTargetCPU(), TM.getTargetFeatureString(),
-        TM.Options, TM.getRelocationModel(), TM.getCodeModel(),
-        TM.getOptLevel()));
+    std::unique_ptr<TargetMachine> Other = clone(TM);
     legacy::PassManager PM;
     PM.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
     static_cast<CodeGenTargetMachineImpl &>(*Other)
@@ -118,22 +128,26 @@ std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   return Result;
 }
 
+void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
+  for (const Finding &F : Best.Findings->getFindings())
+    if (!F.Rejections.empty() && !F.NumInDoubt)
+      Suspects.insert(F.Code.Name);
+  auto Compile = [&](Module &Again, bool IsTrial) {
+    return compileAgain(Again, IsTrial);
+  };
+  retry({Bitcode, M.getModuleIdentifier()}, Best, Compile, Learnt);
+  if (Kept.isOf(M))
+    retryFromSource(Kept, *clone(TM), Best, Compile, Learnt);
+}
+
 bool FinalCode::doFinalization(Module &M) {
   if (HasPrograms && !hasErrors(M)) {
-    std::shared_ptr<const Examination> Findings =
-        examine(Output, /*IsTrial=*/false);
+    Attempt Best = {Output, examine(Output, /*IsTrial=*/false)};
     Insights Learnt;
     if (MayRetry)
-      if (std::optional<Attempt> Better = retry(
-              {Bitcode, M.getModuleIdentifier()}, *Findings,
-              [&](Module &Again, bool IsTrial) {
-                return compileAgain(Again, IsTrial);
-              },
-              Learnt)) {
-        Output = std::move(Better->Output);
-        Findings = std::move(Better->Findings);
-      }
-    reportFindings(M, *Findings, Learnt);
+      improve(M, Best, Learnt);
+    Output = std::move(Best.Output);
+    reportFindings(M, *Best.Findings, Learnt);
     for (const explain::Message &Said : UnsetBytes)
       warn(M, Said);
   }
@@ -145,6 +159,7 @@ bool FinalCode::doFinalization(Module &M) {
 }
 
 bool bpf::addPassesToEmitCheckedFile(CodeGenTargetMachineImpl &TM,
+                                     const Source &Kept,
                                      legacy::PassManagerBase &PM,
                                      raw_pwrite_stream &Out,
                                      raw_pwrite_stream *DwoOut,
@@ -153,7 +168,7 @@ bool bpf::addPassesToEmitCheckedFile(CodeGenTargetMachineImpl &TM,
   raw_pwrite_stream *Stream = &Out;
   if (checksPrograms() && Type != CodeGenFileType::Null &&
       !TargetPassConfig::hasLimitedCodeGenPipeline()) {
-    auto *Stage = new FinalCode(TM, Out, Type, /*MayRetry=*/!DwoOut);
+    auto *Stage = new FinalCode(TM, Kept, Out, Type, /*MayRetry=*/!DwoOut);
     Stream = &Stage->getStream();
     PM.add(Stage);
   }

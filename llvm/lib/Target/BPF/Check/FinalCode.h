@@ -25,9 +25,11 @@ class PassManagerBase;
 } // namespace legacy
 
 namespace bpf {
+class Source;
+
 /// Does what TargetMachine::addPassesToEmitFile does, with the stage around it.
 bool addPassesToEmitCheckedFile(CodeGenTargetMachineImpl &TM,
-                                legacy::PassManagerBase &PM,
+                                const Source &Kept, legacy::PassManagerBase &PM,
                                 raw_pwrite_stream &Out,
                                 raw_pwrite_stream *DwoOut, CodeGenFileType Type,
                                 bool DisableVerify,

@@ -12,12 +12,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Retries.h"
+#include "Check/Source.h"
 #include "Recover/Memo.h"
 #include "Support/Options.h"
 #include "Support/Remedies.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Dominators.h"
@@ -117,6 +119,7 @@ struct Patient {
   size_t FewestRejections;
   std::set<Remedy> Tried = {};
   bool IsInTreatment = true;
+  KernelVersion NewestLost = NewestKernel;
 
   /// Notes how the current remedies did, and chooses the next.
   void review(const Finding *Found);
@@ -161,7 +164,13 @@ void Patient::review(const Finding *Found) {
     for (const Rejection &R : Found->Rejections)
       dbgs() << "  " << R.Kernel.str() << ": " << R.Why.getSentence() << '\n';
   });
-  if (Found->countRefusals() < FewestRejections) {
+  // Of two that lose as many kernels, the one that loses older ones is better.
+  KernelVersion Lost =
+      Found->Rejections.empty() ? OldestKernel : Found->Rejections[0].Kernel;
+  if (Found->countRefusals() < FewestRejections ||
+      (Found->countRefusals() == FewestRejections && any(Best) &&
+       Lost < NewestLost)) {
+    NewestLost = Lost;
     FewestRejections = Found->countRefusals();
     Best = Current;
   }
@@ -256,6 +265,8 @@ void Retries::treat() {
     for (Patient &P : Patients) {
       if (!P.IsInTreatment)
         continue;
+      if (any(P.Current & Remedy::CheckAccesses))
+        Learnt.Doubted.insert(P.Name);
       if (Trial && P.Current == (Remedy::Inline | Remedy::CheckAccesses))
         Learnt.Guarded[P.Name] = Trial->Findings;
       P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
@@ -277,7 +288,6 @@ static bool mayOpenTooManyBranches(Function &F) {
 }
 
 bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
-
   if (M.getInstructionCount() < LargeModule)
     return false;
   Insights Learnt;
@@ -290,11 +300,10 @@ bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
   return !Ward.prescribeIn(M, /*IsTrial=*/false).empty();
 }
 
-std::optional<Attempt> bpf::retry(MemoryBufferRef Bitcode,
-                                  const Examination &First, Compiler Compile,
-                                  Insights &Learnt) {
+void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
+                Insights &Learnt) {
   Retries Ward(Bitcode, Compile, Learnt);
-  for (const Finding &F : First.getFindings())
+  for (const Finding &F : Best.Findings->getFindings())
     if (!F.Rejections.empty()) {
       Ward.Patients.push_back(
           {F.Code.Name, Remedy::None, Remedy::None, F.countRefusals()});
@@ -302,8 +311,36 @@ std::optional<Attempt> bpf::retry(MemoryBufferRef Bitcode,
     }
   Ward.treat();
   if (Ward.Patients.empty())
-    return std::nullopt;
-  std::optional<Attempt> Last = Ward.compile(/*IsTrial=*/false);
-  return Last && isBetter(*Last->Findings, First) ? std::move(Last)
-                                                  : std::nullopt;
+    return;
+  if (std::optional<Attempt> Last = Ward.compile(/*IsTrial=*/false);
+      Last && isBetter(*Last->Findings, *Best.Findings))
+    Best = std::move(*Last);
+}
+
+void bpf::retryFromSource(const Source &Kept, TargetMachine &TM, Attempt &Best,
+                          Compiler Compile, const Insights &Learnt) {
+  StringSet<> Uncured;
+  // Most cures of loops are lost on a kernel without callbacks anyway.
+  for (const Finding &F : Best.Findings->getFindings())
+    if (Learnt.Doubted.contains(F.Code.Name) &&
+        any_of(F.Rejections, [](const Rejection &R) {
+          return R.Kernel.has(Capability::LoopHelper);
+        }))
+      Uncured.insert(F.Code.Name);
+  if (Uncured.empty())
+    return;
+  LLVM_DEBUG(dbgs() << "Again from the source\n");
+  LLVMContext Ctx;
+  Ctx.setDiagnosticHandler(std::make_unique<Silence>());
+  std::unique_ptr<Module> M = Kept.optimizeSparing(Uncured, TM, Ctx);
+  SmallString<0> Bitcode;
+  raw_svector_ostream OS(Bitcode);
+  WriteBitcodeToFile(*M, OS);
+  std::optional<Attempt> Plain = Compile(*M, /*IsTrial=*/false);
+  if (!Plain)
+    return;
+  Insights Unused;
+  retry({Bitcode, M->getModuleIdentifier()}, *Plain, Compile, Unused);
+  if (isBetter(*Plain->Findings, *Best.Findings))
+    Best = std::move(*Plain);
 }

@@ -16,8 +16,10 @@
 
 namespace llvm {
 class Module;
+class TargetMachine;
 
 namespace bpf {
+class Source;
 
 /// The file that the user asked for, and what the model says to it.
 struct Attempt {
@@ -33,10 +35,14 @@ using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
 /// whether it has.
 bool treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile);
 
-/// \p Bitcode is the module as the code generator first got it. Returns an
-/// attempt that loads in more places than \p First, and in no fewer.
-std::optional<Attempt> retry(MemoryBufferRef Bitcode, const Examination &First,
-                             Compiler Compile, Insights &Learnt);
+/// \p Bitcode is the module as the code generator first got it. Replaces
+/// \p Best by an attempt that loads in more places, and in no fewer.
+void retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
+           Insights &Learnt);
+
+/// The same from unoptimized IR, for the programs that a proof has not cured.
+void retryFromSource(const Source &Kept, TargetMachine &TM, Attempt &Best,
+                     Compiler Compile, const Insights &Learnt);
 
 } // namespace bpf
 } // namespace llvm

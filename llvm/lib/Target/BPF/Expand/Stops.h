@@ -33,6 +33,7 @@ enum class StopReason : uint16_t {
   NullPointer = 12,
   TooManyRounds = 13,
   BadResult = 14,
+  Unreachable = 15,
 };
 
 /// A new block that stops the program, at the source line where \p B stands.

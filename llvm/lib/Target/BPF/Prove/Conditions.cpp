@@ -17,10 +17,27 @@ using namespace llvm;
 using namespace llvm::bpf::prove;
 using namespace llvm::PatternMatch;
 
+/// Leaves out the extensions of two bytes that are tested for equality, so that
+/// the test tells of the bytes themselves.
+static void stripExtensions(Value *&Left, Value *&Right) {
+  Value *Byte, *Other;
+  const APInt *Number;
+  if (!match(Left, m_SExt(m_Value(Byte))) || !Byte->getType()->isIntegerTy(8))
+    return;
+  if (match(Right, m_APInt(Number)) && Number->isSignedIntN(8))
+    Other = ConstantInt::get(Byte->getType(), Number->trunc(8));
+  else if (!match(Right, m_SExt(m_Value(Other))) ||
+           Other->getType() != Byte->getType())
+    return;
+  Left = Byte;
+  Right = Other;
+}
+
 bool Interpreter::assume(Point *At, CmpInst::Predicate Test, Value *Left,
                          Value *Right) {
   bool IsSigned = CmpInst::isSigned(Test);
   if (CmpInst::isEquality(Test)) {
+    stripExtensions(Left, Right);
     // Numbers that are less than a period apart are equal if their forms are.
     Linear Gap = getForm(Left) - getForm(Right);
     if (isa<ConstantInt>(Right))

@@ -14,7 +14,9 @@
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Prove/Interpreter.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/IR/PatternMatch.h"
@@ -103,6 +105,47 @@ static bool isTakenApart(const Value *V) {
   });
 }
 
+/// Positive if \p I treats its operands as signed, and negative if as unsigned.
+static int voteOnSign(const Instruction &I) {
+  if (const auto *Test = dyn_cast<ICmpInst>(&I))
+    return Test->isSigned() - Test->isUnsigned();
+  if (isa<OverflowingBinaryOperator>(I) && isa<BinaryOperator>(I))
+    return I.hasNoSignedWrap() - I.hasNoUnsignedWrap();
+  switch (I.getOpcode()) {
+  case Instruction::SExt:
+  case Instruction::SDiv:
+  case Instruction::SRem:
+    return 1;
+  case Instruction::ZExt:
+  case Instruction::UDiv:
+  case Instruction::URem:
+  case Instruction::LShr:
+    return -1;
+  default:
+    return 0;
+  }
+}
+
+/// The values that phis and selects connect were one variable of the source.
+void Interpreter::findSignedVariables() {
+  EquivalenceClasses<const Value *> Variables;
+  for (Instruction &I : instructions(F))
+    if (isa<PHINode, SelectInst>(I) && I.getType()->isIntegerTy(32))
+      for (Value *Choice : drop_begin(I.operand_values(), isa<SelectInst>(I)))
+        if (!isa<Constant>(Choice))
+          Variables.unionSets(&I, Choice);
+  for (const auto *Variable : Variables) {
+    int Votes = 0;
+    for (const Value *V : Variables.members(*Variable))
+      for (const User *U : V->users())
+        Votes += voteOnSign(*cast<Instruction>(U));
+    if (Votes > 0)
+      for (const Value *V : Variables.members(*Variable))
+        if (isa<PHINode, SelectInst>(V))
+          MostlySigned.insert(V);
+  }
+}
+
 /// Either reading is right. The one that its users have needs fewer wraps.
 bool Interpreter::readsAsSigned(const Value *V) const {
   auto IsSigned = [](const User *U) {
@@ -111,7 +154,8 @@ bool Interpreter::readsAsSigned(const Value *V) const {
   };
   if (isa<Constant>(V) || (isa<LoadInst>(V) && V->getType()->isIntegerTy(8)))
     return false;
-  return (V->getType()->isIntegerTy(64) &&
+  return MostlySigned.contains(V) ||
+         (V->getType()->isIntegerTy(64) &&
           !(IsThorough && isa<PHINode>(V) && !Wanted.Offsets.contains(V) &&
             isTakenApart(V))) ||
          any_of(V->users(), [&](const User *U) {

@@ -41,6 +41,7 @@ Interpreter::Interpreter(Function &F, const Claims &Wanted)
     Pending.append({A.Offset, A.Size, A.Extent});
   for (BasicBlock *BB : Order)
     append_range(Pending, BB->getTerminator()->operand_values());
+  findSignedVariables();
   follow(Pending);
   addWrittenZeros();
 }

@@ -18,12 +18,12 @@
 
 #include "Prove/Knowledge.h"
 #include "Prove/Prover.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/Printable.h"
-#include <array>
 #include <map>
 #include <set>
 
@@ -130,10 +130,10 @@ struct Join {
   DenseMap<Atom, Integer> Strides;
   /// The loads whose results it carries, with their offsets in its own slots.
   SmallVector<Application, 0> Carried;
-  /// The slots that are compared with their first values, less those values.
-  SmallVector<Linear, 0> Tested;
-  /// Each round is in one of each three.
-  std::vector<std::array<Mode, 3>> Modes;
+  /// The constants that each slot is tested for.
+  SmallMapVector<Atom, std::set<Integer>, 2> Tested;
+  /// Each round is in one mode of each flag.
+  std::vector<std::vector<Mode>> Modes;
   bool TakesShapes = true;
 
   // These are of the current pass.
@@ -287,6 +287,7 @@ private:
   Linear defineDerived(const Value *Of, unsigned As, const Domain &Values,
                        const Linear &From);
   Domain getDomain(Value *V, bool IsSigned) const;
+  void findSignedVariables();
   bool readsAsSigned(const Value *V) const;
   Linear getForm(Value *V);
   /// The number that \p V is, if it is read with or without a sign.
@@ -318,6 +319,8 @@ private:
   void suggest(const Linear &Fact);
   Shape *addShape(Join &J, Linear Form, std::optional<Integer> Threshold = {});
   void addProportions(Join &J);
+  void addSliceShapes(Join &J, const Linear &Start, const Linear &Length,
+                      const Linear &Extent);
   void addBasicShapes(Join &J, bool IsLoop);
   Integer getCommonStride(Atom Slot, ArrayRef<Way> Ways, Integer Stride,
                           Integer Residue) const;
@@ -344,6 +347,7 @@ private:
   bool confirmModes(Join &J);
 
   // Termination.cpp
+  void noteProgress(BasicBlock &Exit);
   std::optional<uint64_t> countDown(const Join &Head, bool SplitsCases);
   std::optional<uint64_t> countClearedBits(BasicBlock &Head);
   std::optional<uint64_t> countRounds(BasicBlock &Head);
@@ -356,7 +360,7 @@ private:
   /// The same blocks: those of each outermost loop, and each other one alone.
   std::vector<SmallVector<BasicBlock *, 1>> Regions;
   DenseMap<const BasicBlock *, unsigned> Numbers;
-  DenseSet<const Value *> Relevant;
+  DenseSet<const Value *> Relevant, MostlySigned;
   DenseMap<const Instruction *, SmallVector<unsigned, 1>> AccessesOf;
   std::vector<Cell> Cells;
 

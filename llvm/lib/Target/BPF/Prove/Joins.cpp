@@ -109,6 +109,19 @@ void Interpreter::addProportions(Join &J) {
       }
 }
 
+void Interpreter::addSliceShapes(Join &J, const Linear &Start,
+                                 const Linear &Length, const Linear &Extent) {
+  addShape(J, Start + Length - Extent, Extent.Constant);
+  // Null is at -1, and only an empty slice may be there.
+  if (IsThorough && any_of(J.Entries, [&](const Way &W) {
+        Linear Place = W.substitute(Start);
+        return Facts.getMin(W.From, Place) == Integer(-1) &&
+               Facts.isNonNegative(W.From, (Place + 1) * LongestPacket -
+                                               W.substitute(Length));
+      }))
+    addShape(J, Length - Start * LongestPacket, Integer(LongestPacket));
+}
+
 /// Each slot alone and beside what it gets, and each two of a loop.
 void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
   auto AddBoth = [&](const Linear &Form) {
@@ -135,8 +148,8 @@ void Interpreter::addBasicShapes(Join &J, bool IsLoop) {
     if (Value *Extent = Wanted.Offsets.lookup(Atoms[Start].Of))
       for (const auto &[Length, Unused] : J.Entries[0].Brings)
         if (!Wanted.Offsets.contains(Atoms[Length].Of))
-          addShape(J, Linear::of(Start) + Linear::of(Length) - getForm(Extent),
-                   getForm(Extent).Constant);
+          addSliceShapes(J, Linear::of(Start), Linear::of(Length),
+                         getForm(Extent));
   addByteShapes(J);
   for (auto [C, Zero] : zip_equal(Cells, Memory))
     if (Zero && C.Is == Cell::FoundZero && Forms.contains(C.Source->Extent))
@@ -364,6 +377,7 @@ bool Interpreter::enter(BasicBlock &BB) {
         Linear Form = getForm(Phi.getIncomingValue(0));
         Forms[&Phi] = Form;
       }
+    noteProgress(BB);
     return true;
   }
 
@@ -396,6 +410,8 @@ bool Interpreter::enter(BasicBlock &BB) {
   Now = Ways.size() == 1 ? First.At
                          : Ends.at(Dominators[&BB]->getIDom()->getBlock());
   merge(&BB, std::move(Ways), IsLoop);
+  if (!IsLoop)
+    noteProgress(BB);
   return true;
 }
 
@@ -525,7 +541,7 @@ void Interpreter::startAfresh(bool KeepsGuesses) {
   for (auto &[Owner, J] : Joins) {
     J.TakesShapes = true;
     J.Forgotten.clear();
-    for (std::array<Mode, 3> &Modes : J.Modes)
+    for (std::vector<Mode> &Modes : J.Modes)
       for (Mode &M : Modes) {
         M.IsReached = false;
         for (Shape &S : M.Shapes)

@@ -7,7 +7,7 @@
 //
 // What holds in a loop may depend on a flag, a state or a pointer that is null
 // until something is found. The head then has separate bounds for the rounds in
-// which that slot is below its first value, at it, and above it.
+// which that slot has each value that it is tested for, or lies between them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,18 +18,33 @@ using namespace llvm::bpf::prove;
 
 /// \p Gap is being compared with zero.
 void Interpreter::noteEqualityTest(const Linear &Gap) {
-  if (Gap.Terms.size() != 1 || !Atoms[Gap.Terms[0].first].Owner)
+  if (Gap.Terms.size() != 1 || abs(Gap.Terms[0].second) != 1)
     return;
-  Join &J = Joins[Atoms[Gap.Terms[0].first].Owner];
-  if (!is_contained(J.Tested, Gap) && any_of(J.Entries, [&](const Way &W) {
-        return W.substitute(Gap) == Linear();
-      }))
-    J.Tested.push_back(Gap);
+  auto [Slot, Sign] = Gap.Terms[0];
+  if (const Value *Owner = Atoms[Slot].Owner)
+    Joins[Owner].Tested[Slot].insert(-Gap.Constant * Sign);
+}
+
+/// The first mode is that of the least of \p Values.
+static std::vector<Mode> makeModes(const Linear &Flag,
+                                   const std::set<Integer> &Values,
+                                   const std::vector<Shape> &Shapes) {
+  std::vector<Mode> Modes;
+  for (auto Value = Values.begin(); Value != Values.end(); ++Value) {
+    Linear Gap = Flag - *Value;
+    Modes.push_back({{Gap, -Gap}, Shapes});
+    if (auto Next = std::next(Value); Next == Values.end())
+      Modes.push_back({{Gap - 1}, Shapes});
+    else if (*Next > *Value + 1)
+      Modes.push_back({{Gap - 1, Linear(*Next - 1) - Flag}, Shapes});
+  }
+  Modes.push_back({{Linear(*Values.begin() - 1) - Flag}, Shapes});
+  return Modes;
 }
 
 /// Returns whether any loop has got modes.
 bool Interpreter::addModes() {
-  constexpr size_t MostFlags = 2, MostShapes = 24;
+  constexpr size_t MostFlags = 2, MostStates = 8, MostShapes = 24;
   bool HasAdded = false;
   for (Join &J : make_second_range(Joins)) {
     if (J.Returns.empty() || !J.Modes.empty())
@@ -42,9 +57,18 @@ bool Interpreter::addModes() {
         Open.push_back({S.Form, S.Thresholds});
     if (Open.empty())
       continue;
-    for (const Linear &Gap : ArrayRef(J.Tested).take_front(MostFlags)) {
-      J.Modes.push_back({Mode{{Gap, -Gap}, Open}, Mode{{Gap - 1}, Open},
-                         Mode{{-Gap - 1}, Open}});
+    for (const auto &[Slot, Tested] : J.Tested) {
+      std::set<Integer> Values;
+      for (const Way &W : J.Entries)
+        if (Linear First = W.substitute(Linear::of(Slot)); First.isConstant())
+          Values.insert(First.Constant);
+      // A counter is tested for its last value, and a state for several.
+      if (J.Modes.size() == MostFlags || Values.empty() ||
+          (Tested.size() == 1 && !Values.count(*Tested.begin())))
+        continue;
+      if (Tested.size() <= MostStates)
+        Values.insert(Tested.begin(), Tested.end());
+      J.Modes.push_back(makeModes(Linear::of(Slot), Values, Open));
       HasAdded = true;
     }
   }
@@ -86,7 +110,7 @@ void Interpreter::assumeModes(const Value *Owner) {
     return all_of(make_first_range(Form.Terms),
                   [&](Atom A) { return isAvailable(A, Owner); });
   };
-  for (std::array<Mode, 3> &Modes : J.Modes) {
+  for (std::vector<Mode> &Modes : J.Modes) {
     const Linear &Gap = Modes[0].Conditions[0];
     std::vector<std::vector<Linear>> Cases;
     for (Mode &M : Modes) {
@@ -117,7 +141,7 @@ void Interpreter::assumeModes(const Value *Owner) {
 
 bool Interpreter::confirmModes(Join &J) {
   bool IsConfirmed = true;
-  for (std::array<Mode, 3> &Modes : J.Modes)
+  for (std::vector<Mode> &Modes : J.Modes)
     for (Mode &M : Modes)
       IsConfirmed &= !M.IsInUse || admit(M, J.Returns, /*AreReturns=*/true);
   return IsConfirmed;

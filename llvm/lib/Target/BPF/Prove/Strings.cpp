@@ -107,7 +107,13 @@ bool Interpreter::keepsZero(const Access &A, const Linear &Zero) {
   Linear Offset = getExact(Now, A.Offset, true);
   Linear Before = Zero - Offset - getExact(Now, A.Size, false);
   suggest(Before);
-  return Facts.isNonNegative(Now, Offset - Zero - 1) || isSure(Before);
+  if (Facts.isNonNegative(Now, Offset - Zero - 1) || isSure(Before))
+    return true;
+  // A string that is copied down in place brings a zero if it gets that far.
+  Value *Stored = getMovedNumber(A);
+  return Stored && Stored->getType()->isIntegerTy(8) &&
+         Relevant.contains(Stored) &&
+         isSure((Zero - Offset) * UINT8_MAX - getExact(Now, Stored, false));
 }
 
 void Interpreter::terminate(const Access &A) {
@@ -134,11 +140,12 @@ void Interpreter::terminate(const Access &A) {
 
 /// How far from its end \p Object has its last zero, if it is a constant.
 static std::optional<int64_t> findLastZero(const Value *Object,
-                                           const DataLayout &Layout) {
+                                           const DataLayout &Layout,
+                                           int64_t Skipped = 0) {
   constexpr int64_t Furthest = 256;
   Constant *Table = getContents(Object);
   int64_t Size = Table ? Layout.getTypeAllocSize(Table->getType()) : 0;
-  for (int64_t Back = 1; Back <= std::min(Size, Furthest); ++Back)
+  for (int64_t Back = Skipped + 1; Back <= std::min(Size, Furthest); ++Back)
     if (Constant *Byte = ConstantFoldLoadFromConst(
             Table, Type::getInt8Ty(Table->getContext()), APInt(64, Size - Back),
             Layout);
@@ -156,9 +163,14 @@ SmallVector<Linear, 2> Interpreter::getZeros(const Access &A) {
   auto Lasts = map_to_vector(getObjects(A.Root), [&](const Value *Object) {
     return findLastZero(Object, F.getDataLayout());
   });
-  if (!A.IsInPacket && !Lasts.empty() && Lasts[0] && all_equal(Lasts) &&
-      (isa<Constant>(A.Extent) || Forms.contains(A.Extent)))
-    Zeros.push_back(getForm(A.Extent) - *Lasts[0]);
+  if (A.IsInPacket || Lasts.empty() || !Lasts[0] || !all_equal(Lasts) ||
+      !(isa<Constant>(A.Extent) || Forms.contains(A.Extent)))
+    return Zeros;
+  Zeros.push_back(getForm(A.Extent) - *Lasts[0]);
+  // An empty string ends a list of strings.
+  if (IsThorough &&
+      findLastZero(A.Root, F.getDataLayout(), *Lasts[0]) == *Lasts[0] + 1)
+    Zeros.push_back(Zeros.back() - 1);
   return Zeros;
 }
 

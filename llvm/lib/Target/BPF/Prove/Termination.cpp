@@ -98,6 +98,23 @@ static std::optional<Measure> measure(Knowledge &Facts, ArrayRef<Round> Rounds,
   return Found;
 }
 
+/// That a loop gets anywhere may rest on an earlier test of its first byte.
+/// This is easier to see where it is left than where the loop around it ends.
+void Interpreter::noteProgress(BasicBlock &Exit) {
+  Loop *Inner = Loops.getLoopFor(Dominators[&Exit]->getIDom()->getBlock());
+  if (!IsThorough || !Inner || Inner->contains(&Exit) || Inner->isOutermost())
+    return;
+  auto Head = Joins.find(Inner->getHeader());
+  if (Head == Joins.end() || !Head->second.Here ||
+      Head->second.Entries.size() != 1)
+    return;
+  for (const auto &[Slot, First] : Head->second.Entries[0].Brings)
+    if (Linear Gain = Linear::of(Slot) - First;
+        Facts.getMin(Now, Gain) == Integer(0) &&
+        Facts.holdsOnAllWays(Now, Gain - 1))
+      Facts.add(Now, Gain - 1);
+}
+
 std::optional<uint64_t> Interpreter::countDown(const Join &Head,
                                                bool SplitsCases) {
   constexpr int64_t MostFalls = 1 << 24;

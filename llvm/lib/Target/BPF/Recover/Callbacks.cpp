@@ -161,6 +161,8 @@ bool Extractor::isPossible() {
           return false;
       }
     }
+  if (ForgetsInputs)
+    Inputs.insert_range(Shared);
   return all_of(Inputs, [](const Value *V) { return fitsSlot(V->getType()); });
 }
 
@@ -310,7 +312,14 @@ Function *Extractor::run() {
   for (auto [Index, Phi] : enumerate(Head->phis()))
     store(Callback->getArg(1), Index + 1, Phi.getIncomingValueForBlock(Latch),
           true);
-  B.CreateRet(B.getInt64(0));
+  B.SetInsertPoint(B.CreateRet(B.getInt64(0)));
+  SmallVector<uint64_t> Spares;
+  for (AllocaInst *Variable : Shared) {
+    Spares.push_back(addSpareByte(*Variable));
+    // Else each mix of the constants that rounds store is a state of its own.
+    if (ForgetsInputs)
+      forgetContents(B, Variable, Spares.back());
+  }
   B.SetInsertPoint(Entry);
   for (AllocaInst *Variable : Local)
     Variable->moveBefore(*Entry, Entry->end());
@@ -333,8 +342,8 @@ Function *Extractor::run() {
           Marker->eraseFromParent();
   passInputs(Call);
   B.SetInsertPoint(Call);
-  for (AllocaInst *Variable : Shared)
-    forgetContents(B, *Variable);
+  for (auto [Variable, Spare] : zip_equal(Shared, Spares))
+    forgetContents(B, Variable, Spare);
   describe();
   return Callback;
 }

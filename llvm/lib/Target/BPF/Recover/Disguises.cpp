@@ -87,13 +87,18 @@ void bpf::stopIfOutOfRounds(IRBuilderBase &B) {
   stopIf(B, B.CreateIsNotNull(IsOut), StopReason::TooManyRounds);
 }
 
-/// The store goes to the new byte, but the verifier takes it to go anywhere.
-void bpf::forgetContents(IRBuilderBase &B, AllocaInst &Variable) {
+uint64_t bpf::addSpareByte(AllocaInst &Variable) {
   uint64_t Size = *Variable.getAllocationSize(Variable.getDataLayout());
+  IRBuilder<> B(&Variable);
   Variable.setAllocatedType(ArrayType::get(B.getInt8Ty(), Size + 1));
   Variable.setOperand(0, B.getInt32(1));
-  Value *Offset = createBounded(B, createForgotten(B, B.getInt64(Size)), 0,
-                                Size, StopReason::OutsideObject);
-  B.CreateStore(B.getInt8(1), B.CreatePtrAdd(&Variable, Offset),
+  return Size;
+}
+
+/// The store goes to the spare byte, but the verifier takes it to go anywhere.
+void bpf::forgetContents(IRBuilderBase &B, Value *Variable, uint64_t Spare) {
+  Value *Offset = createBounded(B, createForgotten(B, B.getInt64(Spare)), 0,
+                                Spare, StopReason::OutsideObject);
+  B.CreateStore(B.getInt8(1), B.CreatePtrAdd(Variable, Offset),
                 /*isVolatile=*/true);
 }

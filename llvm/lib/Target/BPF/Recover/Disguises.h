@@ -45,8 +45,10 @@ Value *createExact(IRBuilderBase &B, Value *Number, uint64_t Max,
 /// verifier then need not see the loop end.
 void stopIfOutOfRounds(IRBuilderBase &B);
 
-/// Makes the verifier forget what \p Variable holds. That grows by a byte.
-void forgetContents(IRBuilderBase &B, AllocaInst &Variable);
+/// Returns the offset of the new byte.
+uint64_t addSpareByte(AllocaInst &Variable);
+/// Makes the verifier forget what \p Variable holds before its \p Spare byte.
+void forgetContents(IRBuilderBase &B, Value *Variable, uint64_t Spare);
 
 } // namespace llvm::bpf
 

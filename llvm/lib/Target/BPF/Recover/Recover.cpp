@@ -24,6 +24,7 @@
 #include "Recover/Loops.h"
 #include "Recover/Memo.h"
 #include "Recover/Records.h"
+#include "Recover/Types.h"
 #include "Recover/Unmerge.h"
 #include "Support/Options.h"
 #include "Support/Remedies.h"
@@ -74,11 +75,25 @@ static void forgetAtJoins(Function &F) {
       forgetAfterDefinition(I);
 }
 
+/// A verifier that has been made to forget gets there, and wants to see what is
+/// held released.
+static void stopAtDeadEnds(Function &F) {
+  for (auto *End : findInstructions<UnreachableInst>(F, [](Instruction &I) {
+         return !isa_and_nonnull<CallBase>(I.getPrevNode());
+       })) {
+    IRBuilder<> B(End);
+    B.CreateBr(createStop(B, StopReason::Unreachable));
+    End->eraseFromParent();
+  }
+}
+
 static void recover(Function &F, ExpansionContext &Context) {
   std::optional<ProgramKind> Kind = getProgramKind(getSectionOfProgram(F));
   removeUnreachableBlocks(F);
   for (BasicBlock &BB : F)
     EliminateDuplicatePHINodes(&BB);
+  restoreTypes(F);
+  Context.run(ADCEPass(), F);
   unmergeAccesses(F);
   guardSureLookups(F, Context.analyze<AAManager>(F));
   if (canSplitRecords(F, Kind, Context)) {
@@ -101,6 +116,8 @@ static void recover(Function &F, ExpansionContext &Context) {
   else
     touchBuffers(F);
   boundQuotients(F);
+  if (needs(F, Remedy::CountRounds | Remedy::OuterCallbacks))
+    stopAtDeadEnds(F);
   SmallVector<Function *> Parts = {&F};
   if (needs(F, Remedy::MayGoto))
     addMayGotos(F, Known);

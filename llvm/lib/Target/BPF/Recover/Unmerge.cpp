@@ -58,6 +58,13 @@ static bool canHoist(LoadInst &Load, PHINode &Choice) {
                  [](const Instruction &I) { return I.mayHaveSideEffects(); });
 }
 
+/// Whether \p Cursor steps through the object that it has chosen.
+static bool isWalked(const PHINode &Cursor) {
+  return any_of(Cursor.operand_values(), [&](const Value *Next) {
+    return getUnderlyingObject(Next) == &Cursor;
+  });
+}
+
 /// The object, its size and the offset then change at one join, where the
 /// prover relates them.
 static void branchForObjects(Function &F) {
@@ -88,7 +95,7 @@ void bpf::unmergeAccesses(Function &F) {
       distribute(*Access, {Then, Else},
                  {Choice->getTrueValue(), Choice->getFalseValue()});
     } else if (auto *Phi = cast<PHINode>(Pointer);
-               isa<LoadInst>(Access) &&
+               isa<LoadInst>(Access) && !isWalked(*Phi) &&
                canHoist(*cast<LoadInst>(Access), *Phi)) {
       SmallVector<Instruction *> Ends;
       for (unsigned N = 0; N < Phi->getNumIncomingValues(); ++N) {

@@ -1,0 +1,119 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A spared program gets a copy of all that it calls, and the optimizer then
+// passes over it. The other programs are optimized as they were the first time.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Source.h"
+#include "Check/Warnings.h"
+#include "Expand/Expansions.h"
+#include "Recover/Inlining.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/GlobalOpt.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+// Clang's driver sets it. Another client may change the module between the
+// optimizer and the code generator, and the copy would lack that.
+static cl::opt<bool> KeepsSource(
+    "bpf-keep-source", cl::Hidden,
+    cl::desc("BPF: compile a rejected program again from unoptimized IR"));
+
+/// These fold constants and the flags of inlined calls. They leave each loop
+/// and each comparison as it is.
+static constexpr StringLiteral GentlePasses =
+    "lower-expect,lower-constant-intrinsics,sroa,sccp,instsimplify,"
+    "early-cse<memssa>,jump-threading,simplifycfg<no-speculate-blocks>,"
+    "jump-threading,simplifycfg<no-speculate-blocks>,adce";
+
+void Source::keep(const Module &M, OptimizationLevel Wanted) {
+  // Larger ones are tuned to the verifier, and too slow to compile twice.
+  constexpr unsigned MostInstructions = 20000;
+  if (!KeepsSource || !checksPrograms() || Wanted == OptimizationLevel::O0 ||
+      M.getInstructionCount() > MostInstructions)
+    return;
+  Original = &M;
+  Level = Wanted;
+  Bitcode.clear();
+  raw_svector_ostream OS(Bitcode);
+  WriteBitcodeToFile(M, OS);
+}
+
+PreservedAnalyses KeepSourcePass::run(Module &M, ModuleAnalysisManager &) {
+  Kept.keep(M, Level);
+  return PreservedAnalyses::all();
+}
+
+namespace {
+struct SparePass : PassInfoMixin<SparePass> {
+  SparePass(const StringSet<> &Programs, const TargetMachine &TM,
+            FunctionPassManager Tidy, SmallVectorImpl<Function *> &Spared)
+      : Programs(Programs), TM(TM), Tidy(std::move(Tidy)), Spared(Spared) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+
+  const StringSet<> &Programs;
+  const TargetMachine &TM;
+  FunctionPassManager Tidy;
+  SmallVectorImpl<Function *> &Spared;
+};
+} // namespace
+
+PreservedAnalyses SparePass::run(Module &M, ModuleAnalysisManager &MAM) {
+  ExpansionContext Context(
+      TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  for (Function &F : M)
+    if (Programs.contains(F.getName()) && !F.isDeclaration() &&
+        !F.hasOptNone() && !F.hasFnAttribute(Attribute::AlwaysInline)) {
+      inlineCallees(F, /*GlobalsToo=*/false, Context);
+      Context.run(Tidy, F);
+      F.addFnAttr(Attribute::OptimizeNone);
+      Spared.push_back(&F);
+    }
+  return PreservedAnalyses::none();
+}
+
+std::unique_ptr<Module> Source::optimizeSparing(const StringSet<> &Programs,
+                                                TargetMachine &TM,
+                                                LLVMContext &Ctx) const {
+  std::unique_ptr<Module> M = cantFail(
+      parseBitcodeFile({Bitcode, Original->getModuleIdentifier()}, Ctx));
+  PassInstrumentationCallbacks Callbacks;
+  OptNoneInstrumentation Skipping(/*DebugLogging=*/false);
+  Skipping.registerCallbacks(Callbacks);
+  PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &Callbacks);
+  SmallVector<Function *> Spared;
+  PB.registerPipelineStartEPCallback([&](ModulePassManager &MPM, auto) {
+    // Older headers declare each helper as a variable.
+    MPM.addPass(GlobalOptPass());
+    FunctionPassManager Tidy;
+    cantFail(PB.parsePassPipeline(Tidy, GentlePasses));
+    MPM.addPass(SparePass(Programs, TM, std::move(Tidy), Spared));
+  });
+
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  PB.buildPerModuleDefaultPipeline(Level).run(*M, MAM);
+  for (Function &F : *M)
+    if (is_contained(Spared, &F))
+      F.removeFnAttr(Attribute::OptimizeNone);
+  return M;
+}
