@@ -64,6 +64,7 @@ private:
   Splits exploreCase(const Case &C, unsigned Depth);
   std::optional<Integer> evaluate(const Linear &Form, const Optimum &At) const;
   Fit judge(const Linear &Fact, const Optimum &At, bool Matters) const;
+  bool isRepeated(const Lookup &Load, const Optimum &At) const;
   Fit judge(const Point &Join, const Way &W, const Optimum &At) const;
   std::optional<Split> splitJoin(const Optimum &At,
                                  const DenseSet<Atom> *Touching) const;
@@ -129,6 +130,15 @@ Fit CaseSearch::judge(const Linear &Fact, const Optimum &At,
              : Suits;
 }
 
+/// Whether the corner puts \p Load where another one is.
+bool CaseSearch::isRepeated(const Lookup &Load, const Optimum &At) const {
+  std::optional<Integer> Place = evaluate(Load.Place, At);
+  return Place && any_of(make_first_range(Lookups), [&](const Lookup *Other) {
+           return Other->Family == Load.Family &&
+                  evaluate(Other->Place, At) == Place;
+         });
+}
+
 Fit CaseSearch::judge(const Point &Join, const Way &W,
                       const Optimum &At) const {
   Fit Worst = Suits;
@@ -159,7 +169,8 @@ Fit CaseSearch::judge(const Point &Join, const Way &W,
           return evaluate(Form, At) == Integer(0);
         }))
       return Breaks;
-    if (Matters && !P->Lookups.empty())
+    if (any_of(P->Lookups,
+               [&](const Lookup &L) { return Matters || isRepeated(L, At); }))
       Worst = MaySuit;
     if (Worst == Suits && !P->Ways.empty() &&
         none_of(P->Ways, [&](const Way &Inner) {

@@ -105,6 +105,14 @@ static bool isTakenApart(const Value *V) {
   });
 }
 
+/// What is known of strings is in terms of bytes without a sign.
+static bool isLoadedByte(const Value *V) {
+  const auto *Phi = dyn_cast<PHINode>(V);
+  return V->getType()->isIntegerTy(8) &&
+         (Phi ? any_of(Phi->operand_values(), IsaPred<LoadInst>)
+              : isa<LoadInst>(V));
+}
+
 /// Positive if \p I treats its operands as signed, and negative if as unsigned.
 static int voteOnSign(const Instruction &I) {
   if (const auto *Test = dyn_cast<ICmpInst>(&I))
@@ -152,7 +160,7 @@ bool Interpreter::readsAsSigned(const Value *V) const {
     return isa<SExtInst>(U) ||
            (isa<ICmpInst>(U) && cast<ICmpInst>(U)->isSigned());
   };
-  if (isa<Constant>(V) || (isa<LoadInst>(V) && V->getType()->isIntegerTy(8)))
+  if (isa<Constant>(V) || isLoadedByte(V))
     return false;
   return MostlySigned.contains(V) ||
          (V->getType()->isIntegerTy(64) &&
@@ -469,11 +477,31 @@ std::optional<Linear> Interpreter::evaluateArithmetic(BinaryOperator &I) {
   }
   Linear Result = makeOpaque(I);
   Facts.add(Now, X - Result);
-  if (IsRemainder)
+  if (IsRemainder) {
     Facts.add(Now, Y - Result - 1);
-  else
-    noteProduct({Result, Y, X - Y + 1, X, Block});
+    return Result;
+  }
+  if (Integer Most = Facts.getMax(Now, Y).value_or(1); Most <= LargestFactor)
+    Facts.add(Now, (Result + 1) * Most - X - 1);
+  noteProduct({Result, Y, X - Y + 1, X, Block});
   return Result;
+}
+
+/// A helper copies only within the packet. Many a loop ends when one fails.
+Linear Interpreter::evaluateCopy(CallBase &Call) {
+  Linear Offset = getExact(Now, Call.getArgOperand(1), false),
+         Size = getExact(Now, Call.getArgOperand(3), false),
+         Room = Linear(LongestPacket) - Offset;
+  // An empty copy may be skipped.
+  if (Instruction *Length = Wanted.WholeLength;
+      Relevant.contains(Length) && Dominators.dominates(Length, &Call) &&
+      Facts.isNonNegative(Now, Size - 1))
+    Room = getForm(Length) - Offset - Size;
+  Linear Error = defineAtom(&Call, Quotient, {-MaxError, -1});
+  SmallVector<std::pair<Point *, Linear>, 2> Choices = {{Now, Error}};
+  if (Point *Success = Facts.extend(Now); Facts.assume(Success, Room))
+    Choices.push_back({Success, 0});
+  return choose(Call, Choices, /*IsSigned=*/true);
 }
 
 std::optional<Linear> Interpreter::evaluateCall(CallBase &Call) {
@@ -507,19 +535,12 @@ std::optional<Linear> Interpreter::evaluateCall(CallBase &Call) {
     return getForm(Call.getArgOperand(1));
 
   std::optional<unsigned> Id = getHelperNumber(Call);
-  // Many a loop ends when one of these fails.
   if (Id &&
       is_contained({SkbLoadBytes, SkbStoreBytes, XdpLoadBytes, XdpStoreBytes},
                    *Id) &&
-      Call.arg_size() > 1 && isFollowed(Call.getArgOperand(1))) {
-    Linear Room =
-        Linear(LongestPacket) - getExact(Now, Call.getArgOperand(1), false);
-    Linear Error = defineAtom(&Call, Quotient, {-MaxError, -1});
-    SmallVector<std::pair<Point *, Linear>, 2> Choices = {{Now, Error}};
-    if (Point *Success = Facts.extend(Now); Facts.assume(Success, Room))
-      Choices.push_back({Success, 0});
-    return choose(Call, Choices, /*IsSigned=*/true);
-  }
+      Call.arg_size() > 3 && isFollowed(Call.getArgOperand(1)) &&
+      isFollowed(Call.getArgOperand(3)))
+    return evaluateCopy(Call);
   const HelperPrototype *Helper =
       Id ? getPrototype(*Id, {}, NewestKernel) : nullptr;
   if (!Helper || !Helper->has(HelperPrototype::ResultBoundedBySize) ||

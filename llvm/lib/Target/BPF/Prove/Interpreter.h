@@ -31,6 +31,8 @@ namespace llvm::bpf::prove {
 
 /// The bytes of a constant that are worth going through.
 constexpr int64_t LargestTable = 1 << 14;
+/// Larger factors would overflow the solver.
+constexpr int64_t LargestFactor = int64_t(1) << 32;
 /// As many as the kernel lets a loop have.
 constexpr uint64_t FewEnoughRounds = 1 << 23;
 
@@ -306,6 +308,7 @@ private:
   std::optional<Linear> boundBits(BinaryOperator &I);
   std::optional<Linear> evaluateBits(BinaryOperator &I);
   std::optional<Linear> evaluateArithmetic(BinaryOperator &I);
+  Linear evaluateCopy(CallBase &Call);
   std::optional<Linear> evaluateCall(CallBase &Call);
   std::optional<Linear> evaluateIteratorElement(LoadInst &Load);
   Linear evaluateChoice(Instruction &I, Value *Condition);
@@ -336,6 +339,7 @@ private:
   void loosen(Shape &S, const Integer &Needed) const;
   bool deservesCases(const Shape &S) const;
   bool confirmLoop(BasicBlock &Head);
+  Interval followRounds(const Join &J, Atom Slot, uint64_t Rounds);
   void keepProofs(const Proofs &Found);
   void startAfresh(bool KeepsGuesses);
 

@@ -495,6 +495,31 @@ bool Interpreter::confirmLoop(BasicBlock &Head) {
   return confirmModes(J) && IsConfirmed;
 }
 
+/// Follows the range of \p Slot from round to round. That bounds a number that
+/// is put together from a few digits.
+Interval Interpreter::followRounds(const Join &J, Atom Slot, uint64_t Rounds) {
+  Linear Value = Linear::of(Slot);
+  Interval Range = {INT64_MAX, INT64_MIN};
+  auto Widen = [&](const Point *At, const Way &W) {
+    Interval Brought = getInterval(At, W.substitute(Value));
+    Range = {std::min(Range.Min, Brought.Min),
+             std::max(Range.Max, Brought.Max)};
+  };
+  for (const Way &W : J.Entries)
+    Widen(W.From, W);
+  while (--Rounds) {
+    Interval Before = Range;
+    if (Before.Min == INT64_MIN || Before.Max == INT64_MAX)
+      return {};
+    for (const Way &W : J.Returns)
+      if (Point *At = Facts.extend(W.From);
+          Facts.assume(At, Value - Before.Min) &&
+          Facts.assume(At, Linear(Before.Max) - Value))
+        Widen(At, W);
+  }
+  return Range;
+}
+
 /// After a pass that has confirmed its loops, notes what it shows of them.
 void Interpreter::keepProofs(const Proofs &Found) {
   for (BasicBlock *BB : Order) {
@@ -515,6 +540,14 @@ void Interpreter::keepProofs(const Proofs &Found) {
       std::optional<Integer> OnEntry = Facts.getMax(J.Entries, S.Form), Rise;
       Keep(std::max(OnEntry, std::min(Facts.getMax(J.Returns, S.Form),
                                       Facts.getMax(J.Rounds, S.Form))));
+      constexpr uint64_t FewRounds = 10;
+      if (Rounds && Rounds <= FewRounds && S.IsDropped &&
+          S.Form.Terms.size() == 1) {
+        auto [Slot, Sign] = S.Form.Terms[0];
+        if (Interval Range = followRounds(J, Slot, Rounds);
+            Range.Min != INT64_MIN && Range.Max != INT64_MAX)
+          Keep(Sign * (Sign > 0 ? Range.Max : Range.Min));
+      }
       // What rises by little in each of few rounds stays low.
       if (!Rounds || Rounds > LongestPacket || !OnEntry || !S.IsDropped)
         continue;

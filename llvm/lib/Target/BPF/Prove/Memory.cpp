@@ -239,6 +239,12 @@ void Interpreter::readTable(Constant &Table, LoadInst &Load,
   }
   Facts.add(Now, Found - *min_element(make_second_range(Runs)));
   Facts.add(Now, -Found + *max_element(make_second_range(Runs)));
+  // A scan of a string cannot stop short of its first zero.
+  if (const auto *End =
+          find_if(Runs, [](auto &Run) { return Run.second == 0; });
+      End != Runs.end() && End != Runs.begin() && Offsets.Min >= 0 &&
+      Load.getType()->isIntegerTy(8))
+    Facts.add(Now, Offset + (Found - 1) * End->first);
 
   constexpr size_t MostRuns = 24;
   if (!IsThorough || Runs.size() < 2 || Runs.size() > MostRuns)

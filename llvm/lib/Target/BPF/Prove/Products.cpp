@@ -15,9 +15,6 @@
 using namespace llvm;
 using namespace llvm::bpf::prove;
 
-/// Larger factors would overflow the solver.
-constexpr int64_t LargestFactor = int64_t(1) << 32;
-
 /// Adds what the bounds at \p At tell. Each fact is that the product of two
 /// distances from a bound is not negative.
 void Interpreter::boundProduct(Point *At, const Product &P) {

@@ -57,6 +57,8 @@ struct Claims {
   std::vector<Access> Accesses;
   /// The lengths of packets.
   DenseSet<const Value *> Lengths;
+  /// One that counts all parts of the packet, if nothing changes that.
+  Instruction *WholeLength = nullptr;
   /// The offsets of pointers, each with the extent of its object. Small steps
   /// do not take one round the address space.
   DenseMap<const Value *, Value *> Offsets;

@@ -274,6 +274,14 @@ void Interpreter::addByteShapes(Join &J) {
         addShape(J, Form, -Form.Constant);
         addShape(J, Place.Offset - Zero, Zero.Constant - Place.Offset.Constant);
       }
+    // Until a loop moves on, it has the byte that it started with.
+    if (IsThorough && J.Entries.size() == 1)
+      for (const Reading &Place : Places)
+        for (int64_t Sign : {1, -1}) {
+          Linear Form = Byte * Sign - Place.Offset * UINT8_MAX;
+          Form = Form - First->substitute(Form);
+          addShape(J, Form, -Form.Constant);
+        }
     Readings[Slot] = std::move(Places);
   }
 }

@@ -111,7 +111,7 @@ void Interpreter::noteProgress(BasicBlock &Exit) {
   for (const auto &[Slot, First] : Head->second.Entries[0].Brings)
     if (Linear Gain = Linear::of(Slot) - First;
         Facts.getMin(Now, Gain) == Integer(0) &&
-        Facts.holdsOnAllWays(Now, Gain - 1))
+        Facts.holdsOnAllWays(Now, Gain - 1, /*IsPatient=*/true))
       Facts.add(Now, Gain - 1);
 }
 

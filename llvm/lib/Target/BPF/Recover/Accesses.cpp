@@ -113,16 +113,19 @@ static bool isWholeLength(Instruction &I, PointerKinds &Kinds) {
          Kinds.getKind(I.getOperand(0)) == PointerKind::Context;
 }
 
+static bool movesPacket(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return isa<CallBase>(I) && mayMovePacket(cast<CallBase>(I));
+  });
+}
+
 void bpf::unifyWholeLength(Function &F) {
   PointerKinds Kinds;
   SmallVector<Instruction *> Loads;
-  for (Instruction &I : instructions(F)) {
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && mayMovePacket(*Call))
-      return;
+  for (Instruction &I : instructions(F))
     if (isa<LoadInst>(I) && !I.isVolatile() && isWholeLength(I, Kinds))
       Loads.push_back(&I);
-  }
-  if (Loads.size() < 2)
+  if (Loads.empty() || movesPacket(F))
     return;
   Instruction *First = Loads[0]->clone();
   First->insertBefore(F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -139,9 +142,13 @@ void bpf::findAccesses(Function &F, prove::Claims &Found,
     return true;
   };
   PointerKinds Kinds;
+  bool IsFixed = !movesPacket(F);
   for (Instruction &I : instructions(F)) {
-    if (isWholeLength(I, Kinds))
+    if (isWholeLength(I, Kinds)) {
       Found.Lengths.insert(&I);
+      if (IsFixed && !Found.WholeLength && !I.use_empty())
+        Found.WholeLength = &I;
+    }
     auto *Call = dyn_cast<CallBase>(&I);
     bool IsComplete = !I.mayWriteToMemory() || isa<LoadInst>(I) ||
                       I.isLifetimeStartOrEnd() || I.isDroppable();
