@@ -59,14 +59,14 @@ PreservedAnalyses KeepSourcePass::run(Module &M, ModuleAnalysisManager &) {
 namespace {
 struct SparePass : PassInfoMixin<SparePass> {
   SparePass(const StringSet<> &Programs, const TargetMachine &TM,
-            FunctionPassManager Tidy, SmallVectorImpl<Function *> &Spared)
+            FunctionPassManager Tidy, SmallVectorImpl<WeakVH> &Spared)
       : Programs(Programs), TM(TM), Tidy(std::move(Tidy)), Spared(Spared) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 
   const StringSet<> &Programs;
   const TargetMachine &TM;
   FunctionPassManager Tidy;
-  SmallVectorImpl<Function *> &Spared;
+  SmallVectorImpl<WeakVH> &Spared;
 };
 } // namespace
 
@@ -93,7 +93,7 @@ std::unique_ptr<Module> Source::optimizeSparing(const StringSet<> &Programs,
   OptNoneInstrumentation Skipping(/*DebugLogging=*/false);
   Skipping.registerCallbacks(Callbacks);
   PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &Callbacks);
-  SmallVector<Function *> Spared;
+  SmallVector<WeakVH> Spared;
   PB.registerPipelineStartEPCallback([&](ModulePassManager &MPM, auto) {
     // Older headers declare each helper as a variable.
     MPM.addPass(GlobalOptPass());
@@ -112,8 +112,8 @@ std::unique_ptr<Module> Source::optimizeSparing(const StringSet<> &Programs,
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   PB.buildPerModuleDefaultPipeline(Level).run(*M, MAM);
-  for (Function &F : *M)
-    if (is_contained(Spared, &F))
-      F.removeFnAttr(Attribute::OptimizeNone);
+  for (Value *F : Spared)
+    if (F)
+      cast<Function>(F)->removeFnAttr(Attribute::OptimizeNone);
   return M;
 }

@@ -66,6 +66,10 @@ Value *emitOffsetFromBase(IRBuilderBase &B, Value *Pointer);
 /// The values among which PHIs and selects choose \p V. Null and undefined
 /// values are left out unless \p WithNull.
 SmallVector<Value *> getChoices(Value *V, bool WithNull = false);
+/// The operands that the phi or select \p I chooses among.
+inline auto getChoiceUses(Instruction &I) {
+  return drop_begin(I.operands(), isa<SelectInst>(I));
+}
 
 /// Whether \p F takes a spin lock, under which old verifiers allow no call.
 bool mayHoldLock(Function &F);

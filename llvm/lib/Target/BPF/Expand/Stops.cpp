@@ -311,6 +311,7 @@ void StopExpander::passFlagInContext(CallInst &Call,
   IRBuilder<> B(&Call);
   Value *Given = Call.getArgOperand(Signature.Context);
   Value *Both = createStackSlot(B, ContextOffset + 8, Align(8), "context");
+  B.CreateLifetimeStart(Both);
   B.CreateStore(B.getInt64(0), Both);
   B.CreateAlignedStore(Given, createAddress(B, Both, ContextOffset), Align(8));
   Call.setArgOperand(Signature.Context,
@@ -319,7 +320,9 @@ void StopExpander::passFlagInContext(CallInst &Call,
       M.getContext(), Signature.Context));
   Call.setTailCall(false);
   B.SetInsertPoint(std::next(Call.getIterator()));
-  leaveIf(B, isSet(B, Both));
+  Value *HasStopped = isSet(B, Both);
+  B.CreateLifetimeEnd(Both);
+  leaveIf(B, HasStopped);
 }
 
 void StopExpander::testForMark(CallInst &Call, Function &Callee) {

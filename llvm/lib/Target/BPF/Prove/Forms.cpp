@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Prove/Interpreter.h"
@@ -139,7 +140,7 @@ void Interpreter::findSignedVariables() {
   EquivalenceClasses<const Value *> Variables;
   for (Instruction &I : instructions(F))
     if (isa<PHINode, SelectInst>(I) && I.getType()->isIntegerTy(32))
-      for (Value *Choice : drop_begin(I.operand_values(), isa<SelectInst>(I)))
+      for (Value *Choice : getChoiceUses(I))
         if (!isa<Constant>(Choice))
           Variables.unionSets(&I, Choice);
   for (const auto *Variable : Variables) {

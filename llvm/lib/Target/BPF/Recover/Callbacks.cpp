@@ -209,6 +209,7 @@ void Extractor::leaveBy(BasicBlock *From, BasicBlock *To,
   store(Callback->getArg(1), 0, Code, !LeavesPointers);
   B.CreateRet(B.getInt64(1));
   B.SetInsertPoint(Outside);
+  B.CreateLifetimeEnd(Record);
   B.CreateBr(To);
 }
 

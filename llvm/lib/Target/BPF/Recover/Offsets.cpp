@@ -14,6 +14,7 @@
 #include "Recover/Offsets.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
+#include "Expand/Queries.h"
 #include "Recover/Accesses.h"
 #include "Recover/Packet.h"
 #include "Recover/PointerArrays.h"
@@ -145,10 +146,6 @@ std::optional<Address> Splitter::find(Value *V) {
     return Address();
   Offsets[V] = B.getInt(Offset);
   return Address{Root, 1};
-}
-
-static auto getChoiceUses(Instruction &I) {
-  return drop_begin(I.operands(), isa<SelectInst>(I));
 }
 
 static bool isPlaceless(const Value *Pointer) {

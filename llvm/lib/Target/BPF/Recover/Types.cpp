@@ -17,11 +17,8 @@
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
-
-static auto getChoiceUses(Instruction &I) {
-  return drop_begin(I.operands(), isa<SelectInst>(I));
-}
 
 /// Passes over the padding that is merged into \p Word.
 static Value *skipPadding(Value *Word, Type *Field) {
