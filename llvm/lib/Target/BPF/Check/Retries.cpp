@@ -113,13 +113,32 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
 }
 
 namespace {
+/// Less is better: fewer kernels lost, then older ones, then a shorter walk.
+struct Outcome {
+  Outcome() = default;
+  explicit Outcome(const Finding &F)
+      : Refusals(F.countRefusals()),
+        NewestLost(F.Rejections.empty() ? OldestKernel
+                                        : F.Rejections[0].Kernel),
+        Processed(F.Processed) {}
+  bool operator<(const Outcome &Other) const {
+    return std::tie(Refusals, NewestLost, Processed) <
+           std::tie(Other.Refusals, Other.NewestLost, Other.Processed);
+  }
+
+  size_t Refusals = SIZE_MAX;
+  KernelVersion NewestLost = NewestKernel;
+  unsigned Processed = 0;
+};
+
 struct Patient {
   StringRef Name;
+  /// Without remedies, if that has been tried.
+  const Finding *First = nullptr;
   Remedy Current = Remedy::None, Best = Remedy::None;
-  size_t FewestRejections;
+  Outcome BestOutcome = {};
   std::set<Remedy> Tried = {};
   bool IsInTreatment = true;
-  KernelVersion NewestLost = NewestKernel;
 
   /// Notes how the current remedies did, and chooses the next.
   void review(const Finding *Found);
@@ -150,6 +169,14 @@ struct Silence : DiagnosticHandler {
 };
 } // namespace
 
+static bool losesKernel(const Finding &After, const Finding &Before) {
+  return any_of(After.Rejections, [&](const Rejection &New) {
+    return none_of(Before.Rejections, [&](const Rejection &Old) {
+      return Old.Kernel == New.Kernel;
+    });
+  });
+}
+
 void Patient::review(const Finding *Found) {
   IsInTreatment = false;
   if (!Found) {
@@ -164,14 +191,10 @@ void Patient::review(const Finding *Found) {
     for (const Rejection &R : Found->Rejections)
       dbgs() << "  " << R.Kernel.str() << ": " << R.Why.getSentence() << '\n';
   });
-  // Of two that lose as many kernels, the one that loses older ones is better.
-  KernelVersion Lost =
-      Found->Rejections.empty() ? OldestKernel : Found->Rejections[0].Kernel;
-  if (Found->countRefusals() < FewestRejections ||
-      (Found->countRefusals() == FewestRejections && any(Best) &&
-       Lost < NewestLost)) {
-    NewestLost = Lost;
-    FewestRejections = Found->countRefusals();
+  if (Outcome Now(*Found);
+      (any(Best) ? Now < BestOutcome : Now.Refusals < BestOutcome.Refusals) &&
+      !(First && losesKernel(*Found, *First))) {
+    BestOutcome = Now;
     Best = Current;
   }
   Tried.insert(Current);
@@ -182,6 +205,12 @@ void Patient::review(const Finding *Found) {
         IsInTreatment = true;
         return;
       }
+  // A long walk is a slow load, and leaves no room for the next change.
+  if (Found->Processed > MaxInstructions / 5 &&
+      any(Current & Remedy::OuterCallbacks)) {
+    Current |= Remedy::InnerCallbacks | Remedy::ForgetAtJoins;
+    IsInTreatment = !Tried.count(Current);
+  }
 }
 
 /// \p Root, and the functions that it calls or takes the address of.
@@ -245,11 +274,7 @@ static bool isBetter(const Examination &Last, const Examination &First) {
   bool Gains = false;
   for (const Finding &Before : First.getFindings()) {
     const Finding *After = Last.find(Before.Code.Name);
-    if (!After || any_of(After->Rejections, [&](const Rejection &New) {
-          return none_of(Before.Rejections, [&](const Rejection &Old) {
-            return Old.Kernel == New.Kernel;
-          });
-        }))
+    if (!After || losesKernel(*After, Before))
       return false;
     bool IsCured = After->countRefusals() < Before.countRefusals();
     NumCured += IsCured;
@@ -294,8 +319,7 @@ bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
   Retries Ward(Bitcode, Compile, Learnt);
   for (Function &F : M)
     if (F.hasSection() && !F.isDeclaration() && mayOpenTooManyBranches(F))
-      Ward.Patients.push_back(
-          {F.getName(), Remedy::None, Remedy::None, SIZE_MAX});
+      Ward.Patients.push_back({F.getName()});
   Ward.treat();
   return !Ward.prescribeIn(M, /*IsTrial=*/false).empty();
 }
@@ -306,7 +330,7 @@ void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
   for (const Finding &F : Best.Findings->getFindings())
     if (!F.Rejections.empty()) {
       Ward.Patients.push_back(
-          {F.Code.Name, Remedy::None, Remedy::None, F.countRefusals()});
+          {F.Code.Name, &F, Remedy::None, Remedy::None, Outcome(F)});
       Ward.Patients.back().review(&F);
     }
   Ward.treat();

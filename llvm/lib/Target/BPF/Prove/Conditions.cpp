@@ -68,6 +68,12 @@ bool Interpreter::assume(Point *At, CmpInst::Predicate Test, Value *Left,
        !Facts.assume(At, *Below)) ||
       !Facts.assume(At, Lead))
     return false;
+  // Earlier tests without a sign have told only of another atom.
+  if (auto Earlier = Unwrapped.find({Left, false});
+      Below && Earlier != Unwrapped.end() && Left->getType()->isIntegerTy(64)) {
+    Facts.add(At, Earlier->second - *Below);
+    Facts.add(At, *Below - Earlier->second);
+  }
   reviewProducts(At, Lead);
   return true;
 }

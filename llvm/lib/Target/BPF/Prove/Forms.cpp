@@ -96,13 +96,18 @@ Domain Interpreter::getDomain(Value *V, bool IsSigned) const {
           Integer::getPowerOfTwo(std::min(Known.countMinTrailingZeros(), 16u))};
 }
 
+bool prove::clearsLowestBit(const Value *Result, const Value *Number) {
+  auto Same = m_Specific(Number);
+  return match(Result, m_c_And(Same, m_CombineOr(m_Add(Same, m_AllOnes()),
+                                                 m_Sub(Same, m_One()))));
+}
+
 /// Into digits or bits. Such a number may be any.
 static bool isTakenApart(const Value *V) {
   return any_of(V->users(), [&](const User *U) {
     return (isa<FreezeInst>(U) && isTakenApart(U)) ||
            match(U, m_UDiv(m_Specific(V), m_Value())) ||
-           match(U, m_LShr(m_Specific(V), m_Value())) ||
-           match(U, m_c_And(m_Specific(V), m_Add(m_Specific(V), m_AllOnes())));
+           match(U, m_LShr(m_Specific(V), m_Value())) || clearsLowestBit(U, V);
   });
 }
 

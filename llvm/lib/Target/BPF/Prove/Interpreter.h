@@ -151,6 +151,8 @@ inline bool isFollowed(const Value *V) {
          V->getType()->getIntegerBitWidth() <= 64;
 }
 
+/// Whether \p Result is \p Number without its lowest set bit.
+bool clearsLowestBit(const Value *Result, const Value *Number);
 /// Those that \p Root chooses among.
 SmallVector<const Value *, 2> getObjects(const Value *Root);
 /// Null unless \p Object is a constant.

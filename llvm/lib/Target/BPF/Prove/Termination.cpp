@@ -12,11 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prove/Interpreter.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf::prove;
-using namespace llvm::PatternMatch;
 
 namespace {
 /// One way through the body.
@@ -159,9 +157,7 @@ std::optional<uint64_t> Interpreter::countClearedBits(BasicBlock &Head) {
       if (!Dominators.dominates(&Head, From) || !Edges.count({From, &Head}))
         return true;
       Point *At = Edges.at({From, &Head}).At;
-      return match(Phi.getIncomingValueForBlock(From),
-                   m_c_And(m_Specific(&Phi),
-                           m_Add(m_Specific(&Phi), m_AllOnes()))) &&
+      return clearsLowestBit(Phi.getIncomingValueForBlock(From), &Phi) &&
              isSure(At, getExact(At, &Phi, /*IsSigned=*/false) - 1);
     };
     if (Relevant.contains(&Phi) && all_of(Phi.blocks(), Clears))

@@ -67,7 +67,7 @@ private:
   /// Those that a round may change, and those that live only in a round.
   SmallSetVector<AllocaInst *, 4> Shared, Local;
   /// Slots for what goes from round to round, or out of the loop.
-  unsigned NumChanging = 0;
+  unsigned NumChanging = 0, FirstLeft = 1;
   bool LeavesPointers = false;
 };
 } // namespace
@@ -119,8 +119,9 @@ bool Extractor::isPossible() {
     return false;
   SmallVector<BasicBlock *> Exits;
   L.getUniqueExitBlocks(Exits);
+  unsigned NumLeft = 0;
   for (BasicBlock *Exit : Exits) {
-    NumChanging = std::max<unsigned>(NumChanging, range_size(Exit->phis()));
+    NumLeft = std::max<unsigned>(NumLeft, range_size(Exit->phis()));
     for (const PHINode &Phi : Exit->phis()) {
       LeavesPointers |= Phi.getType()->isPointerTy() &&
                         any_of(Phi.operand_values(),
@@ -129,6 +130,11 @@ bool Extractor::isPossible() {
         return false;
     }
   }
+  // The verifier walks another round even after the last, and that must not
+  // find a pointer in the place of a number.
+  if (LeavesPointers)
+    FirstLeft += NumChanging;
+  NumChanging = std::max(NumChanging, FirstLeft - 1 + NumLeft);
 
   for (Instruction &I : Caller.getEntryBlock())
     if (auto *Variable = dyn_cast<AllocaInst>(&I);
@@ -199,9 +205,9 @@ void Extractor::leaveBy(BasicBlock *From, BasicBlock *To,
         /*DeletePHIIfEmpty=*/false);
     if (isInside(Left)) {
       B.SetInsertPoint(Inside);
-      store(Callback->getArg(1), Index + 1, Left, /*Forgets=*/true);
+      store(Callback->getArg(1), FirstLeft + Index, Left, /*Forgets=*/true);
       B.SetInsertPoint(Outside);
-      Left = load(Record, Index + 1, Phi.getType());
+      Left = load(Record, FirstLeft + Index, Phi.getType());
     }
     Phi.addIncoming(Left, Outside);
   }

@@ -54,6 +54,8 @@ void bpf::makeCallbacks(Function &F, const prove::Proofs &Known, Remedy Means,
                                             any(Means & Remedy::ForgetAtJoins))
                              : nullptr;
     if (Callback) {
+      prescribe(*Callback,
+                Means & (Remedy::ShortArmsFirst | Remedy::ComputeLate), "");
       Made.push_back(Callback);
       if (any(Means & Remedy::InnerCallbacks))
         makeCallbacks(*Callback, Known, Means, Made);
