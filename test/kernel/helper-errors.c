@@ -20,6 +20,10 @@ SEC("tc") int beyond_packet(struct __sk_buff *skb) {
   int error = bpf_skb_load_bytes(skb, 0, &byte, 1);
   if (error < 0)
     return 1;
+  // Some headers declare the helper itself so.
+  int (*load_bytes)(void *, int, void *, int) = (void *)BPF_FUNC_skb_load_bytes;
+  if (load_bytes(skb, 1, &byte, 1) < 0)
+    return 2;
   error = bpf_skb_load_bytes(skb, 5000, &byte, 1);
   if (error < 0)
     last_error = -error;

@@ -76,6 +76,14 @@ public:
   bool shouldFormOverflowOp(unsigned, EVT, bool) const override {
     return false;
   }
+  /// `x < 0 ? -EINVAL : 0` stays a branch. Of a mask made from a bit, older
+  /// verifiers do not know that it gives one of two numbers.
+  bool shouldAvoidTransformToShift(EVT VT, unsigned Amount) const override {
+    return Amount == VT.getScalarSizeInBits() - 1;
+  }
+  bool shouldFoldSelectWithSingleBitTest(EVT, const APInt &) const override {
+    return false;
+  }
   bool shouldFoldConstantShiftPairToMask(const SDNode *N) const override;
   void chooseAccesses(LLVMContext &Context, std::vector<EVT> &Types,
                       const MemOp &Op) const override;

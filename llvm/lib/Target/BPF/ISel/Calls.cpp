@@ -137,8 +137,7 @@ static bool isOnlyStored(const Value *V, unsigned Depth = 0) {
 /// Whether `int error = helper()` may be tested as the `long` that it was. The
 /// verifier does not know that they are equal, so nothing may rest on the test.
 static bool isTestedError(const CallBase *Call) {
-  if (!Call || !Call->getType()->isIntegerTy(64) ||
-      !bpf::extendsResult(bpf::getHelperNumber(*Call).value_or(0)) ||
+  if (!Call || !bpf::extendsResult(bpf::getHelperNumber(*Call).value_or(0)) ||
       !bpf::hasLinuxHelpers(*Call->getModule()))
     return false;
   auto TestsOrStores = [](const Value *V) {
@@ -147,6 +146,9 @@ static bool isTestedError(const CallBase *Call) {
              (isa<BinaryOperator, TruncInst>(U) && isOnlyStored(U));
     });
   };
+  // Some headers declare the helper itself to return an `int`.
+  if (!Call->getType()->isIntegerTy(64))
+    return Call->getType()->isIntegerTy(32) && TestsOrStores(Call);
   return all_of(Call->users(), [&](const User *U) {
     if (isa<TruncInst>(U))
       return U->getType()->isIntegerTy(32) ? TestsOrStores(U) : isOnlyStored(U);
