@@ -29,10 +29,12 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-share-functions"
 ALWAYS_ENABLED_STATISTIC(NumKept, "Calls that stay out of line");
@@ -78,6 +80,70 @@ static bool mayReturnStack(const Function &F) {
            return Return && Kinds.getPossibleKinds(Return->getReturnValue())
                                 .contains(PointerKind::Stack);
          });
+}
+
+/// The parameter that \p U is passed for, if the function has a body.
+static const Argument *getParameter(const Use &U) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->isDeclaration() &&
+                 U.getOperandNo() < Callee->arg_size()
+             ? Callee->getArg(U.getOperandNo())
+             : nullptr;
+}
+
+/// Whether \p Number may become an offset or a size, with the bounds that it
+/// has.
+static bool needsBounds(const Instruction &Number) {
+  constexpr size_t MostVisited = 32;
+  SmallSetVector<const Value *, 16> Reached;
+  Reached.insert(&Number);
+  for (size_t Next = 0; Next != Reached.size() && Next != MostVisited; ++Next)
+    for (const Use &U : Reached[Next]->uses()) {
+      const User *I = U.getUser();
+      const auto *Call = dyn_cast<CallBase>(I);
+      if (isa<GetElementPtrInst>(I) ||
+          (Call && any_of(getSizeArguments(*Call), [&](SizeArgument Size) {
+             return Size.Index == U.getOperandNo();
+           })))
+        return true;
+      if (const Argument *Parameter = getParameter(U))
+        Reached.insert(Parameter);
+      else if (isa<BinaryOperator, CastInst, PHINode, SelectInst,
+                   IntrinsicInst>(I) &&
+               !match(I, m_And(m_Value(), m_ConstantInt())))
+        Reached.insert(I);
+    }
+  return false;
+}
+
+/// Whether a number of under eight bytes that needs its bounds is loaded
+/// through
+/// \p Pointer. The verifier follows few of those on the stack, and once none.
+static bool holdsNarrowBounds(const Value &Pointer, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 6;
+  return Depth != Deepest && any_of(Pointer.uses(), [&](const Use &U) {
+           if (const auto *Load = dyn_cast<LoadInst>(U.getUser()))
+             return Load->getType()->isIntegerTy() &&
+                    Load->getType()->getIntegerBitWidth() < 64 &&
+                    needsBounds(*Load);
+           const Value *Derived = getParameter(U);
+           if (isa<GetElementPtrInst>(U.getUser()))
+             Derived = U.getUser();
+           return Derived && holdsNarrowBounds(*Derived, Depth + 1);
+         });
+}
+
+/// Whether \p Call keeps a variable in memory that would lose its bounds there.
+static bool hidesBounds(const CallBase &Call) {
+  return any_of(Call.args(), [](const Value *Argument) {
+    SmallVector<const Value *> Origins;
+    return Argument->getType()->isPointerTy() &&
+           findOrigins(Argument, Origins) &&
+           any_of(Origins, [](const Value *Origin) {
+             return isa<AllocaInst>(Origin) && holdsNarrowBounds(*Origin);
+           });
+  });
 }
 
 static bool mustBeInlined(const Function &F, StringRef CPU) {
@@ -228,8 +294,9 @@ Functions Sharer::run(StringRef CPU) {
     return true;
   };
   erase_if(Candidates, [&](Function *F) {
-    if (mustBeInlined(*F, CPU))
-      for (CallBase *Call : getDirectCalls(*F))
+    bool Always = mustBeInlined(*F, CPU);
+    for (CallBase *Call : getDirectCalls(*F))
+      if (Always || hidesBounds(*Call))
         inlineCall(*Call);
     return EraseIfUnused(F);
   });
