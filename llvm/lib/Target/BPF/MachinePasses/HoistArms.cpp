@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
@@ -24,7 +25,7 @@ using namespace llvm::bpf;
 
 #define DEBUG_TYPE "bpf-hoist-arms"
 ALWAYS_ENABLED_STATISTIC(NumArms, "Arms emptied");
-ALWAYS_ENABLED_STATISTIC(NumCommon, "Moves of both arms hoisted");
+ALWAYS_ENABLED_STATISTIC(NumCommon, "Instructions of both arms hoisted");
 
 /// Whether \p MI may run on a path that does not need it. Arithmetic may not:
 /// the verifier would see it before the check that makes it legal.
@@ -58,44 +59,88 @@ static bool hoistArm(MachineBasicBlock &Head, MachineBasicBlock &Arm,
   return true;
 }
 
+/// What makes the number that \p Jump tests, if the verifier learns nothing
+/// from the test about any other: it has no copy, and no later use.
+static MachineInstr *findLoneOperand(MachineInstr &Jump) {
+  RegSet Tested = getReads(Jump);
+  if (!InstrFacts(Jump).hasImmediate() ||
+      findLiveOut(*Jump.getParent(), Tested))
+    return nullptr;
+  for (MachineInstr &MI : reverse(getBody(*Jump.getParent())))
+    if ((getReads(MI) | getWrites(MI)) & Tested) {
+      InstrFacts Facts(MI);
+      return getWrites(MI) == Tested &&
+                     (MI.isMoveImmediate() || Facts.is(AluOp::And) ||
+                      (Facts.isPlainLoad() && isFrozen(getAccessedPointer(MI))))
+                 ? &MI
+                 : nullptr;
+    }
+  return nullptr;
+}
+
 /// The first few instructions of \p Arm that could run before all the others.
-static SmallVector<MachineInstr *, 4> findLeadingMoves(MachineBasicBlock &Arm) {
+/// Only moves, unless they need nothing that the test teaches.
+static SmallVector<MachineInstr *, 4> findLeading(MachineBasicBlock &Arm,
+                                                  bool TestIsIdle) {
   constexpr unsigned Lookahead = 8;
-  SmallVector<MachineInstr *, 4> Moves;
+  SmallVector<MachineInstr *, 4> Leading;
   RegSet Read = 0, Written = 0;
+  bool HasStored = false;
   for (auto [Index, MI] : enumerate(getBody(Arm))) {
     if (Index == Lookahead || MI.isCall() || MI.isInlineAsm())
       break;
-    bool IsAddress =
-        MI.getDesc().isRematerializable() && !carriesRelocation(MI);
-    if ((IsAddress || isHarmless(MI)) && !(getWrites(MI) & (Read | Written)) &&
+    InstrFacts Facts(MI);
+    bool MayMove =
+        isHarmless(MI) ||
+        (MI.getDesc().isRematerializable() && !carriesRelocation(MI)) ||
+        (TestIsIdle && (Facts.isAlu() || (Facts.isPlainLoad() && !HasStored &&
+                                          !MI.hasOrderedMemoryRef())));
+    if (MayMove && !(getWrites(MI) & (Read | Written)) &&
         !(getReads(MI) & Written))
-      Moves.push_back(&MI);
+      Leading.push_back(&MI);
     Read |= getReads(MI);
     Written |= getWrites(MI);
+    HasStored |= MI.mayStore() || MI.hasOrderedMemoryRef();
   }
-  return Moves;
+  return Leading;
 }
 
-/// Makes once, before the jump, the moves that both arms begin with.
-static void hoistCommonMoves(MachineBasicBlock &Head, const BlockEnd &End) {
+/// Has \p Jump test the constant \p Operand in another register.
+static bool vacate(MachineInstr &Operand, MachineInstr &Jump) {
+  // The JITs save r6-r9 only for a function that uses them.
+  constexpr RegSet Scratch = 0x3f;
+  RegSet Free = Scratch & ~getReads(Jump);
+  Free &= ~findLiveOut(*Jump.getParent(), Free);
+  if (!Operand.isMoveImmediate() || !Free)
+    return false;
+  Operand.moveBefore(&Jump);
+  for (MachineInstr *MI : {&Operand, &Jump})
+    MI->getOperand(0).setReg(getRegister(countr_zero(Free)));
+  return true;
+}
+
+/// Does once, before the jump, something that both arms begin with.
+static bool hoistCommon(MachineBasicBlock &Head, const BlockEnd &End) {
   for (const MachineBasicBlock *Arm : {End.Taken, End.Otherwise})
     if (Arm->pred_size() != 1 || isPinned(*Arm))
-      return;
-  auto Jump = Head.getFirstTerminator();
-  auto Others = findLeadingMoves(*End.Otherwise);
-  for (MachineInstr *Move : findLeadingMoves(*End.Taken)) {
+      return false;
+  MachineInstr &Jump = *Head.getFirstTerminator();
+  MachineInstr *Operand = findLoneOperand(Jump);
+  auto Others = findLeading(*End.Otherwise, Operand);
+  for (MachineInstr *MI : findLeading(*End.Taken, Operand)) {
     auto *Twin = find_if(
-        Others, [&](MachineInstr *MI) { return MI->isIdenticalTo(*Move); });
-    if (Twin == Others.end() || (getWrites(*Move) & getReads(*Jump)) ||
-        (getReads(*Move) & getBoundedAlone(*Jump)))
+        Others, [&](MachineInstr *Other) { return Other->isIdenticalTo(*MI); });
+    if (Twin == Others.end() || (getReads(*MI) & getBoundedAlone(Jump)) ||
+        ((getWrites(*MI) & getReads(Jump)) &&
+         !(Operand && vacate(*Operand, Jump))))
       continue;
-    noteRewrite(NumCommon, *Move);
+    noteRewrite(NumCommon, *MI);
     (*Twin)->eraseFromParent();
-    Others.erase(Twin);
-    Move->setDebugLoc(Jump->getDebugLoc());
-    Head.insert(Jump, Move->removeFromParent());
+    MI->setDebugLoc(Jump.getDebugLoc());
+    Head.insert(Jump, MI->removeFromParent());
+    return true;
   }
+  return false;
 }
 
 bool bpf::hoistArms(MachineFunction &MF) {
@@ -104,7 +149,8 @@ bool bpf::hoistArms(MachineFunction &MF) {
     if (std::optional<BlockEnd> End = BlockEnd::of(*MBB);
         End && End->Taken && End->Taken != End->Otherwise &&
         !MBB->mayHaveInlineAsmBr())
-      hoistCommonMoves(*MBB, *End);
+      while (hoistCommon(*MBB, *End))
+        ;
   Liveness Live(MF);
   for (MachineBasicBlock &MBB : MF) {
     std::optional<BlockEnd> End = BlockEnd::of(MBB);

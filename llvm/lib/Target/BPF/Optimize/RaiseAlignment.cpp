@@ -12,6 +12,8 @@
 #include "Optimize/RaiseAlignment.h"
 #include "Analysis/PointerKind.h"
 #include "Optimize/CompareMemory.h"
+#include "Support/Options.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -22,7 +24,8 @@ using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
 
-static constexpr Align Widest = Align::Constant<8>();
+static constexpr Align Widest = Align::Constant<8>(),
+                       Immediate = Align::Constant<4>();
 
 /// The alignment of an object that would make true what the accesses through
 /// \p Pointer say of theirs. A cast can make them say more than the type does.
@@ -98,6 +101,18 @@ static void splitAtBoundary(MemSetInst &Fill) {
   Fill.setLength(Head);
 }
 
+/// Such a copy becomes stores of immediates, yet LLVM would take them to be as
+/// little aligned as the string.
+static bool copiesString(const MemTransferInst &Copy) {
+  const auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
+  StringRef Bytes;
+  return isa<MemCpyInst>(Copy) && !Copy.isVolatile() && Length &&
+         !expandsMemcpyInOrder() &&
+         getConstantStringInfo(Copy.getRawSource(), Bytes,
+                               /*TrimAtNul=*/false) &&
+         Length->getValue().ule(Bytes.size());
+}
+
 PreservedAnalyses RaiseAlignmentPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   raiseVariables(F);
@@ -132,7 +147,8 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
       Fill->setDestAlignment(Raise(Fill->getRawDest(), Fill->getDestAlign()));
     if (auto *Copy = dyn_cast<MemTransferInst>(&I))
       Copy->setSourceAlignment(
-          Raise(Copy->getRawSource(), Copy->getSourceAlign()));
+          std::max(Raise(Copy->getRawSource(), Copy->getSourceAlign()),
+                   copiesString(*Copy) ? Immediate : Align()));
     if (isFixedMemCmp(I))
       for (unsigned Side : {0, 1}) {
         Value *Object = I.getOperand(Side);
