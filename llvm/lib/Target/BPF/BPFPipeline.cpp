@@ -22,6 +22,7 @@
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
 #include "ISel/PinAccesses.h"
+#include "MachinePasses/LevelFrequencies.h"
 #include "MachinePasses/MarkUnspillable.h"
 #include "MachinePasses/Passes.h"
 #include "Optimize/CompareMemory.h"
@@ -33,11 +34,13 @@
 #include "Optimize/MergePacketChecks.h"
 #include "Optimize/OrderForPressure.h"
 #include "Optimize/RaiseAlignment.h"
+#include "Optimize/ReadInPlace.h"
 #include "Optimize/ReduceCounters.h"
 #include "Optimize/ReuseSettings.h"
 #include "Optimize/ShareFunctions.h"
 #include "Optimize/ShortenScopes.h"
 #include "Optimize/SplitConditions.h"
+#include "Optimize/ThreadJumps.h"
 #include "Recover/Recover.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
@@ -208,11 +211,13 @@ private:
     if (optimizes()) {
       FunctionPasses.addPass(createRaiseAlignment(*TM));
       FunctionPasses.addPass(ReuseSettingsPass());
+      FunctionPasses.addPass(ReadInPlacePass());
       FunctionPasses.addPass(CompareMemoryPass());
       FunctionPasses.addPass(createLowerSwitches(*TM));
       FunctionPasses.addPass(OrderForPressurePass());
       FunctionPasses.addPass(SplitConditionsPass());
       FunctionPasses.addPass(ComputeComparisonsPass());
+      FunctionPasses.addPass(ThreadJumpsPass());
     }
     FunctionPasses.addPass(PinAccessesPass());
     if (optimizes())
@@ -285,6 +290,8 @@ private:
 
   bool addRegAssignAndRewriteOptimized() override {
     addPass(createMarkUnspillablePass());
+    if (optimizes())
+      addPass(createLevelFrequenciesPass());
     return TargetPassConfig::addRegAssignAndRewriteOptimized();
   }
 

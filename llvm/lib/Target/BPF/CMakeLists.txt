@@ -161,6 +161,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/JumpIslands.cpp
   MachinePasses/KeepLines.cpp
   MachinePasses/LayOutBlocks.cpp
+  MachinePasses/LevelFrequencies.cpp
   MachinePasses/LinkSpills.cpp
   MachinePasses/Liveness.cpp
   MachinePasses/MarkUnspillable.cpp
@@ -194,11 +195,13 @@ add_llvm_target(BPFCodeGen
   Optimize/MergePacketChecks.cpp
   Optimize/OrderForPressure.cpp
   Optimize/RaiseAlignment.cpp
+  Optimize/ReadInPlace.cpp
   Optimize/ReduceCounters.cpp
   Optimize/ReuseSettings.cpp
   Optimize/ShareFunctions.cpp
   Optimize/ShortenScopes.cpp
   Optimize/SplitConditions.cpp
+  Optimize/ThreadJumps.cpp
   Prove/Arrays.cpp
   Prove/Cases.cpp
   Prove/Conditions.cpp
@@ -288,6 +291,7 @@ add_llvm_target(BPFCodeGen
   Walk/Interval.cpp
   Walk/Knowledge.cpp
   Walk/Outline.cpp
+  Walk/StackShape.cpp
   Walk/SteerCheckpoints.cpp
   Walk/StepWriter.cpp
   Walk/VerifierWalk.cpp

@@ -21,7 +21,8 @@ Knowledge::Knowledge(const Outline &Function)
 
 void Knowledge::reset() {
   fill(Places, Known());
-  Needed = 0;
+  Shape = {};
+  Needed = Read = 0;
 }
 
 void Knowledge::copy(const Step &S) {
@@ -74,18 +75,49 @@ void Knowledge::pass(const Known &Argument) {
         Places[NumRegisters + Slot] = {};
 }
 
-void Knowledge::run(const Stretch &Run) {
-  for (unsigned Index : seq(Run.FirstStep, Run.EndStep)) {
-    const Step &S = Function.Steps[Index];
-    if (S.What == Step::Copy)
-      copy(S);
-    else if (S.What == Step::Compute)
-      compute(S, Memos[Index]);
-    else if (S.What == Step::Pass)
-      pass(Places[S.Target]);
-    else
-      Needed |= Places[S.Target].Origins;
+void Knowledge::lend(const Step &S) {
+  Interval Address = Places[S.Target].Bounds, Size = getSource(S).Bounds;
+  if (Address.getSpan() || Address.Low >= FramePointer)
+    return;
+  int64_t Offset = Address.Low - FramePointer,
+          Bytes = std::min(Size.High, FramePointer);
+  if (S.What == Step::LendKey || S.What == Step::LendValue) {
+    uint64_t Map = Size.High / FramePointer;
+    Bytes =
+        Map < Function.MapSizes.size()
+            ? std::max(Function.MapSizes[Map][S.What == Step::LendValue], 1U)
+            : 1;
   }
+  if (S.What != Step::Fill)
+    Read |= StackShape::getSlots(Offset, Bytes) & ~Shape.Written;
+  Shape.scrub(Offset, Bytes);
+}
+
+void Knowledge::run(const Stretch &Run) {
+  for (unsigned Index : seq(Run.FirstStep, Run.EndStep))
+    switch (const Step &S = Function.Steps[Index]; S.What) {
+    case Step::Copy:
+      copy(S);
+      break;
+    case Step::Compute:
+      compute(S, Memos[Index]);
+      break;
+    case Step::Pass:
+      pass(Places[S.Target]);
+      break;
+    case Step::Rely:
+    case Step::Compare:
+      Needed |= Places[S.Target].Origins;
+      break;
+    case Step::Load:
+      Read |= StackShape::getSlots(S.Offset, 1) & ~Shape.Written;
+      break;
+    case Step::Store:
+      Shape.store(S.Offset, S.Bits / 8, !getSource(S).Bounds.High);
+      break;
+    default:
+      lend(S);
+    }
 }
 
 const Knowledge::Outcomes &Knowledge::predict(unsigned Test) {

@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_WALK_KNOWLEDGE_H
 
 #include "Walk/Outline.h"
+#include "Walk/StackShape.h"
 
 namespace llvm::bpf {
 
@@ -44,6 +45,8 @@ public:
   void reset();
   MutableArrayRef<Known> getPlaces() { return Places; }
 
+  StackShape &getShape() { return Shape; }
+
   void run(const Stretch &S);
 
   /// What the comparison \p Test leaves of its operands, by its outcome.
@@ -55,6 +58,8 @@ public:
   /// The places at the last checkpoint that the verifier has needed to know
   /// exactly, since it was last asked.
   PlaceSet takeNeeded() { return std::exchange(Needed, 0); }
+  /// The same for the slots that it has read.
+  SlotSet takeRead() { return std::exchange(Read, 0); }
 
 private:
   /// Most steps meet the same operands on every walk.
@@ -70,12 +75,15 @@ private:
   void copy(const Step &S);
   void compute(const Step &S, Memo &Last);
   void pass(const Known &Argument);
+  void lend(const Step &S);
   void checkPacket(const Step &S, bool Holds, MutableArrayRef<Known> Path);
 
   const Outline &Function;
   SmallVector<Known, 0> Places;
   SmallVector<Memo, 0> Memos;
+  StackShape Shape;
   PlaceSet Needed = 0;
+  SlotSet Read = 0;
   uint32_t Families = 0;
 };
 

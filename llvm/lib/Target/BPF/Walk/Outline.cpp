@@ -94,6 +94,7 @@ Outline::Outline(MachineFunction &MF, bool HasValues)
         continue;
       if (iterates(MI))
         Start().Iterates = true;
+      EntersCallees |= MI.isCall() && entersCallee(MI);
       AddSteps(MI);
       Stretch &S = Stretches.back();
       S.EndStep = Steps.size();

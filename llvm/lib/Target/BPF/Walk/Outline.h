@@ -34,6 +34,17 @@ struct Step {
     Rely,
     /// The target is an argument of a call.
     Pass,
+    /// Of the frame at `Offset`. A store takes the source.
+    Load,
+    Store,
+    /// A helper reads, or only writes, as many bytes at the target as the
+    /// source
+    /// says.
+    Lend,
+    Fill,
+    /// The same for a key or a value of the map in the source.
+    LendKey,
+    LendValue,
     /// Of the target with the source.
     Compare
   };
@@ -42,6 +53,7 @@ struct Step {
   uint8_t Bits = 64;
   AluOp Op = AluOp::Mov;
   Condition Cond = Condition::EQ;
+  int16_t Offset = 0;
   /// In place of a source.
   Interval Constant;
 };
@@ -86,9 +98,13 @@ struct Outline {
   SmallVector<Step, 0> Steps;
   /// For each slot, the addresses of the object that it is a part of.
   SmallVector<Interval> Objects;
+  /// The bytes in a key and in a value of each global that is a map, by its
+  /// address over FramePointer.
+  SmallVector<std::array<unsigned, 2>> MapSizes;
   /// Of the instructions other than `goto`.
   unsigned Slots = 0;
   bool HasValues;
+  bool EntersCallees = false;
 };
 
 } // namespace llvm::bpf

@@ -34,6 +34,7 @@ private:
   bool consider(const Arrangement &Trial);
   bool tryOtherPrevious(int Join);
   bool tryExchange(int Block);
+  bool tryIdleJump(int Block);
 
   const Outline &Function;
   const bool MayGrow, MayExchange;
@@ -60,8 +61,9 @@ Search::Search(const Outline &Function, const llvm::Function &Source)
       Walk(Function), Best(Function), Budget(getBudget(Function)) {}
 
 bool Search::consider(const Arrangement &Trial) {
-  // One percent more code must save this many percent of the walk.
-  constexpr double PriceOfGrowth = 4;
+  // One percent more code must save this many percent of the walk: more, where
+  // the model knows less.
+  double PriceOfGrowth = MayExchange && !Function.EntersCallees ? 2 : 4;
   double Growth = double(Trial.getSlots()) / Best.getSlots() - 1;
   if (Budget <= 0 || (Growth > 0 && !MayGrow))
     return false;
@@ -111,6 +113,16 @@ bool Search::tryExchange(int Block) {
   return false;
 }
 
+/// A `goto` to the next instruction counts as a jump, and is a place for a
+/// checkpoint. The kernel removes it once it has verified the program.
+bool Search::tryIdleJump(int Block) {
+  if (Best.getPrevious(Block) == NoBlock)
+    return false;
+  Arrangement Trial = Best;
+  Trial.separate(Block);
+  return consider(Trial);
+}
+
 std::optional<Arrangement> Search::run() {
   constexpr unsigned FewestWalks = 8;
   Least = Walk.count(Best, Budget / FewestWalks);
@@ -127,6 +139,7 @@ std::optional<Arrangement> Search::run() {
         return Best;
       Changed |= tryOtherPrevious(Block);
       Changed |= tryExchange(Block);
+      Changed |= tryIdleJump(Block);
     }
   return Best;
 }

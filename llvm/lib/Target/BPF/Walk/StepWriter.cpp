@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Walk/StepWriter.h"
+#include "Analysis/ObjectExtent.h"
 #include "CORE/Relocation.h"
 #include "Kernel/Helpers.h"
 #include "MCTargetDesc/Slot.h"
@@ -43,6 +44,8 @@ static Interval findObject(const MachineFrameInfo &Frame, int64_t Offset) {
 
 StepWriter::StepWriter(MachineFunction &MF, Outline &Result)
     : MF(MF), Result(Result) {
+  // Numbers and the stack lie below the first global.
+  Result.MapSizes.resize(2);
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB) {
       if (!accessesFrame(MI) || !MI.mayLoad())
@@ -53,6 +56,15 @@ StepWriter::StepWriter(MachineFunction &MF, Outline &Result)
           SlotPlaces.try_emplace(Offset, Next).second)
         Result.Objects.push_back(findObject(MF.getFrameInfo(), Offset));
     }
+}
+
+uint64_t StepWriter::getAddress(const GlobalValue &Global) {
+  auto [Entry, IsNew] =
+      Addresses.try_emplace(&Global, Result.MapSizes.size() * FramePointer);
+  if (IsNew)
+    Result.MapSizes.push_back({unsigned(getMapPartSize(&Global, "key")),
+                               unsigned(getMapPartSize(&Global, "value"))});
+  return Entry->second;
 }
 
 Step &StepWriter::add(Step::Kind What, Place Target,
@@ -70,10 +82,7 @@ Step &StepWriter::add(Step::Kind What, Place Target,
     S.Constant =
         Interval::exactly(readRelocation(*Global).value_or(Relocation{}).Value);
   else if (Global)
-    S.Constant = Interval::exactly(
-        Addresses.try_emplace(Global, (Addresses.size() + 2) * FramePointer)
-            .first->second +
-        Source.getOffset());
+    S.Constant = Interval::exactly(getAddress(*Global) + Source.getOffset());
   return S;
 }
 
@@ -102,6 +111,9 @@ void StepWriter::addAccess(const MachineInstr &MI) {
   bool StartsSlot = false;
   if (accessesFrame(MI)) {
     int64_t Offset = getDisplacement(MI).getImm();
+    (MI.mayLoad() ? add(Step::Load, Nowhere)
+                  : add(Step::Store, Nowhere, Data, Bits))
+        .Offset = Offset;
     Slot = SlotPlaces.lookup_or(Offset & -SlotSize, Nowhere);
     StartsSlot = Slot != Nowhere && Offset % SlotSize == 0;
   } else if (getBase(MI).getReg() != BPF::R11) {
@@ -124,14 +136,37 @@ bool bpf::entersCallee(const MachineInstr &Call) {
   return Callee.isGlobal() && Callee.getGlobal()->hasLocalLinkage();
 }
 
+void StepWriter::addBuffers(const HelperPrototype &Helper) {
+  Place Map = Nowhere;
+  for (auto [Index, A] : enumerate(Helper.Arguments)) {
+    Place Register = Index + 1;
+    if (A.Takes == HelperArgument::Map) {
+      Map = Register;
+    } else if (A.Takes == HelperArgument::MapKey) {
+      add(Step::LendKey, Register).Source = Map;
+    } else if (A.Takes == HelperArgument::MapValue) {
+      add(Step::LendValue, Register).Source = Map;
+    } else if (A.Takes == HelperArgument::Memory) {
+      Step &S = add(A.Flags & HelperArgument::Reads ? Step::Lend : Step::Fill,
+                    Register);
+      S.Source = A.Size ? Nowhere : Register + 1;
+      S.Constant = Interval::exactly(A.Size);
+    }
+  }
+}
+
 void StepWriter::addCall(const MachineInstr &Call) {
+  const MachineOperand &Callee = Call.getOperand(0);
+  if (const auto *Helper =
+          Callee.isImm() ? getPrototype(Callee.getImm()) : nullptr)
+    addBuffers(*Helper);
   for (const MachineOperand &Argument : Call.implicit_operands())
     if (Argument.isReg() && Argument.isUse()) {
       add(Step::Pass, getPlace(Argument));
       if (entersCallee(Call))
         add(Step::Rely, getPlace(Argument));
     }
-  if (const MachineOperand &Callee = Call.getOperand(0); Callee.isImm())
+  if (Callee.isImm())
     for (SizeArgument Size : getSizeArguments(Callee.getImm()))
       add(Step::Rely, Size.Index + 1);
   set(0, {});

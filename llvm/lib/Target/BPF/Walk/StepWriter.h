@@ -12,6 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_WALK_STEPWRITER_H
 #define LLVM_LIB_TARGET_BPF_WALK_STEPWRITER_H
 
+#include "Kernel/Prototypes.h"
 #include "Walk/Outline.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
@@ -37,6 +38,8 @@ private:
   }
   Step &add(Step::Kind What, Place Target, const MachineOperand &Source,
             unsigned Bits);
+  uint64_t getAddress(const GlobalValue &Global);
+  void addBuffers(const HelperPrototype &Helper);
   void addAccess(const MachineInstr &MI);
   void addCall(const MachineInstr &Call);
   void addExit();

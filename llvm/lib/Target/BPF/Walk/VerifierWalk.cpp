@@ -33,23 +33,39 @@ void VerifierWalk::markNeeded(PlaceSet Needed) {
   }
 }
 
+void VerifierWalk::markRead(SlotSet Read) {
+  for (int Index : reverse(Ancestors)) {
+    Checkpoint &C = Checkpoints[Index];
+    if (!(Read &= ~C.Read))
+      return;
+    C.Read |= Read;
+    Read &= ~C.Shape.Written;
+  }
+}
+
 bool VerifierWalk::matches(int Index) {
+  const Checkpoint &C = Checkpoints[Index];
+  if (!C.Shape.covers(Now.getShape(), C.Read))
+    return false;
   ArrayRef<Known> Old = getSaved(Index), New = Now.getPlaces();
   bool IsCovered = true;
   PlaceSet Origins = 0;
-  forEach(Checkpoints[Index].Needed, [&](int P) {
+  forEach(C.Needed, [&](int P) {
     IsCovered &= Old[P].covers(New[P]);
     Origins |= New[P].Origins;
   });
-  if (IsCovered)
+  if (IsCovered) {
     markNeeded(Origins);
+    markRead(C.Read & ~Now.getShape().Written);
+  }
   return IsCovered;
 }
 
 void VerifierWalk::addCheckpoint(unsigned Stretch) {
   int Index = Checkpoints.size();
-  Checkpoints.push_back(
-      {std::exchange(Newest[Stretch], Index), unsigned(Ancestors.size())});
+  Checkpoints.push_back({std::exchange(Newest[Stretch], Index),
+                         unsigned(Ancestors.size()), Now.getShape()});
+  Now.getShape().Written = 0;
   Ancestors.push_back(Index);
   append_range(Saved, Now.getPlaces());
   for (auto [P, Value] : enumerate(Now.getPlaces()))
@@ -69,6 +85,7 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
   bool Iterates = Function.Stretches[Stretch].Iterates;
   bool Adds = Iterates || HasSeen(BetweenCheckpoints) == std::pair(true, true);
   markNeeded(Now.takeNeeded());
+  markRead(Now.takeRead());
   for (int *Link = &Newest[Stretch]; *Link != NoCheckpoint;) {
     Checkpoint &C = Checkpoints[*Link];
     bool IsInLoop = C.Depth < Ancestors.size() && Ancestors[C.Depth] == *Link;
@@ -93,7 +110,7 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
 
 /// Leaves a path for later.
 void VerifierWalk::fork(int Block, unsigned Stretch) {
-  Forks.push_back({Block, Stretch, unsigned(Ancestors.size())});
+  Forks.push_back({Block, Stretch, unsigned(Ancestors.size()), Now.getShape()});
   append_range(Waiting, Now.getPlaces());
 }
 
@@ -118,7 +135,7 @@ int VerifierWalk::branch(int Number, bool IsInverted) {
   return First;
 }
 
-void VerifierWalk::follow(Fork Start, const Arrangement &Layout,
+void VerifierWalk::follow(const Fork &Start, const Arrangement &Layout,
                           unsigned Most) {
   auto CountJump = [&] {
     ++Seen.Instructions;
@@ -191,9 +208,11 @@ unsigned VerifierWalk::count(const Arrangement &Layout, unsigned Most) {
     MutableArrayRef<Known> Places = Now.getPlaces();
     copy(getLastForked(), Places.begin());
     Waiting.pop_back_n(Places.size());
+    Now.getShape() = Next.Shape;
     Ancestors.truncate(Next.Depth);
     follow(Next, Layout, Most);
     markNeeded(Now.takeNeeded());
+    markRead(Now.takeRead());
   }
   return std::min(Seen.Instructions, Most);
 }

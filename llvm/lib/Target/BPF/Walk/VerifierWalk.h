@@ -46,16 +46,19 @@ private:
     int Older;
     /// Its index in `Ancestors`.
     unsigned Depth;
+    StackShape Shape;
     PlaceSet Needed = 0;
+    SlotSet Read = 0;
     unsigned Hits = 0, Misses = 0;
   };
   /// Where a path starts.
   struct Fork {
     int Block;
     unsigned Stretch, Depth;
+    StackShape Shape;
   };
 
-  void follow(Fork Start, const Arrangement &Layout, unsigned Most);
+  void follow(const Fork &Start, const Arrangement &Layout, unsigned Most);
   int branch(int Number, bool IsInverted);
   void fork(int Block, unsigned Stretch);
   MutableArrayRef<Known> getLastForked() {
@@ -65,6 +68,7 @@ private:
   bool matches(int Index);
   void addCheckpoint(unsigned Stretch);
   void markNeeded(PlaceSet Needed);
+  void markRead(SlotSet Read);
   ArrayRef<Known> getSaved(int Index) {
     return ArrayRef(Saved).slice(Index * Now.getPlaces().size(),
                                  Now.getPlaces().size());
