@@ -67,23 +67,32 @@ static std::optional<unsigned> findMissed(const Verdict &Once,
   return std::nullopt;
 }
 
-/// Turns \p Result into a rejection if its kernel walks callbacks once, and so
+/// Turns \p Result into a rejection if its kernel misjudges callbacks, and so
 /// takes live code for dead. Two neighbouring versions tell that from all else
 /// in which kernels differ.
 static void checkCallbacks(const Program &Code, const Verdict &Newer,
                            Verdict &Result) {
+  static constexpr std::pair<Capability, StringLiteral> Flaws[] = {
+      {Capability::RepeatedCallbacks,
+       "a callback that runs more than once can lead here, but the verifier "
+       "walks it once, and deletes this code"},
+      {Capability::PrecisionThroughStackPointers,
+       "a number that is read through a pointer to the stack can lead here, "
+       "but the verifier has seen only another, and deletes this code"}};
   if (!findMissed(Result, Newer))
     return;
-  KernelVersion First = KernelVersion::firstWith(Capability::RepeatedCallbacks);
-  Result.At = findMissed(
-      ask(Code, KernelVersion(First.getMajor(), First.getMinor() - 1)),
-      ask(Code, First));
-  if (!Result.At)
-    return;
-  Result.Is = Verdict::Rejected;
-  Result.Kind = Fault::MisjudgedCallback;
-  Result.Reason = "a callback that runs more than once can lead here, but the "
-                  "verifier walks it once, and deletes this code";
+  for (auto [Cure, Reason] : Flaws) {
+    KernelVersion First = KernelVersion::firstWith(Cure);
+    if (std::optional<unsigned> At = findMissed(
+            ask(Code, KernelVersion(First.getMajor(), First.getMinor() - 1)),
+            ask(Code, First))) {
+      Result.At = At;
+      Result.Is = Verdict::Rejected;
+      Result.Kind = Fault::MisjudgedCallback;
+      Result.Reason = Reason;
+      return;
+    }
+  }
 }
 
 /// Finds out whether other settings would help, if a warning hangs on it.

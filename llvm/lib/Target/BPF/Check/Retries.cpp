@@ -76,7 +76,9 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
             Inner | Remedy::ForgetAtJoins,
             NoFrames};
   case Fault::MisjudgedCallback:
-    return {Remedy::ForgetCallbackState};
+    return {Remedy::ForgetCallbackState, Outer,
+            any(Current & Remedy::OuterCallbacks) ? Remedy::MayGoto
+                                                  : Remedy::None};
   case Fault::NotAPointer:
   case Fault::PacketBounds:
   case Fault::PacketOffset:
@@ -169,10 +171,13 @@ struct Silence : DiagnosticHandler {
 };
 } // namespace
 
+/// A kernel that would run the program wrongly is worse than one that refuses.
 static bool losesKernel(const Finding &After, const Finding &Before) {
   return any_of(After.Rejections, [&](const Rejection &New) {
     return none_of(Before.Rejections, [&](const Rejection &Old) {
-      return Old.Kernel == New.Kernel;
+      return Old.Kernel == New.Kernel &&
+             (New.Why.Kind != Fault::MisjudgedCallback ||
+              Old.Why.Kind == Fault::MisjudgedCallback);
     });
   });
 }

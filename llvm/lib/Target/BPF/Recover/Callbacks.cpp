@@ -15,6 +15,7 @@
 #include "Recover/Callbacks.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
+#include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Resources.h"
@@ -237,7 +238,11 @@ void Extractor::passInputs(Instruction *Call) {
                        : Once);
     }
     B.SetInsertPoint(Call);
-    store(Record, Slot, Input, ForgetsInputs && !mayBeFlag(*Input));
+    // An older verifier would not see that the callback depends on a number,
+    // and would delete the code that it has not reached with the first.
+    store(Record, Slot, Input,
+          !kernelHas(Capability::PrecisionThroughStackPointers) ||
+              (ForgetsInputs && !mayBeFlag(*Input)));
   }
 }
 
