@@ -101,6 +101,30 @@ SEC("xdp") int span_by_value(struct xdp_md *ctx) {
   return last;
 }
 
+struct part {
+  __u8 start, length;
+};
+
+static int add_up(const __u8 *text, struct part part) {
+  int sum = 0;
+  for (int i = 0; i < part.length; i++)
+    sum += text[part.start + i];
+  return sum;
+}
+
+// Both fields are loaded at once.
+SEC("xdp") int part_by_value(struct xdp_md *ctx) {
+  PACKET;
+  struct part parts[8];
+  int count = 0;
+  for (int i = 0, start = 0; i < end - data && i < 100 && count < 8; i++)
+    if (data[i] % 3 == 2) {
+      parts[count++] = (struct part){start, i - start + 2 * SLACK};
+      start = i + 1;
+    }
+  return count > 1 ? add_up(data, parts[1]) : 0;
+}
+
 SEC("xdp") int length_in_bytes(struct xdp_md *ctx) {
   PACKET;
   int at = 0, size = 0, left = end - data;

@@ -14,6 +14,8 @@
 #include "Expand/Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -81,7 +83,38 @@ static void hoist(CastInst &Cast, DenseMap<Value *, Value *> &Fields) {
   Cast.replaceAllUsesWith(GetField(Cast.getOperand(0)));
 }
 
+/// Loads each field apart, if \p Word is only taken to pieces.
+static void splitLoad(LoadInst &Word) {
+  SmallVector<std::pair<Instruction *, uint64_t>> Fields;
+  unsigned Width = Word.getType()->getIntegerBitWidth();
+  for (User *U : Word.users()) {
+    uint64_t Shift = 0;
+    if (match(U, m_OneUse(m_LShr(m_Specific(&Word), m_ConstantInt(Shift)))))
+      U = U->user_back();
+    unsigned Bits = U->getType()->getScalarSizeInBits();
+    if (!isa<TruncInst>(U) || !is_contained({8u, 16u, 32u}, Bits) ||
+        Shift % Bits || Shift > Width - Bits)
+      return;
+    Fields.push_back(
+        {cast<Instruction>(U),
+         (Word.getDataLayout().isBigEndian() ? Width - Bits - Shift : Shift) /
+             8});
+  }
+  IRBuilder<> B(&Word);
+  for (auto [Field, Offset] : Fields)
+    Field->replaceAllUsesWith(B.CreateAlignedLoad(
+        Field->getType(),
+        B.CreatePtrAdd(Word.getPointerOperand(), B.getInt64(Offset)),
+        commonAlignment(Word.getAlign(), Offset)));
+}
+
 void bpf::restoreTypes(Function &F) {
+  for (LoadInst *Word : findInstructions<LoadInst>(F, [](LoadInst &I) {
+         return I.isSimple() && I.getType()->isIntegerTy() &&
+                I.getDataLayout().typeSizeEqualsStoreSize(I.getType()) &&
+                isa<AllocaInst>(getUnderlyingObject(I.getPointerOperand()));
+       }))
+    splitLoad(*Word);
   DenseMap<Type *, DenseMap<Value *, Value *>> Fields;
   for (CastInst *Cast : findInstructions<CastInst>(F, [](CastInst &I) {
          return isa<IntToPtrInst, TruncInst>(I) &&

@@ -18,7 +18,7 @@ class Function;
 
 namespace bpf {
 
-/// Makes the choices that carry such a field choose the field itself.
+/// Has loads and choices yield the field itself in place of its word.
 void restoreTypes(Function &F);
 
 } // namespace bpf
