@@ -49,4 +49,17 @@ SEC("xdp") int many_loops(struct xdp_md *ctx) {
   return sum + (p - data);
 }
 
+// Linux 6.1 must not take the zeros for what each round of the inner loop sees.
+SEC("xdp") int changes_outer_variable(struct xdp_md *ctx) {
+  PACKET;
+  __u32 sums[4] = {};
+  for (__u8 *p = data; p < end; p++) {
+    sums[0] = sums[1] = sums[2] = sums[3] = 0;
+    for (__u8 *q = p; q < end; q++)
+      if ((sums[*q % 4] += *q) > 300)
+        return *q - 41;
+  }
+  return 0;
+}
+
 char LICENSE[] SEC("license") = "GPL";

@@ -36,9 +36,11 @@ using namespace llvm::bpf;
 namespace {
 class Extractor {
 public:
-  Extractor(Loop &L, bool ForgetsInputs)
+  Extractor(Loop &L, Remedy Means)
       : L(L), Head(L.getHeader()), Caller(*Head->getParent()),
-        B(Caller.getContext()), ForgetsInputs(ForgetsInputs) {}
+        B(Caller.getContext()),
+        ForgetsInputs(any(Means & Remedy::ForgetAtJoins)),
+        Nests(any(Means & Remedy::InnerCallbacks)) {}
 
   bool isPossible();
   Function *run();
@@ -48,6 +50,7 @@ private:
     return isa<Instruction>(V) && L.contains(cast<Instruction>(V));
   }
   bool noteVariable(Value *Pointer);
+  void findInnerWrites();
   /// The first slot tells how the loop has ended, and 0 that it has not.
   Value *getSlot(Value *Record, unsigned Index) {
     return B.CreatePtrAdd(Record, B.getInt64(8 * Index));
@@ -62,11 +65,13 @@ private:
   BasicBlock *Head;
   Function &Caller, *Callback = nullptr;
   IRBuilder<> B;
-  bool ForgetsInputs;
+  bool ForgetsInputs, Nests;
   AllocaInst *Record = nullptr;
   SmallSetVector<Value *, 8> Inputs;
   /// Those that a round may change, and those that live only in a round.
   SmallSetVector<AllocaInst *, 4> Shared, Local;
+  /// The way into an inner loop, and a shared variable that it changes.
+  SetVector<std::pair<Instruction *, AllocaInst *>> InnerWrites;
   /// Slots for what goes from round to round, or out of the loop.
   unsigned NumChanging = 0, FirstLeft = 1;
   bool LeavesPointers = false;
@@ -96,19 +101,43 @@ static bool holdsOnlyBytes(const Value &Pointer) {
   });
 }
 
-/// Returns false if the loop cannot write through \p Pointer as a callback.
-bool Extractor::noteVariable(Value *Pointer) {
+/// Those that \p Pointer may point into.
+static SmallVector<AllocaInst *> getVariables(Value *Pointer) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  for (const Value *Object : Objects) {
-    auto *Variable = const_cast<AllocaInst *>(dyn_cast<AllocaInst>(Object));
-    if (!Variable || Local.contains(Variable))
+  SmallVector<AllocaInst *> Variables;
+  for (const Value *Object : make_filter_range(Objects, IsaPred<AllocaInst>))
+    Variables.push_back(const_cast<AllocaInst *>(cast<AllocaInst>(Object)));
+  return Variables;
+}
+
+/// Returns false if the loop cannot write through \p Pointer as a callback.
+bool Extractor::noteVariable(Value *Pointer) {
+  for (AllocaInst *Variable : getVariables(Pointer)) {
+    if (Local.contains(Variable))
       continue;
     if (!Variable->isStaticAlloca() || !holdsOnlyBytes(*Variable))
       return false;
     Shared.insert(Variable);
   }
   return true;
+}
+
+/// Once this loop is a callback, those within it cannot tell whose variables
+/// they write to.
+void Extractor::findInnerWrites() {
+  SmallVector<Loop *, 4> Nest = L.getLoopsInPreorder();
+  for (Loop *Inner : drop_begin(Nest))
+    for (BasicBlock *BB : Inner->blocks())
+      for (Instruction &I : *BB)
+        if (Inner->getLoopPreheader() && I.mayWriteToMemory())
+          for (Value *Operand : I.operand_values())
+            for (AllocaInst *Variable : getVariables(Operand))
+              if (Shared.contains(Variable)) {
+                Inputs.insert(Variable);
+                InnerWrites.insert(
+                    {Inner->getLoopPreheader()->getTerminator(), Variable});
+              }
 }
 
 bool Extractor::isPossible() {
@@ -170,6 +199,8 @@ bool Extractor::isPossible() {
     }
   if (ForgetsInputs)
     Inputs.insert_range(Shared);
+  if (Nests)
+    findInnerWrites();
   return all_of(Inputs, [](const Value *V) { return fitsSlot(V->getType()); });
 }
 
@@ -325,12 +356,12 @@ Function *Extractor::run() {
     store(Callback->getArg(1), Index + 1, Phi.getIncomingValueForBlock(Latch),
           true);
   B.SetInsertPoint(B.CreateRet(B.getInt64(0)));
-  SmallVector<uint64_t> Spares;
+  DenseMap<AllocaInst *, uint64_t> Spares;
   for (AllocaInst *Variable : Shared) {
-    Spares.push_back(addSpareByte(*Variable));
+    Spares[Variable] = addSpareByte(*Variable);
     // Else each mix of the constants that rounds store is a state of its own.
     if (ForgetsInputs)
-      forgetContents(B, Variable, Spares.back());
+      forgetContents(B, Variable, Spares[Variable]);
   }
   B.SetInsertPoint(Entry);
   for (AllocaInst *Variable : Local)
@@ -343,6 +374,10 @@ Function *Extractor::run() {
   B.CreateBr(Head);
   for (BasicBlock *BB : L.blocks())
     Callback->splice(Again->getIterator(), &Caller, BB->getIterator());
+  for (auto [WayIn, Variable] : InnerWrites) {
+    B.SetInsertPoint(WayIn);
+    forgetContents(B, Variable, Spares[Variable]);
+  }
 
   // A variable that both functions see lives throughout.
   SmallVector<Value *> Variables(Local.begin(), Local.end());
@@ -354,16 +389,17 @@ Function *Extractor::run() {
           Marker->eraseFromParent();
   passInputs(Call);
   B.SetInsertPoint(Call);
-  for (auto [Variable, Spare] : zip_equal(Shared, Spares))
-    forgetContents(B, Variable, Spare);
+  for (AllocaInst *Variable : Shared)
+    forgetContents(B, Variable, Spares[Variable]);
   describe();
   return Callback;
 }
 
 Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
-                            bool ForgetsInputs) {
-  if (!L.getLoopPreheader())
-    InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr, false);
+                            Remedy Means) {
+  for (Loop *Part : L.getLoopsInPreorder())
+    if (!Part->getLoopPreheader())
+      InsertPreheaderForLoop(Part, &Dominators, &Loops, nullptr, false);
   if (!L.getLoopLatch()) {
     SmallVector<BasicBlock *> Latches;
     L.getLoopLatches(Latches);
@@ -373,6 +409,6 @@ Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
       SplitBlockPredecessors(L.getHeader(), Latches, "", &Dominators, &Loops);
   }
   formLCSSARecursively(L, Dominators, &Loops, nullptr);
-  Extractor Body(L, ForgetsInputs);
+  Extractor Body(L, Means);
   return Body.isPossible() ? Body.run() : nullptr;
 }

@@ -13,6 +13,8 @@
 #ifndef LLVM_LIB_TARGET_BPF_RECOVER_CALLBACKS_H
 #define LLVM_LIB_TARGET_BPF_RECOVER_CALLBACKS_H
 
+#include "Support/Remedies.h"
+
 namespace llvm {
 class DominatorTree;
 class Function;
@@ -22,10 +24,10 @@ class LoopInfo;
 namespace bpf {
 
 /// Returns the callback, or null if \p L cannot become one. The analyses are
-/// stale afterwards. If it \p ForgetsInputs, the verifier walks it alike for
-/// all the paths that lead to it.
+/// stale afterwards. With ForgetAtJoins among the \p Means, the verifier
+/// walks it alike for all the paths that lead to it.
 Function *makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
-                       bool ForgetsInputs);
+                       Remedy Means);
 
 } // namespace bpf
 } // namespace llvm

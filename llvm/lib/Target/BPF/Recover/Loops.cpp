@@ -50,8 +50,7 @@ void bpf::makeCallbacks(Function &F, const prove::Proofs &Known, Remedy Means,
     if (!Rounds || isShort(**Next, Rounds))
       continue;
     Function *Callback = Rounds <= MaxLoopRounds || checksAtRunTime()
-                             ? makeCallback(**Next, Dominators, Loops,
-                                            any(Means & Remedy::ForgetAtJoins))
+                             ? makeCallback(**Next, Dominators, Loops, Means)
                              : nullptr;
     if (Callback) {
       prescribe(*Callback,
