@@ -39,7 +39,12 @@ public:
   void run();
 
 private:
-  SmallVector<Range> findRanges() const;
+  Value *extend(Value *V) {
+    return V->getType()->getIntegerBitWidth() < Width
+               ? B.CreateIntCast(V, B.getIntNTy(Width), IsSigned)
+               : V;
+  }
+  SmallVector<Range> findRanges();
   void search(ArrayRef<Range> Ranges);
   void jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
               BasicBlock *Target);
@@ -55,17 +60,16 @@ private:
   BasicBlock &Head, *After;
   IRBuilder<> B;
   Value *Tested = nullptr;
+  bool IsSigned = false;
   SmallDenseMap<BasicBlock *, SmallVector<BasicBlock *, 2>, 8> NewEdges;
 };
 } // namespace
 
-SmallVector<Range> SwitchLowerer::findRanges() const {
+SmallVector<Range> SwitchLowerer::findRanges() {
   SmallVector<Range> Cases, Ranges;
   for (auto Case : Switch.cases())
     if (Case.getCaseSuccessor() != Switch.getDefaultDest()) {
-      auto *Value = ConstantInt::get(
-          B.getContext(), Case.getCaseValue()->getValue().zext(
-                              Tested->getType()->getIntegerBitWidth()));
+      auto *Value = cast<ConstantInt>(extend(Case.getCaseValue()));
       Cases.push_back({Value, Value, Case.getCaseSuccessor()});
     }
   sort(Cases, [](auto &X, auto &Y) {
@@ -134,14 +138,22 @@ static void swapCases(SwitchInst &Switch) {
   RecursivelyDeleteTriviallyDeadInstructions(Swap);
 }
 
+/// Extended with zeros, a negative `int` would not fit in an immediate. No such
+/// case gives a bound that an access could need.
+static bool testsErrorCodes(SwitchInst &Switch) {
+  return Switch.getCondition()->getType()->isIntegerTy(32) &&
+         all_of(Switch.cases(), [](auto Case) {
+           return Case.getCaseValue()->getValue().isNonPositive();
+         });
+}
+
 void SwitchLowerer::run() {
   // Longer switches may have ranges, which that would break up.
   if (Switch.getNumCases() <= LongestChain)
     swapCases(Switch);
   // One extension serves every comparison.
-  Tested = Switch.getCondition();
-  if (Tested->getType()->getIntegerBitWidth() < Width)
-    Tested = B.CreateZExt(Tested, B.getIntNTy(Width));
+  IsSigned = testsErrorCodes(Switch);
+  Tested = extend(Switch.getCondition());
   BasicBlock *First = addBlock();
   B.CreateBr(First);
   B.SetInsertPoint(First);
