@@ -114,6 +114,12 @@ static RaiseAlignmentPass createRaiseAlignment(const TargetMachine &TM) {
                                 .hasFeature(BPF::FeatureMisalignedAccess));
 }
 
+static ComputeComparisonsPass
+createComputeComparisons(const TargetMachine &TM) {
+  return ComputeComparisonsPass(
+      compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureAlu32));
+}
+
 static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
   const MCSubtargetInfo &CPU = compat::deref(TM.getMCSubtargetInfo());
   return {CPU.hasFeature(BPF::FeatureGotox)
@@ -216,7 +222,7 @@ private:
       FunctionPasses.addPass(createLowerSwitches(*TM));
       FunctionPasses.addPass(OrderForPressurePass());
       FunctionPasses.addPass(SplitConditionsPass());
-      FunctionPasses.addPass(ComputeComparisonsPass());
+      FunctionPasses.addPass(createComputeComparisons(*TM));
       FunctionPasses.addPass(ThreadJumpsPass());
     }
     FunctionPasses.addPass(PinAccessesPass());

@@ -14,6 +14,7 @@
 #include "Analysis/PointerKind.h"
 #include "Support/Rewrites.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -201,6 +202,33 @@ static SmallVector<Choice> findCascade(const Choice &First,
   return Steps;
 }
 
+/// The most that \p V can be. A step of a logarithm shifts it down only where
+/// it is large.
+static uint64_t getMost(Value *V, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 6;
+  Value *Before;
+  uint64_t Limit, Count;
+  if (Depth != Deepest &&
+      match(V, m_LShr(m_Value(Before),
+                      m_Select(m_SpecificICmp(CmpInst::ICMP_UGT,
+                                              m_Deferred(Before),
+                                              m_ConstantInt(Limit)),
+                               m_ConstantInt(Count), m_Zero()))) &&
+      Count < 64)
+    return std::max(Limit, getMost(Before, Depth + 1) >> Count);
+  const auto *Number = dyn_cast<ConstantInt>(V);
+  return Number ? Number->getZExtValue()
+                : maxUIntN(V->getType()->getIntegerBitWidth());
+}
+
+/// Whether the sign of a 32-bit difference tells the result. The JITs make less
+/// of that than of a 64-bit one.
+static bool fitsInWord(ICmpInst &Compare) {
+  return Compare.isUnsigned() && all_of(Compare.operand_values(), [](Value *V) {
+           return V->getType()->isIntegerTy(32) && isUInt<31>(getMost(V));
+         });
+}
+
 /// A 64-bit value whose sign bit says whether A < B.
 static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned,
                             bool HaveSameSign) {
@@ -216,8 +244,8 @@ static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned,
                                  B.CreateXor(Difference, IsSigned ? X : Y)));
 }
 
-/// 1 if the comparison holds, else 0, in 64 bits.
-static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare) {
+/// 1 if the comparison holds, else 0.
+static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare, bool InWord) {
   Value *X = Compare.getOperand(0), *Y = Compare.getOperand(1);
   CmpInst::Predicate Predicate = Compare.getPredicate();
   if (Compare.isEquality()) {
@@ -231,16 +259,19 @@ static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare) {
     Predicate = CmpInst::getInversePredicate(Predicate);
   if (ICmpInst::isGT(Predicate))
     std::swap(X, Y);
-  Value *Bit = B.CreateLShr(
-      buildLessThan(B, X, Y, CmpInst::isSigned(Predicate),
-                    Compare.hasSameSign() && !Compare.isEquality()),
-      63);
+  Value *Bit =
+      InWord ? B.CreateLShr(B.CreateSub(X, Y), 31)
+             : B.CreateLShr(buildLessThan(B, X, Y, CmpInst::isSigned(Predicate),
+                                          Compare.hasSameSign() &&
+                                              !Compare.isEquality()),
+                            63);
   return IsInverse ? B.CreateXor(Bit, 1) : Bit;
 }
 
-static void compute(const Choice &C) {
+static void compute(const Choice &C, bool InWord) {
   IRBuilder<> B(C.I);
-  Value *Result = B.CreateTrunc(buildBit(B, *C.Compare), C.I->getType());
+  Value *Result =
+      B.CreateZExtOrTrunc(buildBit(B, *C.Compare, InWord), C.I->getType());
   Value *Step =
       match(C.IfFalse, m_Zero()) ? C.IfTrue : B.CreateSub(C.IfTrue, C.IfFalse);
   if (!match(Step, m_One()))
@@ -289,9 +320,13 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
       });
       Chosen.insert(C.I);
     }
-  for (Instruction *I : Chosen) {
+  // Each step is judged while those before it are still choices.
+  auto InWord = map_to_vector(Chosen, [&](Instruction *I) {
+    return HasAlu32 && fitsInWord(*matchChoice(*I)->Compare);
+  });
+  for (auto [I, Fits] : zip(Chosen, InWord)) {
     noteRewrite(NumComputed, *I);
-    compute(*matchChoice(*I));
+    compute(*matchChoice(*I), Fits);
   }
   return Chosen.empty() ? PreservedAnalyses::all()
                         : PreservedAnalyses::allInSet<CFGAnalyses>();

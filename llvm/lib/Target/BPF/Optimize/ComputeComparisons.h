@@ -23,7 +23,10 @@
 namespace llvm::bpf {
 
 struct ComputeComparisonsPass : PassInfoMixin<ComputeComparisonsPass> {
+  explicit ComputeComparisonsPass(bool HasAlu32) : HasAlu32(HasAlu32) {}
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+
+  bool HasAlu32;
 };
 
 } // namespace llvm::bpf

@@ -52,9 +52,8 @@ static StoreInst *findCopy(CallInst &Read, AllocaInst &Temporary,
              : nullptr;
 }
 
-/// Whether only helpers read what \p Pointer leads to on the stack. The
-/// verifier can link two loads of what was stored, but not of what a helper
-/// wrote.
+/// Whether only helpers read this part of the stack. The verifier can link two
+/// loads of what was stored, but not of what a helper wrote.
 static bool isNeverLoaded(const Value &Pointer) {
   return all_of(Pointer.uses(), [](const Use &U) {
     const auto *I = cast<Instruction>(U.getUser());

@@ -92,8 +92,7 @@ static const Argument *getParameter(const Use &U) {
              : nullptr;
 }
 
-/// Whether \p Number may become an offset or a size, with the bounds that it
-/// has.
+/// Whether the bounds of \p Number may go into an offset or a size.
 static bool needsBounds(const Instruction &Number) {
   constexpr size_t MostVisited = 32;
   SmallSetVector<const Value *, 16> Reached;
@@ -117,9 +116,8 @@ static bool needsBounds(const Instruction &Number) {
   return false;
 }
 
-/// Whether a number of under eight bytes that needs its bounds is loaded
-/// through
-/// \p Pointer. The verifier follows few of those on the stack, and once none.
+/// Whether a load through \p Pointer gives a narrow number that needs its
+/// bounds. On the stack the verifier follows few of those, and an old one none.
 static bool holdsNarrowBounds(const Value &Pointer, unsigned Depth = 0) {
   constexpr unsigned Deepest = 6;
   return Depth != Deepest && any_of(Pointer.uses(), [&](const Use &U) {

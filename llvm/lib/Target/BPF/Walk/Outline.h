@@ -37,9 +37,7 @@ struct Step {
     /// Of the frame at `Offset`. A store takes the source.
     Load,
     Store,
-    /// A helper reads, or only writes, as many bytes at the target as the
-    /// source
-    /// says.
+    /// A helper reads, or only writes, the target. The source is the size.
     Lend,
     Fill,
     /// The same for a key or a value of the map in the source.
