@@ -90,7 +90,8 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
   case Fault::Misaligned:
   case Fault::BadSize:
     // A loop that the verifier walks once too often runs out of its object.
-    return {Checks, Outer, Checks | Remedy::InlineGlobals};
+    return {Checks, Outer, Checks | Remedy::InlineGlobals,
+            checksAtRunTime() ? NoFrames : Remedy::None};
   case Fault::UnsetStack:
     return {Remedy::Inline | Remedy::ClearArrays};
   case Fault::NullPointer:

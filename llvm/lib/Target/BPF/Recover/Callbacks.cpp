@@ -256,6 +256,7 @@ void Extractor::passInputs(Instruction *Call) {
   for (auto [Index, Input] : enumerate(Inputs)) {
     unsigned Slot = 1 + NumChanging + Index;
     Value *Once = nullptr;
+    bool IsExtent = isExtent(Input);
     for (Use &U : make_early_inc_range(Input->uses())) {
       auto *I = cast<Instruction>(U.getUser());
       if (I->getFunction() != Callback)
@@ -268,12 +269,14 @@ void Extractor::passInputs(Instruction *Call) {
       U.set(IsRepeated ? load(Callback->getArg(1), Slot, Input->getType())
                        : Once);
     }
+    if (Once && IsExtent)
+      markAsExtent(Once);
     B.SetInsertPoint(Call);
     // An older verifier would not see that the callback depends on a number,
     // and would delete the code that it has not reached with the first.
-    store(Record, Slot, Input,
-          !kernelHas(Capability::PrecisionThroughStackPointers) ||
-              (ForgetsInputs && !mayBeFlag(*Input)));
+    bool Forgets = !kernelHas(Capability::PrecisionThroughStackPointers) ||
+                   (ForgetsInputs && !mayBeFlag(*Input));
+    store(Record, Slot, Input, Forgets && !IsExtent);
   }
 }
 

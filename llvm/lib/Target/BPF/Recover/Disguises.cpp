@@ -45,12 +45,25 @@ bool bpf::mayBeFlag(Value &V) {
          (Choices.size() <= MostStates && all_of(Choices, IsaPred<Constant>));
 }
 
+static constexpr StringLiteral ExtentMark = "bpf.extent";
+
+void bpf::markAsExtent(Value *Size) {
+  if (auto *I = dyn_cast<Instruction>(Size))
+    I->setMetadata(ExtentMark, MDNode::get(I->getContext(), {}));
+}
+
+bool bpf::isExtent(const Value *V) {
+  return isa<Instruction>(V) && cast<Instruction>(V)->hasMetadata(ExtentMark);
+}
+
 Value *bpf::createForgotten(IRBuilderBase &B, Value *Number) {
   return createAssembly(B, B.getInt64Ty(), Forgetting, "=&r,r",
                         B.CreateZExt(Number, B.getInt64Ty()));
 }
 
 void bpf::forgetAfterDefinition(Instruction &I) {
+  if (isExtent(&I))
+    return;
   auto Uses = to_vector(make_pointer_range(I.uses()));
   IRBuilder<> B(I.getParent(), *I.getInsertionPointAfterDef());
   Value *Copy = B.CreateTrunc(createForgotten(B, &I), I.getType());

@@ -28,7 +28,12 @@ bool isForgetting(const CallBase &Call);
 /// null check.
 bool mayBeFlag(Value &V);
 
-/// Gives the users of the number \p I a forgotten copy.
+/// The size of a chosen object must never be forgotten, since it is all that
+/// bounds an access. Paths that differ in it differ in the object too.
+void markAsExtent(Value *Size);
+bool isExtent(const Value *V);
+
+/// Gives the users of the number \p I a forgotten copy, unless it is an extent.
 void forgetAfterDefinition(Instruction &I);
 
 /// A 64-bit copy of \p Number that the verifier knows to be from \p Min to
