@@ -12,6 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Examination.h"
+#include "Expand/Stops.h"
+#include "Support/Options.h"
+#include "Verifier/Opcodes.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -57,13 +60,26 @@ static Verdict ask(const Program &Code, KernelVersion Kernel,
   return verify(Code, Options);
 }
 
-/// The first slot that only \p Repeated has reached.
-static std::optional<unsigned> findMissed(const Verdict &Once,
-                                          const Verdict &Repeated) {
-  if (Once.Is != Verdict::Rejected)
-    for (auto [At, Visits] : enumerate(zip(Once.Visits, Repeated.Visits)))
-      if (!std::get<0>(Visits) && std::get<1>(Visits))
-        return At;
+static bool beginsRecordOfStop(const Program &Code, unsigned At) {
+  auto Found = Code.References.find(At);
+  return Found != Code.References.end() &&
+         Found->second.Is == Reference::MapValue &&
+         Code.Maps[Found->second.Index].Name == StopRecord::getSection();
+}
+
+/// The first slot that only \p Repeated has reached. The stop after a check
+/// that cannot fail is no loss.
+static std::optional<unsigned>
+findMissed(const Program &Code, const Verdict &Once, const Verdict &Repeated) {
+  if (Once.Is == Verdict::Rejected)
+    return std::nullopt;
+  bool IsInStop = false;
+  for (auto [At, Visits] : enumerate(zip(Once.Visits, Repeated.Visits))) {
+    IsInStop |= !checksAtRunTime() && beginsRecordOfStop(Code, At);
+    if (!std::get<0>(Visits) && std::get<1>(Visits) && !IsInStop)
+      return At;
+    IsInStop &= !isJump(Code.Code[At]);
+  }
   return std::nullopt;
 }
 
@@ -79,11 +95,12 @@ static void checkCallbacks(const Program &Code, const Verdict &Newer,
       {Capability::PrecisionThroughStackPointers,
        "a number that is read through a pointer to the stack can lead here, "
        "but the verifier has seen only another, and deletes this code"}};
-  if (!findMissed(Result, Newer))
+  if (!findMissed(Code, Result, Newer))
     return;
   for (auto [Cure, Reason] : Flaws) {
     KernelVersion First = KernelVersion::firstWith(Cure);
     if (std::optional<unsigned> At = findMissed(
+            Code,
             ask(Code, KernelVersion(First.getMajor(), First.getMinor() - 1)),
             ask(Code, First))) {
       Result.At = At;
@@ -125,10 +142,12 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
                          : ask(F.Code, Kernel);
     if (HasCallbacks && !Kernel.has(Capability::RepeatedCallbacks))
       checkCallbacks(F.Code, Newer, Result);
-    if (isFault(F.Code, Result))
+    if (isFault(F.Code, Result)) {
       F.Rejections.push_back({Kernel, Result});
-    else if (!F.Processed)
-      F.Processed = Result.Processed;
+    } else {
+      F.Processed = F.Processed ? F.Processed : Result.Processed;
+      F.MostProcessed = std::max(F.MostProcessed, Result.Processed);
+    }
     Newer = std::move(Result);
   }
   F.IsRejectedByAll = F.Rejections.size() == Kernels.size();

@@ -28,6 +28,8 @@ struct Finding {
   model::Program Code;
   /// By the newest kernel that accepts the program; else 0.
   unsigned Processed = 0;
+  /// By any that accepts it.
+  unsigned MostProcessed = 0;
   /// Newest first.
   std::vector<Rejection> Rejections;
   bool IsRejectedByAll = false;

@@ -123,7 +123,7 @@ struct Outcome {
       : Refusals(F.countRefusals()),
         NewestLost(F.Rejections.empty() ? OldestKernel
                                         : F.Rejections[0].Kernel),
-        Processed(F.Processed) {}
+        Processed(F.MostProcessed) {}
   bool operator<(const Outcome &Other) const {
     return std::tie(Refusals, NewestLost, Processed) <
            std::tie(Other.Refusals, Other.NewestLost, Other.Processed);
@@ -211,8 +211,8 @@ void Patient::review(const Finding *Found) {
         IsInTreatment = true;
         return;
       }
-  // A long walk is a slow load, and leaves no room for the next change.
-  if (Found->Processed > MaxInstructions / 5 &&
+  // A long walk is a slow load, and leaves no room for the model's error.
+  if (Found->MostProcessed > MaxInstructions / 50 &&
       any(Current & Remedy::OuterCallbacks)) {
     Current |= Remedy::InnerCallbacks | Remedy::ForgetAtJoins;
     IsInTreatment = !Tried.count(Current);

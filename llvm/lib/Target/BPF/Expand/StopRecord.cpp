@@ -146,3 +146,5 @@ Value *StopRecord::emitHasStopped(IRBuilderBase &B) const {
       B.getInt64Ty(), createAddress(B, Variable, CountOffset), Align(8),
       /*isVolatile=*/true));
 }
+
+StringRef StopRecord::getSection() { return RecordSection; }

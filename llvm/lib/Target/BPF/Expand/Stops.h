@@ -51,6 +51,7 @@ Function *getStopPlaceholder(const Module &M);
 class StopRecord {
 public:
   explicit StopRecord(Module &M);
+  static StringRef getSection();
 
   /// The number that emitUpdate stores for a placeholder.
   ConstantInt *encode(const CallInst &Placeholder) const;
