@@ -1,7 +1,6 @@
 // Picks the supported language that an Accept-Language value weighs highest.
 // packet: 02000000000102000000000288b570742d42522c2070743b713d302e392c2064652d43483b713d302e37352c2066723b713d302e382c20656e3b713d302e352c202a3b713d302e3100
 // returns: 131872
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

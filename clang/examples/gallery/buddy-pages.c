@@ -1,7 +1,6 @@
 // Hands out and takes back power-of-two runs of pages with a buddy tree.
 // packet: 02000000000102000000000288b50100010201030100000001010104000401020105
 // returns: 1569783
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

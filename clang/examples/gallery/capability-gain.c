@@ -1,7 +1,6 @@
 // Writes out the names of the capabilities that a process has just gained.
 // packet: 02000000000102000000000288b592100000000000002100000000000000a130200080000000000000000000000000000000000000000000000000000000
 // returns: 631566904
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Parses a list of CIDR blocks from a control message and merges the neighbours.
 // packet: 0200000000010200000000020800450000501234400040113c2dc0000201c63364079c401b9e003c000031302e302e302e302f32352c2031302e302e302e3132382f32352c3139322e302e322e302f32342c2031302e302e312e302f3234
 // returns: 12034
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

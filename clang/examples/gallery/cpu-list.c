@@ -1,7 +1,6 @@
 // Turns a list of processors such as 0-3,8-15:2 into a mask and checks it for isolation.
 // packet: 02000000000102000000000288b5302d332c382d31353a322c37302c3130302d3130330a000000000000000000000000000000000000000000000000
 // returns: 2563
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Answers a request for the date by writing its timestamp back as calendar text.
 // packet: 0200000000010200000000020800450000341234400040113c49c0000201c63364079c40000d0020000065e079f00000000000000000000000000000000000000000
 // returns: 20240229
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

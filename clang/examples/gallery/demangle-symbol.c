@@ -1,7 +1,6 @@
 // Turns a mangled nested C++ name into its readable form for a profile.
 // packet: 02000000000102000000000288b55f5a4e3573746f7265356361636865384c72755461626c6543324576000000000000000000000000000000000000
 // returns: 8196
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

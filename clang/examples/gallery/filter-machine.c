@@ -1,7 +1,6 @@
 // Runs a filter written for a small stack machine over the packet.
 // packet: 0200000000010200000000020800450000231234400040113c5ac0000201c63364079c400035000f00007061796c6f6164
 // returns: 680053
-// from: 6.12
 
 #include <linux/bpf.h>
 

@@ -1,7 +1,6 @@
 // Finds the port in the server section of an INI file that is being written.
 // packet: 02000000000102000000000288b53b206d61696e0a5b636c69656e745d0a706f72743d310a0a5b20736572766572205d0a20206e616d65203d20610a2020706f7274203d2038343433203b20746c730a
 // returns: 467195
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

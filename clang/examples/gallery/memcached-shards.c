@@ -1,7 +1,6 @@
 // Finds the shards that the keys of a memcached multi-get belong to.
 // packet: 02000000000102000000000208004500004d1234400040113c30c0000201c63364079c402bcb00390000000100000001000067657420757365723a31372073657373696f6e3a396632632020636172743a31373a6974656d730d0a
 // returns: 1051661
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Keeps the addresses that a Multipath TCP peer announces and withdraws.
 // packet: 0200000000010200000000020800450000481234400040063c40c0000201c6336407a02801bb102030400000004dd0102000000000001e083103c00002091e0a3105c000020a1f901e083106c000020b1e0440030101
 // returns: 290
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,7 +1,6 @@
 // Rates a new password by its character classes, keyboard runs and use of the login.
 // packet: 02000000000102000000000288b56f70657261746f720000000000000000517765723070657261746f722121373778000000000000000000000000000000
 // returns: 6175
-// flags: -mllvm -bpf-runtime-checks
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>

@@ -1,8 +1,6 @@
 // Removes ".", ".." and repeated slashes from an absolute path.
 // packet: 02000000000102000000000288b500000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000
 // returns: 559792174
-// flags: -mllvm -bpf-runtime-checks
-// from: 6.12
 
 #include <linux/bpf.h>
 

@@ -1,7 +1,6 @@
 // Names the interpreter of a script from its first line, looking through env.
 // packet: 02000000000102000000000288b52321202f7573722f62696e2f656e76202d5320707974686f6e332e3131202d750a696d706f7274207379730a7072696e74287379732e61726776290a
 // returns: 1201292440
-// from: 6.12
 
 #include <linux/bpf.h>
 #include <linux/if_ether.h>
