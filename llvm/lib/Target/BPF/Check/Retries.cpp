@@ -371,6 +371,14 @@ void bpf::retryFromSource(const Source &Kept, TargetMachine &TM, Attempt &Best,
     return;
   Insights Unused;
   retry({Bitcode, M->getModuleIdentifier()}, *Plain, Compile, Unused);
-  if (isBetter(*Plain->Findings, *Best.Findings))
+  // What only an older kernel lets pass is a bug, whose warning must stay.
+  auto SlipsThrough = [&](const Finding &Before) {
+    const Finding *After = Plain->Findings->find(Before.Code.Name);
+    return Before.IsRejectedByAll && After && !After->IsRejectedByAll &&
+           !After->Rejections.empty() &&
+           After->Rejections[0].Kernel == NewestKernel;
+  };
+  if (none_of(Best.Findings->getFindings(), SlipsThrough) &&
+      isBetter(*Plain->Findings, *Best.Findings))
     Best = std::move(*Plain);
 }
