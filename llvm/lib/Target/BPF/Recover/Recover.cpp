@@ -103,7 +103,7 @@ static void recover(Function &F, ExpansionContext &Context) {
   SplitPointers Pointers = splitPointers(F, Kind);
   prove::Proofs Known = proveOnce(F, F.getName(), Pointers.Claims);
   for (auto [Offset, Extent] : Pointers.Claims.Offsets)
-    if (Extent && isa<PHINode, SelectInst>(Extent))
+    if (isa_and_nonnull<PHINode, SelectInst>(Extent))
       markAsExtent(Extent);
   if (all_of(
           zip_equal(Pointers.Claims.Accesses, Known.Accesses), [](auto Pair) {
