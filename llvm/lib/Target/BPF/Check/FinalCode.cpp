@@ -136,13 +136,15 @@ void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
     return compileAgain(Again, IsTrial);
   };
   retry({Bitcode, M.getModuleIdentifier()}, Best, Compile, Learnt);
-  if (Kept.isOf(M))
+  if (Kept.isOf(M) && !Learnt.Doubted.empty())
     retryFromSource(Kept, *clone(TM), Best, Compile, Learnt);
 }
 
 bool FinalCode::doFinalization(Module &M) {
   if (HasPrograms && !hasErrors(M)) {
-    Attempt Best = {Output, examine(Output, /*IsTrial=*/false)};
+    Attempt Best;
+    Best.Findings = examine(Output, /*IsTrial=*/false);
+    Best.Output = std::move(Output);
     Insights Learnt;
     if (MayRetry)
       improve(M, Best, Learnt);

@@ -11,6 +11,7 @@
 
 #include "Recover/PointerArrays.h"
 #include "Analysis/ObjectExtent.h"
+#include "Expand/Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
@@ -130,7 +131,7 @@ Value *PointerArray::findRoot(ArrayRef<PacketBounds> Packets) {
     else if (match(V, m_IntToPtr(m_PtrToIntSameSize(Layout, m_Value(Inner)))))
       Sources.insert(Inner);
     else if (isa<PHINode, SelectInst>(V))
-      Sources.insert_range(drop_begin(I->operand_values(), isa<SelectInst>(I)));
+      Sources.insert_range(getChoiceUses(*I));
     else if (isa<ConstantData>(V))
       HoldsNull = true;
     else if (!Moves.contains(I) && std::exchange(Root, V))

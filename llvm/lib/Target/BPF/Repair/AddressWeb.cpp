@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Repair/AddressWeb.h"
+#include "Expand/Queries.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -39,8 +40,7 @@ AddressWeb::AddressWeb(Value *Address, const DataLayout &DL,
     } else {
       auto *Merge = cast<Instruction>(V);
       Merges.push_back(Merge);
-      Members.insert_range(
-          drop_begin(Merge->operand_values(), isa<SelectInst>(Merge)));
+      Members.insert_range(getChoiceUses(*Merge));
     }
   }
 }

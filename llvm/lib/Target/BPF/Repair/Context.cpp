@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expand/Queries.h"
 #include "Repair/AddressWeb.h"
 #include "Repair/Repairs.h"
 #include "Support/NumberSet.h"
@@ -216,10 +217,9 @@ static bool enumerateConstants(Value *V, int64_t Added, unsigned Depth,
   else if (!I || Depth == 4)
     return false;
   else if (isa<PHINode, SelectInst>(I))
-    return all_of(drop_begin(I->operand_values(), isa<SelectInst>(I)),
-                  [&](Value *Choice) {
-                    return enumerateConstants(Choice, Added, Depth + 1, Found);
-                  });
+    return all_of(getChoiceUses(*I), [&](Value *Choice) {
+      return enumerateConstants(Choice, Added, Depth + 1, Found);
+    });
   else if (I->getOpcode() != Instruction::Add)
     return false;
   else if (auto *Step = dyn_cast<ConstantInt>(I->getOperand(1)))

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/LinearForm.h"
+#include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/InstIterator.h"
@@ -197,12 +198,11 @@ bool PacketRepair::isCovered(Value *Pointer, const LinearForm &Size,
       Prover.getRange((Address - Prover.getModularForm(Family)).add(Size));
   auto *Merge = cast<Instruction>(Family);
   return Reach.getMinSignedBits() <= 32 &&
-         all_of(drop_begin(Merge->operands(), isa<SelectInst>(Merge)),
-                [&](Use &U) {
-                  return isa<ConstantData>(U) || U == Merge ||
-                         isCovered(U, Reach.getSignedMax().getSExtValue(),
-                                   Position::ofUse(U), Depth + 1);
-                });
+         all_of(getChoiceUses(*Merge), [&](Use &U) {
+           return isa<ConstantData>(U) || U == Merge ||
+                  isCovered(U, Reach.getSignedMax().getSExtValue(),
+                            Position::ofUse(U), Depth + 1);
+         });
 }
 
 /// Returns \p Address as a constant distance from a checked pointer, or null.
