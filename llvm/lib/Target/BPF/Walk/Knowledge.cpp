@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Walk/Knowledge.h"
+#include "Kernel/Limits.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -21,6 +22,8 @@ Knowledge::Knowledge(const Outline &Function)
 
 void Knowledge::reset() {
   fill(Places, Known());
+  for (Place Argument : Function.PointerArguments)
+    Places[Argument] = Known::pointer({});
   Shape = {};
   Needed = Read = 0;
 }
@@ -44,29 +47,35 @@ void Knowledge::copy(const Step &S) {
   Places[S.Target] = Source;
 }
 
+static int16_t addOffset(int16_t Offset, int64_t More) {
+  return std::clamp<int64_t>(int64_t(Offset) + int32_t(More), -INT16_MAX,
+                             INT16_MAX);
+}
+
 void Knowledge::compute(const Step &S, Memo &Last) {
   Known &Target = Places[S.Target];
   Known Source = getSource(S);
-  Target.Origins |= Source.Origins;
-  Target.Family = 0;
   if (S.Op == AluOp::Add && S.Bits == 64 &&
-      Target.Bounds.isUnbounded() != Source.Bounds.isUnbounded()) {
-    if (Source.Bounds.isUnbounded())
-      std::swap(Target.Bounds, Source.Bounds);
-    Target.Offset += Source.Offset + Source.Bounds.Low + 3 * Source.Bounds.High;
+      Target.isPointer() != Source.isPointer()) {
+    if (Source.isPointer())
+      std::swap(Target, Source);
+    Needed |= Source.Origins;
+    Target.Family = 0;
+    Target.LeastOffset = addOffset(Target.LeastOffset, Source.Bounds.Low);
+    Target.MostOffset = addOffset(Target.MostOffset, Source.Bounds.High);
     return;
   }
   if (Operands Given(Target.Bounds, Source.Bounds); Last.Given != Given) {
     Last.Given = Given;
     Last.Result = bpf::compute(S.Op, S.Bits == 32, Given);
   }
-  Target.Bounds = Last.Result;
-  Target.Offset = 0;
+  Target = {Last.Result, Target.Origins | Source.Origins};
 }
 
 void Knowledge::pass(const Known &Argument) {
   // A number may be anything, but a pointer must be of the same kind.
-  if (Argument.Bounds.High < FramePointer / 2)
+  if (!Argument.isPointer() && (Argument.Bounds.High < FramePointer / 2 ||
+                                Argument.Bounds.isUnbounded()))
     return;
   Needed |= Argument.Origins;
   if (Argument.Bounds.High < FramePointer)
@@ -98,6 +107,12 @@ void Knowledge::run(const Stretch &Run) {
     switch (const Step &S = Function.Steps[Index]; S.What) {
     case Step::Copy:
       copy(S);
+      break;
+    case Step::Point:
+      Places[S.Target] = Known::pointer(S.Constant);
+      break;
+    case Step::Count:
+      Places[S.Target] = {{uint64_t(-MaxError), Places[S.Source].Bounds.High}};
       break;
     case Step::Compute:
       compute(S, Memos[Index]);

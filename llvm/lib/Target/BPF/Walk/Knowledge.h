@@ -25,15 +25,22 @@ struct Known {
   /// The places at the last checkpoint that the value was made from.
   PlaceSet Origins = 0;
   /// Equal for copies, which share what a comparison teaches; or 0.
-  uint32_t Family = 0;
-  /// Stands for what was added to an unbounded value, such as a pointer.
-  uint16_t Offset = 0;
+  uint16_t Family = 0;
   /// For a pointer into the packet, the bytes that have been checked.
   uint16_t Checked = 0;
+  /// What was added to a pointer that has no address in the outline. Any other
+  /// value has the whole range.
+  int16_t LeastOffset = INT16_MIN, MostOffset = INT16_MAX;
 
+  static Known pointer(Interval Bounds) {
+    Known Result{Bounds};
+    Result.LeastOffset = Result.MostOffset = 0;
+    return Result;
+  }
+  bool isPointer() const { return LeastOffset != INT16_MIN; }
   bool covers(const Known &Other) const {
-    return Offset == Other.Offset && Checked <= Other.Checked &&
-           Bounds.contains(Other.Bounds);
+    return LeastOffset <= Other.LeastOffset && Other.MostOffset <= MostOffset &&
+           Checked <= Other.Checked && Bounds.contains(Other.Bounds);
   }
 };
 
@@ -84,7 +91,7 @@ private:
   StackShape Shape;
   PlaceSet Needed = 0;
   SlotSet Read = 0;
-  uint32_t Families = 0;
+  uint16_t Families = 0;
 };
 
 } // namespace llvm::bpf

@@ -30,6 +30,10 @@ struct Step {
     /// The target takes the low `Bits` of the source.
     Copy,
     Compute,
+    /// The target is a new pointer. The constant says whether it may be null.
+    Point,
+    /// The target is an error, or at most the source.
+    Count,
     /// The verifier needs to know the target exactly.
     Rely,
     /// The target is an argument of a call.
@@ -99,6 +103,7 @@ struct Outline {
   /// The bytes in a key and in a value of each global that is a map, by its
   /// address over FramePointer.
   SmallVector<std::array<unsigned, 2>> MapSizes;
+  SmallVector<Place, 0> PointerArguments;
   /// Of the instructions other than `goto`.
   unsigned Slots = 0;
   bool HasValues;

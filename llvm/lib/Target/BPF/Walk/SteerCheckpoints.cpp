@@ -35,10 +35,14 @@ private:
   bool tryOtherPrevious(int Join);
   bool tryExchange(int Block);
   bool tryIdleJump(int Block);
+  void followWaste();
+  void sweep();
 
   const Outline &Function;
   const bool MayGrow, MayExchange;
   VerifierWalk Walk;
+  /// The blocks in reverse post-order.
+  SmallVector<int, 0> Order;
   Arrangement Best;
   /// What the walk through the best arrangement takes.
   unsigned Least = 0;
@@ -123,24 +127,53 @@ bool Search::tryIdleJump(int Block) {
   return consider(Trial);
 }
 
+/// Tries first the blocks that are to blame for most, since the budget of a
+/// large function reaches only a few.
+void Search::followWaste() {
+  BitVector Failed(Order.size());
+  for (bool Changed = true; std::exchange(Changed, false) && Budget > 0;) {
+    SmallVector<unsigned, 0> Waste = Walk.findWaste(Best, Least + 1);
+    Budget -= Least;
+    SmallVector<int, 0> Ranked = Order;
+    erase_if(Ranked, [&](int Block) { return !Waste[Block] || Failed[Block]; });
+    sort(Ranked, [&](int A, int B) {
+      return std::pair(Waste[B], A) < std::pair(Waste[A], B);
+    });
+    // After a large gain, the ranking is out of date.
+    unsigned Outdated = Least - Least / 10;
+    for (int Block : Ranked) {
+      if (Budget <= 0 || Least < Outdated)
+        break;
+      Failed[Block] = !tryOtherPrevious(Block) && !tryExchange(Block) &&
+                      !tryIdleJump(Block);
+      Changed |= !Failed[Block];
+    }
+  }
+}
+
+void Search::sweep() {
+  for (bool Changed = true; std::exchange(Changed, false);)
+    for (int Block : Order) {
+      if (Budget <= 0)
+        return;
+      Changed |= tryOtherPrevious(Block);
+      Changed |= tryExchange(Block);
+      Changed |= tryIdleJump(Block);
+    }
+}
+
 std::optional<Arrangement> Search::run() {
   constexpr unsigned FewestWalks = 8;
   Least = Walk.count(Best, Budget / FewestWalks);
   if (Least == Budget / FewestWalks)
     return std::nullopt;
-  auto Order = to_vector(seq<int>(Function.Blocks.size()));
+  Order = to_vector<0>(seq<int>(Function.Blocks.size()));
   sort(Order, [&](int A, int B) {
     return std::pair(Function.Blocks[A].Order, A) <
            std::pair(Function.Blocks[B].Order, B);
   });
-  for (bool Changed = true; std::exchange(Changed, false);)
-    for (int Block : Order) {
-      if (Budget <= 0)
-        return Best;
-      Changed |= tryOtherPrevious(Block);
-      Changed |= tryExchange(Block);
-      Changed |= tryIdleJump(Block);
-    }
+  followWaste();
+  sweep();
   return Best;
 }
 

@@ -46,6 +46,9 @@ StepWriter::StepWriter(MachineFunction &MF, Outline &Result)
     : MF(MF), Result(Result) {
   // Numbers and the stack lie below the first global.
   Result.MapSizes.resize(2);
+  for (const Argument &A : MF.getFunction().args())
+    if (A.getType()->isPointerTy() && A.getArgNo() < NumArgumentRegisters)
+      Result.PointerArguments.push_back(A.getArgNo() + 1);
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB) {
       if (!accessesFrame(MI) || !MI.mayLoad())
@@ -157,8 +160,8 @@ void StepWriter::addBuffers(const HelperPrototype &Helper) {
 
 void StepWriter::addCall(const MachineInstr &Call) {
   const MachineOperand &Callee = Call.getOperand(0);
-  if (const auto *Helper =
-          Callee.isImm() ? getPrototype(Callee.getImm()) : nullptr)
+  const auto *Helper = Callee.isImm() ? getPrototype(Callee.getImm()) : nullptr;
+  if (Helper)
     addBuffers(*Helper);
   for (const MachineOperand &Argument : Call.implicit_operands())
     if (Argument.isReg() && Argument.isUse()) {
@@ -166,10 +169,21 @@ void StepWriter::addCall(const MachineInstr &Call) {
       if (entersCallee(Call))
         add(Step::Rely, getPlace(Argument));
     }
-  if (Callee.isImm())
+  Place LastSize = Nowhere;
+  if (Helper)
     for (SizeArgument Size : getSizeArguments(Callee.getImm()))
-      add(Step::Rely, Size.Index + 1);
-  set(0, {});
+      LastSize = add(Step::Rely, Size.Index + 1).Target;
+
+  const auto *F =
+      Callee.isGlobal() ? dyn_cast<Function>(Callee.getGlobal()) : nullptr;
+  if (Helper ? Helper->Result.Gives > HelperResult::Nothing
+             : F && F->getReturnType()->isPointerTy())
+    add(Step::Point, 0).Constant.Low = Helper && !Helper->Result.MayBeNull;
+  else if (LastSize != Nowhere &&
+           Helper->has(HelperPrototype::ResultBoundedBySize))
+    add(Step::Count, 0).Source = LastSize;
+  else
+    set(0, {});
 }
 
 void StepWriter::addExit() {

@@ -43,34 +43,73 @@ void VerifierWalk::markRead(SlotSet Read) {
   }
 }
 
-bool VerifierWalk::matches(int Index) {
+/// Whether the checkpoint covers the current state, or is covered by it.
+bool VerifierWalk::covers(int Index, bool IsReversed) {
   const Checkpoint &C = Checkpoints[Index];
-  if (!C.Shape.covers(Now.getShape(), C.Read))
-    return false;
-  ArrayRef<Known> Old = getSaved(Index), New = Now.getPlaces();
-  bool IsCovered = true;
-  PlaceSet Origins = 0;
-  forEach(C.Needed, [&](int P) {
-    IsCovered &= Old[P].covers(New[P]);
-    Origins |= New[P].Origins;
-  });
-  if (IsCovered) {
-    markNeeded(Origins);
-    markRead(C.Read & ~Now.getShape().Written);
-  }
-  return IsCovered;
+  ArrayRef<Known> Wide = getSaved(Index), Narrow = Now.getPlaces();
+  if (IsReversed)
+    std::swap(Wide, Narrow);
+  for (PlaceSet Rest = C.Needed; Rest; Rest &= Rest - 1)
+    if (int P = countr_zero(Rest); !Wide[P].covers(Narrow[P]))
+      return false;
+  return IsReversed ? Now.getShape().covers(C.Shape, C.Read)
+                    : C.Shape.covers(Now.getShape(), C.Read);
 }
 
-void VerifierWalk::addCheckpoint(unsigned Stretch) {
+bool VerifierWalk::matches(int Index) {
+  if (!covers(Index))
+    return false;
+  const Checkpoint &C = Checkpoints[Index];
+  PlaceSet Origins = 0;
+  forEach(C.Needed, [&](int P) { Origins |= Now.getPlaces()[P].Origins; });
+  markNeeded(Origins);
+  markRead(C.Read & ~Now.getShape().Written);
+  return true;
+}
+
+VerifierWalk::Checkpoint &VerifierWalk::addCheckpoint(int &Newest) {
   int Index = Checkpoints.size();
-  Checkpoints.push_back({std::exchange(Newest[Stretch], Index),
+  Checkpoints.push_back({std::exchange(Newest, Index),
                          unsigned(Ancestors.size()), Now.getShape()});
   Now.getShape().Written = 0;
   Ancestors.push_back(Index);
   append_range(Saved, Now.getPlaces());
   for (auto [P, Value] : enumerate(Now.getPlaces()))
     Value.Origins = PlaceSet(1) << P;
-  AtLastCheckpoint = {Seen.Instructions + 1, Seen.Jumps};
+  Checkpoints.back().Time = Seen.Instructions;
+  return Checkpoints.back();
+}
+
+/// For a path that goes on at \p Stretch.
+VerifierWalk::Trail VerifierWalk::findCulprits(unsigned Stretch) {
+  constexpr unsigned MostLookedAt = 8;
+  auto FindEarlier = [&](int Index, bool IsReversed) -> const Checkpoint * {
+    for (unsigned N = 0; N != MostLookedAt && Index != NoCheckpoint;
+         ++N, Index = Checkpoints[Index].Older)
+      if (!isAncestor(Index) && covers(Index, IsReversed))
+        return &Checkpoints[Index];
+    return nullptr;
+  };
+  if (const Checkpoint *Missed = FindEarlier(NewestMissed[Stretch], false))
+    return Missed->Before;
+  Trail Culprits;
+  const Checkpoint *Narrower = FindEarlier(Newest[Stretch], true);
+  if (Narrower || (Narrower = FindEarlier(NewestMissed[Stretch], true)))
+    // The branch at which the two paths parted.
+    if (auto *After = partition_point(
+            Turns, [&](Turn T) { return T.Time <= Narrower->Time; });
+        After != Turns.begin())
+      Culprits.add(After[-1].Block);
+  return Culprits;
+}
+
+void VerifierWalk::leaveAncestors(unsigned Depth) {
+  if (!Waste.empty())
+    for (int Index : drop_begin(Ancestors, Depth))
+      for (auto [Age, Block] : enumerate(Checkpoints[Index].Culprits.Blocks))
+        if (Block != NoBlock)
+          Waste[Block] += (Seen.Instructions - Checkpoints[Index].Time) >> Age;
+  Ancestors.truncate(Depth);
 }
 
 bool VerifierWalk::isPruned(unsigned Stretch) {
@@ -88,7 +127,7 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
   markRead(Now.takeRead());
   for (int *Link = &Newest[Stretch]; *Link != NoCheckpoint;) {
     Checkpoint &C = Checkpoints[*Link];
-    bool IsInLoop = C.Depth < Ancestors.size() && Ancestors[C.Depth] == *Link;
+    bool IsInLoop = isAncestor(*Link);
     if ((Iterates || !IsInLoop) && matches(*Link)) {
       ++C.Hits;
       ++Seen.Instructions;
@@ -104,13 +143,26 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
       Link = &C.Older;
   }
   if (Adds)
-    addCheckpoint(Stretch);
+    AtLastCheckpoint = {Seen.Instructions + 1, Seen.Jumps};
+  const Outline::Block &Here = Function.Blocks[Recent.Blocks[0]];
+  if (!Waste.empty() && Here.Predecessors.size() > 1 &&
+      (Stretch == Here.FirstStretch ||
+       !Function.Stretches[Here.FirstStretch].Instructions)) {
+    Trail Culprits = findCulprits(Stretch);
+    Checkpoint &New = addCheckpoint((Adds ? Newest : NewestMissed)[Stretch]);
+    New.Before = Recent;
+    New.Culprits = Culprits;
+  } else if (Adds) {
+    addCheckpoint(Newest[Stretch]);
+  }
   return false;
 }
 
 /// Leaves a path for later.
 void VerifierWalk::fork(int Block, unsigned Stretch) {
-  Forks.push_back({Block, Stretch, unsigned(Ancestors.size()), Now.getShape()});
+  Forks.push_back({Block, Stretch, unsigned(Ancestors.size()),
+                   unsigned(Turns.size()), Seen.Instructions, Recent,
+                   Now.getShape()});
   append_range(Waiting, Now.getPlaces());
 }
 
@@ -146,7 +198,7 @@ void VerifierWalk::follow(const Fork &Start, const Arrangement &Layout,
   bool MayStop = Seen.Instructions != 0;
   for (unsigned Index = Start.Stretch; Seen.Instructions < Most;) {
     const Outline::Block &B = Function.Blocks[Number];
-
+    Recent.add(Number);
     for (; Index != B.LastStretch; ++Index) {
       const Stretch &S = Function.Stretches[Index];
       MayStop |= S.FollowsCall || S.Iterates;
@@ -198,7 +250,10 @@ unsigned VerifierWalk::count(const Arrangement &Layout, unsigned Most) {
   Checkpoints.clear();
   Saved.clear();
   Newest.assign(Function.Stretches.size(), NoCheckpoint);
+  NewestMissed.assign(Waste.empty() ? 0 : Newest.size(), NoCheckpoint);
   Ancestors.clear();
+  Turns.clear();
+  Recent = {};
   Forks.clear();
   Waiting.clear();
   Now.reset();
@@ -209,10 +264,21 @@ unsigned VerifierWalk::count(const Arrangement &Layout, unsigned Most) {
     copy(getLastForked(), Places.begin());
     Waiting.pop_back_n(Places.size());
     Now.getShape() = Next.Shape;
-    Ancestors.truncate(Next.Depth);
+    leaveAncestors(Next.Depth);
+    Recent = Next.Before;
+    Turns.truncate(Next.NumTurns);
+    Turns.push_back({Recent.Blocks[0], Next.Time});
     follow(Next, Layout, Most);
     markNeeded(Now.takeNeeded());
     markRead(Now.takeRead());
   }
+  leaveAncestors(0);
   return std::min(Seen.Instructions, Most);
+}
+
+SmallVector<unsigned, 0> VerifierWalk::findWaste(const Arrangement &Layout,
+                                                 unsigned Most) {
+  Waste.resize(Function.Blocks.size());
+  count(Layout, Most);
+  return std::exchange(Waste, {});
 }

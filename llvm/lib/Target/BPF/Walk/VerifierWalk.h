@@ -35,11 +35,27 @@ public:
   /// The instructions that the verifier processes. Gives up at \p Most.
   unsigned count(const Arrangement &Layout, unsigned Most);
 
+  /// For each block, the instructions that might be saved by another layout of
+  /// it: those of the paths that would have stopped, had there been a
+  /// checkpoint at a join, or had they come first.
+  SmallVector<unsigned, 0> findWaste(const Arrangement &Layout, unsigned Most);
+
 private:
   static constexpr int NoCheckpoint = -1;
 
   struct Tally {
     unsigned Instructions = 0, Jumps = 0;
+  };
+  /// The last few blocks of a path, the latest first.
+  struct Trail {
+    std::array<int, 3> Blocks = {Outline::NoBlock, Outline::NoBlock,
+                                 Outline::NoBlock};
+    void add(int Block) { Blocks = {Block, Blocks[0], Blocks[1]}; }
+  };
+  /// A branch whose second arm the path has taken.
+  struct Turn {
+    int Block;
+    unsigned Time;
   };
   struct Checkpoint {
     /// The one made before it at the same instruction.
@@ -50,11 +66,18 @@ private:
     PlaceSet Needed = 0;
     SlotSet Read = 0;
     unsigned Hits = 0, Misses = 0;
+    /// The instructions that were processed before it.
+    unsigned Time = 0;
+    /// The blocks whose layout decided whether the verifier makes it.
+    Trail Before = {};
+    /// The blocks that are to blame for all that follows it.
+    Trail Culprits = {};
   };
   /// Where a path starts.
   struct Fork {
     int Block;
-    unsigned Stretch, Depth;
+    unsigned Stretch, Depth, NumTurns, Time;
+    Trail Before;
     StackShape Shape;
   };
 
@@ -65,8 +88,15 @@ private:
     return MutableArrayRef(Waiting).take_back(Now.getPlaces().size());
   }
   bool isPruned(unsigned Stretch);
+  bool isAncestor(int Index) const {
+    unsigned Depth = Checkpoints[Index].Depth;
+    return Depth < Ancestors.size() && Ancestors[Depth] == Index;
+  }
+  bool covers(int Index, bool IsReversed = false);
   bool matches(int Index);
-  void addCheckpoint(unsigned Stretch);
+  Checkpoint &addCheckpoint(int &Newest);
+  Trail findCulprits(unsigned Stretch);
+  void leaveAncestors(unsigned Depth);
   void markNeeded(PlaceSet Needed);
   void markRead(SlotSet Read);
   ArrayRef<Known> getSaved(int Index) {
@@ -82,9 +112,14 @@ private:
   /// The places of each checkpoint in turn.
   SmallVector<Known, 0> Saved;
   /// For each stretch.
-  SmallVector<int, 0> Newest;
+  SmallVector<int, 0> Newest, NewestMissed;
   /// The checkpoints on the current path.
   SmallVector<int, 0> Ancestors;
+
+  Trail Recent;
+  SmallVector<Turn, 0> Turns;
+  /// Empty unless it is asked for.
+  SmallVector<unsigned, 0> Waste;
 
   SmallVector<Fork, 0> Forks;
   /// The places of each fork in turn.
