@@ -47,41 +47,40 @@ static std::optional<int64_t> getStoredConstant(const MachineInstr &MI) {
   return MI.getOperand(0).getImm();
 }
 
-/// Where in the frame \p MI clears four bytes, if it does.
-static std::optional<int64_t> getClearedWord(const MachineInstr &MI) {
-  if (getStoredConstant(MI) != 0 || InstrFacts(MI).accessBytes() != 4 ||
-      getBase(MI).getReg() != BPF::R10 || !getDisplacement(MI).isImm() ||
-      MI.hasOrderedMemoryRef())
-    return std::nullopt;
-  return getDisplacement(MI).getImm();
+static bool clearsFrame(const MachineInstr &MI) {
+  return getStoredConstant(MI) == 0 && getBase(MI).getReg() == BPF::R10 &&
+         getDisplacement(MI).isImm() && !MI.hasOrderedMemoryRef();
 }
 
 /// Only of zeros does the verifier know as much whatever the store's width.
 static void joinZeros(MachineBasicBlock &MBB) {
   MachineFunction &MF = *MBB.getParent();
-  // Since the last instruction of any other kind.
-  SmallDenseMap<int64_t, MachineInstr *> Cleared;
+  // By offset and size, since the last instruction of any other kind.
+  SmallDenseMap<std::pair<int64_t, int64_t>, MachineInstr *> Cleared;
   for (MachineInstr &MI :
        make_early_inc_range(instructionsWithoutDebug(MBB.begin(), MBB.end()))) {
-    std::optional<int64_t> Offset = getClearedWord(MI);
-    if (!Offset) {
+    if (!clearsFrame(MI)) {
       Cleared.clear();
       continue;
     }
-    MachineInstr *Other = Cleared.lookup(*Offset ^ 4);
-    if (!Other || *Offset % 4) {
-      Cleared[*Offset] = &MI;
-      continue;
+    int64_t Offset = getDisplacement(MI).getImm(),
+            Bytes = InstrFacts(MI).accessBytes();
+    while (Bytes != SlotSize && Offset % Bytes == 0) {
+      auto Other = Cleared.find({Offset ^ Bytes, Bytes});
+      if (Other == Cleared.end())
+        break;
+      noteRewrite(NumJoined, MI);
+      Other->second->eraseFromParent();
+      Cleared.erase(Other);
+      Bytes *= 2;
+      Offset &= -Bytes;
+      setOpcode(MI, getStoreOpcode(Bytes, true));
+      getDisplacement(MI).setImm(Offset);
+      MI.setMemRefs(MF, MF.getMachineMemOperand(
+                            MachinePointerInfo::getUnknownStack(MF),
+                            MachineMemOperand::MOStore, Bytes, Align(Bytes)));
     }
-    noteRewrite(NumJoined, MI);
-    Cleared.erase(*Offset ^ 4);
-    setOpcode(*Other, getStoreOpcode(SlotSize, true));
-    getDisplacement(*Other).setImm(*Offset & -SlotSize);
-    Other->setMemRefs(
-        MF, MF.getMachineMemOperand(MachinePointerInfo::getUnknownStack(MF),
-                                    MachineMemOperand::MOStore, SlotSize,
-                                    Align(SlotSize)));
-    MI.eraseFromParent();
+    Cleared[{Offset, Bytes}] = &MI;
   }
 }
 

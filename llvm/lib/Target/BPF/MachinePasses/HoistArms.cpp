@@ -25,6 +25,7 @@ using namespace llvm::bpf;
 
 #define DEBUG_TYPE "bpf-hoist-arms"
 ALWAYS_ENABLED_STATISTIC(NumArms, "Arms emptied");
+ALWAYS_ENABLED_STATISTIC(NumExchanged, "Constants of two arms exchanged");
 ALWAYS_ENABLED_STATISTIC(NumCommon, "Instructions of both arms hoisted");
 
 /// Whether \p MI may run on a path that does not need it. Arithmetic may not:
@@ -56,6 +57,31 @@ static bool hoistArm(MachineBasicBlock &Head, MachineBasicBlock &Arm,
   noteRewrite(NumArms, Arm);
   for (MachineInstr &MI : make_early_inc_range(Moves))
     Head.insert(Jump, MI.removeFromParent());
+  return true;
+}
+
+/// A bit test has no inverse, so it had better skip an arm than jump to one. If
+/// that arm only replaces one constant by another, this exchanges the two.
+static bool exchangeConstants(MachineBasicBlock &Head, BlockEnd End) {
+  MachineBasicBlock &Arm = *End.Taken;
+  if (BlockEnd(End).invert(*Head.getParent()) || Arm.pred_size() != 1 ||
+      isPinned(Arm) || Arm.getSingleSuccessor() != End.Otherwise ||
+      !hasSingleElement(getBody(Arm)))
+    return false;
+  MachineInstr &Later = *getBody(Arm).begin();
+  auto Before = instructionsWithoutDebug(Head.rbegin(), Head.rend());
+  auto Earlier = find_if(Before, [&](const MachineInstr &MI) {
+    return (getReads(MI) | getWrites(MI)) & getWrites(Later);
+  });
+  if (!getMovedConstant(Later) || Earlier == Before.end() ||
+      !getMovedConstant(*Earlier))
+    return false;
+  noteRewrite(NumExchanged, Later);
+  MachineInstr &First = *Earlier;
+  Head.insert(First, Later.removeFromParent());
+  Arm.insert(Arm.begin(), First.removeFromParent());
+  std::swap(End.Taken, End.Otherwise);
+  End.write(Head);
   return true;
 }
 
@@ -157,7 +183,8 @@ bool bpf::hoistArms(MachineFunction &MF) {
     if (!End || !End->Taken || MBB.mayHaveInlineAsmBr())
       continue;
     RegSet InTaken = Live.in(*End->Taken), InOther = Live.in(*End->Otherwise);
-    if (!hoistArm(MBB, *End->Taken, *End->Otherwise, InOther))
+    if (!exchangeConstants(MBB, *End) &&
+        !hoistArm(MBB, *End->Taken, *End->Otherwise, InOther))
       hoistArm(MBB, *End->Otherwise, *End->Taken, InTaken);
   }
   tidyBlocks(MF);
