@@ -38,6 +38,7 @@
 #include "Optimize/ReduceCounters.h"
 #include "Optimize/ReuseSettings.h"
 #include "Optimize/ShareFunctions.h"
+#include "Optimize/ShareIdioms.h"
 #include "Optimize/ShortenScopes.h"
 #include "Optimize/SplitConditions.h"
 #include "Optimize/ThreadJumps.h"
@@ -244,6 +245,7 @@ private:
     Passes.addPass(PlainSectionsPass());
     Passes.addPass(RepairPass(TM));
     if (optimizes()) {
+      Passes.addPass(ShareIdiomsPass(TM->getTargetCPU()));
       add(Passes, MergePacketChecksPass());
       add(Passes, ReduceCountersPass());
       add(Passes, ShortenScopesPass());
@@ -321,6 +323,7 @@ private:
     addPass(MachinePass::reuseValues);
     addPass(MachinePass::shortenReturns);
     addPass(MachinePass::compactStores);
+    addPass(MachinePass::stashAddresses);
     addPass(MachinePass::layOutBlocks);
     addPass(MachinePass::steerCheckpoints);
     addPass(MachinePass::exitInPlace);

@@ -185,6 +185,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/SinkCommonCode.cpp
   MachinePasses/StackReaders.cpp
   MachinePasses/StackRoom.cpp
+  MachinePasses/StashAddresses.cpp
   MachinePasses/Utils.cpp
   Optimize/CompareMemory.cpp
   Optimize/ComputeComparisons.cpp
@@ -194,12 +195,14 @@ add_llvm_target(BPFCodeGen
   Optimize/LoadKernelMemory.cpp
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp
+  Optimize/NumberReads.cpp
   Optimize/OrderForPressure.cpp
   Optimize/RaiseAlignment.cpp
   Optimize/ReadInPlace.cpp
   Optimize/ReduceCounters.cpp
   Optimize/ReuseSettings.cpp
   Optimize/ShareFunctions.cpp
+  Optimize/ShareIdioms.cpp
   Optimize/ShortenScopes.cpp
   Optimize/SplitConditions.cpp
   Optimize/ThreadJumps.cpp

@@ -11,6 +11,7 @@
 
 #include "Analysis/Helpers.h"
 #include "Kernel/Prototypes.h"
+#include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
@@ -18,6 +19,9 @@ using namespace llvm::bpf;
 
 std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   std::optional<unsigned> Number = getHelperNumber(Call);
+  if (const Function *F = Call.getCalledFunction();
+      F && F->hasFnAttribute(WrappedHelper))
+    Number = F->getFnAttributeAsParsedInteger(WrappedHelper);
   if (!Number)
     return std::nullopt;
   const HelperPrototype *Prototype = getPrototype(*Number);

@@ -26,7 +26,11 @@ struct ResultKinds {
   bool IsAligned = false;
 };
 
-/// Returns nothing unless \p Call calls a helper.
+/// The attribute of a function that returns the result of the helper with this
+/// number.
+inline constexpr StringLiteral WrappedHelper = "bpf-wraps";
+
+/// Returns nothing unless \p Call calls a helper, or such a function.
 std::optional<ResultKinds> getHelperResult(const CallBase &Call);
 
 } // namespace bpf

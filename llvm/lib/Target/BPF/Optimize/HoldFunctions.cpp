@@ -104,9 +104,8 @@ static bool callsHelper(const CallBase &Call, Helper Wanted) {
   return match(Callee, m_IntToPtr(m_SpecificInt(Wanted)));
 }
 
-/// Whether the program \p Parts[0] loads with calls wherever it does without.
-static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
-                        bool HasRelocations) {
+bool bpf::allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
+                      bool HasRelocations) {
   bool MakesTailCalls = false, HasCalls = false;
   for (Function *F : Parts) {
     HasCalls |= F != Parts[0] && F->hasFnAttribute(Attribute::NoInline) &&

@@ -10,20 +10,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/LoadKernelMemory.h"
-#include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Symbols.h"
+#include "Optimize/NumberReads.h"
 #include "Support/LoweredSignatures.h"
 #include "Support/Rewrites.h"
 #include "llvm/IR/DIBuilder.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -36,24 +34,6 @@ static cl::opt<bool> KeepsProbeReads(
     cl::desc("BPF: never turn bpf_probe_read_kernel() into a load"));
 
 static constexpr StringLiteral CastName = "bpf_rdonly_cast";
-
-/// Whether one load and one store can do the work of \p Call.
-static bool isReadOfNumber(const CallInst &Call) {
-  if (getHelperNumber(Call) != ProbeReadKernel || !Call.use_empty() ||
-      Call.arg_size() != 3 || !Call.getArgOperand(2)->getType()->isPointerTy())
-    return false;
-  const auto *Size = dyn_cast<ConstantInt>(Call.getArgOperand(1));
-  if (!Size || !Size->getValue().isPowerOf2() ||
-      Size->getValue().ugt(
-          getVerifiedAlignment(Call.getArgOperand(0), Call.getDataLayout())
-              .value()))
-    return false;
-  // The helper writes to nothing else, and a store must not hide that mistake.
-  return PointerKinds()
-      .getPossibleKinds(Call.getArgOperand(0))
-      .without({PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory})
-      .empty();
-}
 
 /// A cast must name a struct of the kernel's. Every kernel has this one, and it
 /// starts with eight bytes that the verifier takes for a number.
@@ -90,19 +70,14 @@ static void replaceByLoad(CallInst &Read, Function &Cast,
                           RelocationWriter &Writer, const Relocation &Word) {
   noteRewrite(NumLoads, Read);
   IRBuilder<> B(&Read);
-  unsigned Bytes = cast<ConstantInt>(Read.getArgOperand(1))->getZExtValue();
+  IntegerType *Number = getNumberRead(Read);
   Value *Address =
       B.CreateCall(&Cast, {Read.getArgOperand(2),
                            Writer.createValue(B, Word, B.getInt32Ty())});
   // Volatile, so that it stays whole: a part of it may fault alone.
-  Value *Loaded = B.CreateAlignedLoad(B.getIntNTy(Bytes * 8), Address,
-                                      Align(Bytes), /*isVolatile=*/true);
-  Value *Target = Read.getArgOperand(0);
-  if (auto *Variable = dyn_cast<AllocaInst>(Target);
-      Variable && Variable->getAllocatedType()->isPointerTy() && Bytes == 8)
-    Loaded = B.CreateIntToPtr(Loaded, Variable->getAllocatedType());
-  B.CreateAlignedStore(Loaded, Target, Align(Bytes));
-  Read.eraseFromParent();
+  replaceRead(Read, *B.CreateAlignedLoad(Number, Address,
+                                         Align(Number->getBitWidth() / 8),
+                                         /*isVolatile=*/true));
 }
 
 PreservedAnalyses LoadKernelMemoryPass::run(Module &M,
@@ -115,22 +90,15 @@ PreservedAnalyses LoadKernelMemoryPass::run(Module &M,
   RelocationWriter Writer(M);
   const Relocation Word{BTF::BTF_TYPE_ID_REMOTE, describeWord(M), "0", 0};
   for (Function &F : M) {
-    SmallVector<CallInst *> Reads;
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I); Call && isReadOfNumber(*Call))
-        Reads.push_back(Call);
+    auto Reads = findInstructions<CallInst>(F, [](CallInst &Call) {
+      return getHelperNumber(Call) == ProbeReadKernel && getNumberRead(Call);
+    });
     Function *Cast = Reads.empty() ? nullptr : declareCast(M);
     if (!Cast)
       continue;
-    SmallSetVector<AllocaInst *, 8> Targets;
-    for (CallInst *Read : Reads) {
-      if (auto *Variable = dyn_cast<AllocaInst>(Read->getArgOperand(0)))
-        Targets.insert(Variable);
+    for (CallInst *Read : Reads)
       replaceByLoad(*Read, *Cast, Writer, Word);
-    }
-    Targets.remove_if([](AllocaInst *A) { return !isAllocaPromotable(A); });
-    DominatorTree Dominators(F);
-    PromoteMemToReg(Targets.getArrayRef(), Dominators);
+    promoteToRegisters(F);
   }
   return PreservedAnalyses::none();
 }

@@ -11,11 +11,12 @@
 
 #include "Optimize/ReadInPlace.h"
 #include "Analysis/PointerKind.h"
+#include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
+#include "Optimize/NumberReads.h"
 #include "Support/Rewrites.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -68,8 +69,7 @@ static bool isNeverLoaded(const Value &Pointer) {
 
 static bool readInPlace(CallInst &Read) {
   uint64_t Size;
-  if (Read.arg_size() != 3 ||
-      !match(Read.getArgOperand(1), m_ConstantInt(Size)))
+  if (!match(Read.getArgOperand(1), m_ConstantInt(Size)))
     return false;
   auto *Temporary = dyn_cast<AllocaInst>(Read.getArgOperand(0));
   StoreInst *Copy = Temporary ? findCopy(Read, *Temporary, Size) : nullptr;
@@ -111,12 +111,7 @@ static bool readInPlace(CallInst &Read) {
 }
 
 PreservedAnalyses ReadInPlacePass::run(Function &F, FunctionAnalysisManager &) {
-  SmallVector<CallInst *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I);
-        Call && is_contained({ProbeRead, ProbeReadKernel, ProbeReadUser},
-                             getHelperNumber(*Call).value_or(0)))
-      Calls.push_back(Call);
+  auto Calls = findInstructions<CallInst>(F, isProbeRead);
   if (Calls.empty() || !hasLinuxHelpers(*F.getParent()))
     return PreservedAnalyses::all();
   bool Changed = false;

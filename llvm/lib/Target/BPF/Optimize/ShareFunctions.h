@@ -33,6 +33,10 @@ bool hasPlainSignature(const Function &F);
 /// \p Root, and the functions with a body that calls lead to from there.
 SmallVector<Function *> findParts(Function &Root);
 
+/// Whether the program \p Parts[0] loads with calls wherever it does without.
+bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
+                 bool HasRelocations);
+
 struct HoldFunctionsPass : PassInfoMixin<HoldFunctionsPass> {
   explicit HoldFunctionsPass(StringRef CPU) : CPU(CPU) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
