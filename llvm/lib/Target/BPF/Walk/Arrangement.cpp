@@ -53,6 +53,41 @@ bool Arrangement::link(int Block) {
   return true;
 }
 
+bool Arrangement::shortenRounds(const BitVector &InLoops) {
+  constexpr unsigned LeastSkipped = 32;
+  // The most instructions from each block to a jump back, or 0 if none follows.
+  SmallVector<unsigned, 0> Longest(Choices.size());
+  bool Changed = false;
+  for (int Block : reverse(Function->InOrder)) {
+    const Outline::Block &B = Function->Blocks[Block];
+    for (int Arm : B.Arms)
+      if (Arm != NoBlock)
+        Longest[Block] =
+            std::max(Longest[Block],
+                     Function->Blocks[Arm].Order <= B.Order ? 1 : Longest[Arm]);
+    if (!Longest[Block])
+      continue;
+    for (unsigned Index : seq(B.FirstStretch, B.LastStretch))
+      Longest[Block] += Function->Stretches[Index].Instructions;
+    if (!B.IsInvertible || !InLoops[Block])
+      continue;
+    if (unsigned Other = Longest[B.Arms[!isInverted(Block)]];
+        Other && Other + LeastSkipped <= Longest[getFirst(Block)]) {
+      invert(Block);
+      Changed = true;
+    }
+  }
+  if (!Changed)
+    return false;
+  // A block with one way out has no other chance to do without a `goto`.
+  for (bool Branches : {false, true})
+    for (int Block : Function->InOrder)
+      if (Function->Blocks[Block].branches() == Branches &&
+          getFirst(Block) != NoBlock && getPrevious(getFirst(Block)) == NoBlock)
+        link(Block);
+  return true;
+}
+
 void Arrangement::applyTo(MachineFunction &MF) const {
   writeOutJumps(MF);
   for (int Head : seq<int>(Choices.size()))

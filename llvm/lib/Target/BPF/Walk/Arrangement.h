@@ -14,6 +14,7 @@
 #define LLVM_LIB_TARGET_BPF_WALK_ARRANGEMENT_H
 
 #include "Walk/Outline.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace llvm::bpf {
 
@@ -43,6 +44,10 @@ public:
   /// Puts \p Block before its first successor, in place of any other. Returns
   /// false if that cannot be.
   bool link(int Block);
+
+  /// Has each branch of these blocks go on to its arm that is much the shorter.
+  /// Returns false if each does already.
+  bool shortenRounds(const BitVector &InLoops);
 
   void applyTo(MachineFunction &MF) const;
 

@@ -65,9 +65,11 @@ static void findSuccessors(MachineBasicBlock &MBB, Outline::Block &B) {
 
 Outline::Outline(MachineFunction &MF, bool HasValues)
     : Blocks(MF.size()), HasValues(HasValues) {
-  for (auto [Order, MBB] :
-       enumerate(ReversePostOrderTraversal<MachineFunction *>(&MF)))
-    Blocks[MBB->getNumber()].Order = Order;
+  for (MachineBasicBlock *MBB :
+       ReversePostOrderTraversal<MachineFunction *>(&MF)) {
+    Blocks[MBB->getNumber()].Order = InOrder.size();
+    InOrder.push_back(MBB->getNumber());
+  }
 
   std::optional<StepWriter> Writer;
   if (HasValues)

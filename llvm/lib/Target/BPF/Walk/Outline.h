@@ -96,6 +96,8 @@ struct Outline {
   Outline(MachineFunction &MF, bool HasValues);
 
   SmallVector<Block, 0> Blocks;
+  /// Their numbers in reverse post-order.
+  SmallVector<int, 0> InOrder;
   SmallVector<Stretch, 0> Stretches;
   SmallVector<Step, 0> Steps;
   /// For each slot, the addresses of the object that it is a part of.

@@ -10,8 +10,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Kernel/Limits.h"
 #include "MachinePasses/Passes.h"
 #include "Walk/VerifierWalk.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/Function.h"
 #include <cmath>
@@ -41,8 +43,6 @@ private:
   const Outline &Function;
   const bool MayGrow, MayExchange;
   VerifierWalk Walk;
-  /// The blocks in reverse post-order.
-  SmallVector<int, 0> Order;
   Arrangement Best;
   /// What the walk through the best arrangement takes.
   unsigned Least = 0;
@@ -130,11 +130,11 @@ bool Search::tryIdleJump(int Block) {
 /// Tries first the blocks that are to blame for most, since the budget of a
 /// large function reaches only a few.
 void Search::followWaste() {
-  BitVector Failed(Order.size());
+  BitVector Failed(Function.Blocks.size());
   for (bool Changed = true; std::exchange(Changed, false) && Budget > 0;) {
     SmallVector<unsigned, 0> Waste = Walk.findWaste(Best, Least + 1);
     Budget -= Least;
-    SmallVector<int, 0> Ranked = Order;
+    SmallVector<int, 0> Ranked = Function.InOrder;
     erase_if(Ranked, [&](int Block) { return !Waste[Block] || Failed[Block]; });
     sort(Ranked, [&](int A, int B) {
       return std::pair(Waste[B], A) < std::pair(Waste[A], B);
@@ -153,7 +153,7 @@ void Search::followWaste() {
 
 void Search::sweep() {
   for (bool Changed = true; std::exchange(Changed, false);)
-    for (int Block : Order) {
+    for (int Block : Function.InOrder) {
       if (Budget <= 0)
         return;
       Changed |= tryOtherPrevious(Block);
@@ -167,22 +167,47 @@ std::optional<Arrangement> Search::run() {
   Least = Walk.count(Best, Budget / FewestWalks);
   if (Least == Budget / FewestWalks)
     return std::nullopt;
-  Order = to_vector<0>(seq<int>(Function.Blocks.size()));
-  sort(Order, [&](int A, int B) {
-    return std::pair(Function.Blocks[A].Order, A) <
-           std::pair(Function.Blocks[B].Order, B);
-  });
   followWaste();
   sweep();
   return Best;
 }
 
+/// The verifier makes few checkpoints where its path has been in an earlier
+/// round. So it may pay to leave the long arms of a loop for later, though no
+/// single exchange shows it.
+static bool tryShortRounds(MachineFunction &MF) {
+  if (MF.getFunction().hasLocalLinkage() || MF.getFunction().hasOptSize())
+    return false;
+  BitVector InLoops(MF.size());
+  for (auto Group = scc_begin(&MF); !Group.isAtEnd(); ++Group)
+    if (Group->size() > 1)
+      for (const MachineBasicBlock *MBB : *Group)
+        InLoops.set(MBB->getNumber());
+  if (InLoops.none())
+    return false;
+
+  Outline Function(MF, /*HasValues=*/true);
+  Arrangement Layout(Function), Trial = Layout;
+  if (!Trial.shortenRounds(InLoops))
+    return false;
+  VerifierWalk Walk(Function);
+  // The estimate may err, and the search would save something too.
+  unsigned Most = Walk.count(Layout, MaxInstructions) / 4 * 3;
+  if (Walk.count(Trial, Most) == Most)
+    return false;
+  Trial.applyTo(MF);
+  return true;
+}
+
 bool bpf::steerCheckpoints(MachineFunction &MF) {
   // Beyond this, the budget reaches too few of the choices to matter.
   constexpr unsigned MostBlocks = 1000;
-  if (MF.size() < 3 || MF.size() > MostBlocks)
+  if (MF.size() < 3)
     return false;
   MF.RenumberBlocks();
+  bool Changed = tryShortRounds(MF);
+  if (MF.size() > MostBlocks)
+    return Changed;
   for (bool HasValues : {true, false}) {
     Outline Function(MF, HasValues);
     if (std::optional<Arrangement> Best =
@@ -191,5 +216,5 @@ bool bpf::steerCheckpoints(MachineFunction &MF) {
       return true;
     }
   }
-  return false;
+  return Changed;
 }
