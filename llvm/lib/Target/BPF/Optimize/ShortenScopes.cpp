@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ShortenScopes.h"
+#include "Analysis/PointerKind.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Support/Rewrites.h"
@@ -29,6 +30,7 @@ using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-shorten-scopes"
 ALWAYS_ENABLED_STATISTIC(NumShortened, "Scopes cut down to their accesses");
+ALWAYS_ENABLED_STATISTIC(NumApart, "Flags that share no slot");
 
 namespace {
 struct Scope {
@@ -134,6 +136,46 @@ static void shorten(AllocaInst &Variable, const DominatorTree &Dominators,
             .CreateLifetimeEnd(&Variable);
 }
 
+/// Whether \p Call can tell its caller nothing through memory or a pointer, but
+/// for what it leaves in \p Flag.
+static bool reportsOnlyIn(const CallInst &Call, const AllocaInst &Flag) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->hasLocalLinkage() &&
+         !Call.getType()->isPointerTy() &&
+         none_of(Call.args(), [&](const Value *Argument) {
+           return Argument != &Flag && Argument->getType()->isPointerTy() &&
+                  PointerKinds().getPossibleKinds(Argument).contains(
+                      PointerKind::Stack);
+         });
+}
+
+/// The verifier remembers the byte that starts a slot, and walks the rest of
+/// the program once for each value of a flag there. Alone, a byte ends a slot.
+static bool keepApartIfFlag(AllocaInst &Variable) {
+  if (!Variable.getAllocatedType()->isIntegerTy(8))
+    return false;
+  SmallVector<Instruction *> Marks;
+  bool IsPassed = false;
+  for (User *U : Variable.users()) {
+    auto *I = cast<Instruction>(U);
+    if (I->isLifetimeStartOrEnd())
+      Marks.push_back(I);
+    else if (auto *Call = dyn_cast<CallInst>(I);
+             Call && reportsOnlyIn(*Call, Variable))
+      IsPassed = true;
+    else if (!match(I, m_Store(m_ConstantInt(), m_Value())) &&
+             !(isa<LoadInst>(I) && (I->hasMetadata(LLVMContext::MD_range) ||
+                                    all_of(I->users(), IsaPred<ICmpInst>))))
+      return false;
+  }
+  if (!IsPassed)
+    return false;
+  noteRewrite(NumApart, Variable);
+  for (Instruction *Mark : Marks)
+    Mark->eraseFromParent();
+  return true;
+}
+
 PreservedAnalyses ShortenScopesPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
   SmallVector<AllocaInst *> Variables;
@@ -143,7 +185,8 @@ PreservedAnalyses ShortenScopesPass::run(Function &F,
   if (Variables.size() < 2 || !hasLinuxHelpers(*F.getParent()))
     return PreservedAnalyses::all();
   for (AllocaInst *Variable : Variables)
-    shorten(*Variable, FAM.getResult<DominatorTreeAnalysis>(F),
-            FAM.getResult<CycleAnalysis>(F));
+    if (!keepApartIfFlag(*Variable))
+      shorten(*Variable, FAM.getResult<DominatorTreeAnalysis>(F),
+              FAM.getResult<CycleAnalysis>(F));
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
