@@ -46,3 +46,12 @@ PROGRAM(mask_of_lower_sign, UNKNOWN "w0 s>>= 31; r0 &= 99;" INDEX_BY_R0)
 
 PROGRAM(differs_by_a_bit,
         UNKNOWN "r0 |= 1; if r0 != 6 goto 9f; r0 = *(u8 *)(r0 + 0);")
+
+// The check of a copy that lies higher takes the original's unsigned bounds.
+PROGRAM(unsigned_bounds_lost_to_copy,
+        UNKNOWN "r0 &= 3; r0 += 2; r1 = r0; r1 += 8; if r1 > 12 goto 9f;"
+                "if w0 >= 1 goto 9f; r1 = 0; r1 += 1; r1 += 1; r1 += 1;")
+
+PROGRAM(bounds_lost_on_impossible_branch,
+        UNKNOWN "r0 &= 3; r0 += 2; r1 = r0; r1 += 8; if r1 > 12 goto 9f;"
+                "if w0 >= 1 goto 9f; if r0 > 50 goto 9f; r1 = 0; r1 += 1;")

@@ -299,3 +299,14 @@ Number model::add(const Number &L, const Number &R, KernelVersion Kernel) {
 Number model::subtract(const Number &L, const Number &R, KernelVersion Kernel) {
   return compute64(AluOp::Sub, false, L, R, Kernel);
 }
+
+Number model::shiftBounds(const Number &Checked, int64_t Distance,
+                          KernelVersion Kernel) {
+  Number Step = Number::exactly(Distance);
+  if (Kernel.has(Capability::LinkedAnyOffsets))
+    return add(Checked, Step, Kernel);
+  // Each view is moved alone, so those that wrap stay lost.
+  return {addBits(Checked.Known, Step.Known),
+          computeBounds(AluOp::Add, false, Checked.Wide, Step.Wide, Kernel),
+          computeBounds(AluOp::Add, false, Checked.Low, Step.Low, Kernel)};
+}

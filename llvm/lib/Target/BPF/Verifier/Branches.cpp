@@ -92,8 +92,7 @@ void Walker::spreadBounds(State &S, const Value &Known) {
     V.Range = Known.Range;
     if (V.Offset == Known.Offset)
       return;
-    V.Range =
-        add(V.Range, Number::exactly(int64_t(V.Offset) - Known.Offset), Kernel);
+    V.Range = shiftBounds(V.Range, int64_t(V.Offset) - Known.Offset, Kernel);
     if ((V.Flags | Known.Flags) & Value::LinkedWithOffset32)
       V.Range.truncate(4, Kernel);
   });

@@ -211,4 +211,9 @@ void model::assume(Condition Test, Number &L, Number &R, KernelVersion Kernel) {
   }
   L.tighten(Kernel);
   R.tighten(Kernel);
+  // The verifier has followed a branch that cannot be taken, and starts afresh.
+  if (ComparesRanges && !Kernel.has(Capability::ImpossibleBranches))
+    for (Number *N : {&L, &R})
+      if (N->isEmpty())
+        *N = {N->Known, {}, {}};
 }

@@ -126,6 +126,9 @@ Number compute(Slot Instruction, const Number &Left, const Number &Right,
 /// A 64-bit sum or difference.
 Number add(const Number &Left, const Number &Right, KernelVersion Kernel);
 Number subtract(const Number &Left, const Number &Right, KernelVersion Kernel);
+/// The bounds of a number that lies \p Distance above \p Checked.
+Number shiftBounds(const Number &Checked, int64_t Distance,
+                   KernelVersion Kernel);
 
 struct Condition {
   JumpOp Op;
