@@ -12,6 +12,7 @@
 
 #include "Optimize/ShareFunctions.h"
 #include "Analysis/PointerKind.h"
+#include "Expand/Chains.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
@@ -198,6 +199,7 @@ public:
 private:
   void findPrograms();
   void inlineCall(CallBase &Call);
+  SmallVector<Function *> splitByDepth(Function &F);
   void decide(Function &F);
 
   FunctionAnalysisManager &FAM;
@@ -205,6 +207,7 @@ private:
   SmallVector<Function *> Order;
   /// For each function, the roots of the call graph that lead to it.
   DenseMap<Function *, Functions> Programs;
+  CallDepths Depths;
   Functions Changed;
 };
 } // namespace
@@ -235,6 +238,25 @@ void Sharer::findPrograms() {
     for (Function *Part : findParts(*Root))
       Programs[Part].insert(Root);
   }
+}
+
+/// Returns \p F and copies of it, each of which is called at one depth.
+SmallVector<Function *> Sharer::splitByDepth(Function &F) {
+  SmallMapVector<uint64_t, Function *, 4> Copies;
+  for (CallBase *Call : getDirectCalls(F)) {
+    uint64_t Depth = Depths.get(*Call->getFunction());
+    if (!has_single_bit(Depth)) {
+      inlineCall(*Call);
+      continue;
+    }
+    Function *&Copy = Copies[Depth];
+    if (ValueToValueMapTy Map; !Copy)
+      Copy = Copies.size() == 1 ? &F : CloneFunction(&F, Map);
+    Call->setCalledFunction(Copy);
+  }
+  if (Copies.empty())
+    return {&F};
+  return to_vector(make_second_range(Copies));
 }
 
 void Sharer::decide(Function &F) {
@@ -299,11 +321,18 @@ Functions Sharer::run(StringRef CPU) {
     return EraseIfUnused(F);
   });
   findPrograms();
-  for (Function *F : reverse(Candidates)) {
-    decide(*F);
-    F->removeFnAttr(Attribute::NoInline);
-    F->removeFnAttr(HeldFunction);
-    EraseIfUnused(F);
+  bool KeepsDepthsApart = !kernelHas(Capability::CallsAtSeveralDepths, CPU);
+  for (Function *Held : reverse(Candidates)) {
+    bool HasChanged = Changed.contains(Held);
+    for (Function *F : KeepsDepthsApart ? splitByDepth(*Held)
+                                        : SmallVector<Function *>{Held}) {
+      if (HasChanged)
+        Changed.insert(F);
+      decide(*F);
+      F->removeFnAttr(Attribute::NoInline);
+      F->removeFnAttr(HeldFunction);
+      EraseIfUnused(F);
+    }
   }
   return Changed;
 }

@@ -17,6 +17,7 @@
 #include "Expand/Chains.h"
 #include "Expand/FramePlan.h"
 #include "Expand/Functions.h"
+#include "Kernel/Capabilities.h"
 #include "Kernel/Limits.h"
 #include "Optimize/NumberReads.h"
 #include "Optimize/ShareFunctions.h"
@@ -43,7 +44,13 @@ struct Site {
   std::pair<uint64_t, Value *> Shape;
   /// In slots: what the site would save, and what the routine takes.
   int Saving, Cost;
+  /// Each depth of calls has routines of its own, where kernels need that.
+  uint64_t Depth = 0;
+
+  auto getKey() const { return std::pair(Shape, Depth); }
 };
+
+using RoutineKey = decltype(Site().getKey());
 
 class IdiomSharer {
 public:
@@ -58,6 +65,8 @@ private:
 
   /// The functions that may call one more, with the programs that they are in.
   MapVector<Function *, SmallVector<Function *, 2>> Callers;
+  const bool KeepsDepthsApart;
+  CallDepths Depths;
   SmallSetVector<Function *, 16> Changed;
 };
 } // namespace
@@ -242,9 +251,10 @@ static void callChunks(const Site &S, Function &Routine) {
   Operation.setLength(Size - Done);
 }
 
-IdiomSharer::IdiomSharer(Module &M, StringRef CPU) {
+IdiomSharer::IdiomSharer(Module &M, StringRef CPU)
+    : KeepsDepthsApart(!kernelHas(Capability::CallsAtSeveralDepths, CPU)) {
   constexpr uint64_t SpillsOfFrame = 48;
-  Chains Depths(M, [](Function &) { return 1; });
+  Chains Frames(M, [](Function &) { return 1; });
   Chains Sizes(M, [](Function &F) {
     return alignTo(FramePlan(F, FramePlan::Lifetime::Scope).getSize() +
                        SpillsOfFrame,
@@ -266,7 +276,8 @@ IdiomSharer::IdiomSharer(Module &M, StringRef CPU) {
   Callers.remove_if([&](const auto &Entry) {
     Function &F = *Entry.first;
     return Barred.contains(&F) || !F.hasOptSize() || any(getPrescription(F)) ||
-           Depths.getWeightThrough(F) >= MaxCallFrames ||
+           Frames.getWeightThrough(F) >= MaxCallFrames ||
+           (KeepsDepthsApart && !has_single_bit(Depths.get(F))) ||
            Sizes.getWeightThrough(F) + FrameGranule > getStackLimit();
   });
 }
@@ -274,20 +285,21 @@ IdiomSharer::IdiomSharer(Module &M, StringRef CPU) {
 /// The sites whose programs gain by the routine, taken together.
 SmallVector<Site> IdiomSharer::choose(Finder Find) {
   SmallVector<Site> Sites;
-  DenseMap<std::pair<Function *, decltype(Site::Shape)>, int> Savings;
+  DenseMap<std::pair<Function *, RoutineKey>, int> Savings;
   for (auto &[F, Programs] : Callers)
     for (Instruction &I : instructions(*F))
       if (auto *Call = dyn_cast<CallInst>(&I))
         if (std::optional<Site> S = Find(*Call)) {
+          S->Depth = KeepsDepthsApart ? Depths.get(*F) : 0;
           Sites.push_back(*S);
           for (Function *Root : Programs)
-            Savings.try_emplace({Root, S->Shape}, -S->Cost).first->second +=
+            Savings.try_emplace({Root, S->getKey()}, -S->Cost).first->second +=
                 S->Saving;
         }
   erase_if(Sites, [&](const Site &S) {
     int Saving = 0;
     for (Function *Root : Callers[S.Call->getFunction()])
-      Saving += Savings[{Root, S.Shape}];
+      Saving += Savings[{Root, S.getKey()}];
     return Saving <= 0;
   });
   return Sites;
@@ -295,9 +307,9 @@ SmallVector<Site> IdiomSharer::choose(Finder Find) {
 
 void IdiomSharer::share(Finder Find, Function *(*Define)(const Site &),
                         void (*Replace)(const Site &, Function &)) {
-  DenseMap<decltype(Site::Shape), Function *> Routines;
+  DenseMap<RoutineKey, Function *> Routines;
   for (const Site &S : choose(Find)) {
-    Function *&Routine = Routines[S.Shape];
+    Function *&Routine = Routines[S.getKey()];
     if (!Routine) {
       Routine = Define(S);
       describeRoutine(*Routine);
