@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Walk/VerifierWalk.h"
+#include "Kernel/Limits.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -160,6 +161,9 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
 
 /// Leaves a path for later.
 void VerifierWalk::fork(int Block, unsigned Stretch) {
+  // The verifier gives up here, so no count is too high.
+  if (Forks.size() == MaxPendingBranches)
+    Seen.Instructions += MaxInstructions;
   Forks.push_back({Block, Stretch, unsigned(Ancestors.size()),
                    unsigned(Turns.size()), Seen.Instructions, Recent,
                    Now.getShape()});
