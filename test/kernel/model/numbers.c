@@ -55,3 +55,8 @@ PROGRAM(unsigned_bounds_lost_to_copy,
 PROGRAM(bounds_lost_on_impossible_branch,
         UNKNOWN "r0 &= 3; r0 += 2; r1 = r0; r1 += 8; if r1 > 12 goto 9f;"
                 "if w0 >= 1 goto 9f; if r0 > 50 goto 9f; r1 = 0; r1 += 1;")
+
+// Old kernels follow the impossible equality, and the sum is then no pointer.
+PROGRAM(offset_with_crossed_bounds,
+        UNKNOWN "r0 &= 7; r6 = r0;" UNKNOWN "r0 &= 7; r0 += 16;"
+                "if r0 != r6 goto 9f;" INDEX_BY_R0)

@@ -151,6 +151,11 @@ bool Walker::offsetPointer(Slot I, Value Pointer, Value Amount) {
                 "is " + describeKind(Code, Pointer) + ", " + What);
   };
   needPrecision(Amount);
+  // Only a branch that cannot be taken leaves such bounds.
+  if (Amount.Range.Wide.isEmpty()) {
+    define(I.Dst, Value::scalar());
+    return true;
+  }
   if (getClass(I) == OpClass::Alu32) {
     if (Op != AluOp::Sub)
       return Refuse("which cannot be used in 32-bit arithmetic");
