@@ -60,3 +60,9 @@ PROGRAM(bounds_lost_on_impossible_branch,
 PROGRAM(offset_with_crossed_bounds,
         UNKNOWN "r0 &= 7; r6 = r0;" UNKNOWN "r0 &= 7; r0 += 16;"
                 "if r0 != r6 goto 9f;" INDEX_BY_R0)
+
+PROGRAM(equal_to_constant_beyond_bounds,
+        UNKNOWN "if r0 < 3 goto 9f; if r0 != 0 goto 9f;" INDEX_BY_R0)
+
+PROGRAM(half_equal_to_constant_beyond_bounds,
+        UNKNOWN "w0 = w0; if r0 < 3 goto 9f; if w0 != 0 goto 9f;" INDEX_BY_R0)

@@ -186,6 +186,12 @@ void model::assume(Condition Test, Number &L, Number &R, KernelVersion Kernel) {
   bool Equates = Test.Op == JumpOp::Eq && !Test.Is32Bit;
   if (!ComparesRanges && A.Mask && B.Mask && !Equates)
     return;
+  // What equals a constant was given its bounds, whatever it had before.
+  if (!ComparesRanges && Test.Op == JumpOp::Eq && !(A.Mask && B.Mask)) {
+    Number &Tested = B.Mask ? R : L;
+    Tested.Low = {};
+    Tested.Wide = Test.Is32Bit ? Tested.Wide : Bounds<uint64_t>();
+  }
   if (Test.Op == JumpOp::Set || Test.Op == JumpOp::Clear) {
     if (!B.Mask)
       assumeBits(Test, L, B.Ones, Kernel);
