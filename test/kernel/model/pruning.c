@@ -69,3 +69,7 @@ PROGRAM(packet_offsets_start_apart,
 PROGRAM(checked_twice_past_packet_end,
         "r2 = *(u32 *)(r1 + 76); r3 = *(u32 *)(r1 + 80); r2 += 8;"
         "if r2 <= r3 goto 9f; if r2 > r3 goto 9f; r0 = *(u8 *)(r2 + 0);")
+
+PROGRAM(combined_with_zero_from_stack,
+        STORE(u64, 8, 0)
+            EITHER("r8 = 1;", "r8 = 2;") "r1 = *(u64 *)(r10 - 8); r1 |= r8;")

@@ -184,6 +184,7 @@ void Checkpoints::renewMarks(State &Now, Checkpoint &New) {
   auto Renew = [&](Value &V, Capability KnowsReads) {
     if (!Kernel.has(KnowsReads))
       V.Read = Reads.derive(V.Read);
+    V.Flags &= ~Value::BornPrecise;
     V.Precise = V.isScalar() ? Precision.derive(V.Precise) : 0;
   };
   for (Frame &F : Now.Frames) {

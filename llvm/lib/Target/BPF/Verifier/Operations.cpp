@@ -112,12 +112,14 @@ void Walker::calculateNumber(Slot I, const Value &Operand) {
                           : has(Capability::LinkedOffsets) &&
                                 Op == AluOp::Add && !Is32Bit && Addend >= 0);
 
+  if (Target.has(Value::BornPrecise))
+    needPrecision(Operand);
   Target.Range = compute(I, Target.Range, Operand.Range, Kernel);
   Target.Precise = Points->Precision.join(Target.Precise, Operand.Precise);
   Target.Read = 0;
   Target.Flags |= Operand.Flags & (Value::FromLoader | Value::MaybePointer);
   if (!IsSum || Is32Bit)
-    Target.Flags &= Value::FromLoader;
+    Target.Flags &= Value::FromLoader | Value::BornPrecise;
   if (Target.Range.isConstant() && !Operand.isConstant())
     Target.Source = Operand.Source;
   if (!StaysLinked)

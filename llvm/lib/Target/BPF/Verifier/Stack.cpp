@@ -104,8 +104,12 @@ bool Walker::fill(const Access &A, StackSpan Span, Value &Data) {
   };
   StackSlot &S = Span.In->getSlot(Span.Begin);
   if (!S.isSpill() || !reg(A.Base).Range.isConstant()) {
-    if (Are(StackByte::Zero) && (!S.isSpill() || has(Capability::SpilledZeros)))
+    if (Are(StackByte::Zero) &&
+        (!S.isSpill() || has(Capability::SpilledZeros))) {
       Data.Range = Number::exactly(0);
+      if (!has(Capability::SpilledZeros))
+        Data.Flags |= Value::BornPrecise;
+    }
     return true;
   }
 

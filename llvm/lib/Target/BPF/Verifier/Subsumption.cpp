@@ -55,7 +55,9 @@ bool Subsumption::matchPointerIds(const Value &Old, const Value &New) {
 }
 
 static bool haveSameBase(const Value &A, const Value &B) {
-  return A.Kind == B.Kind && !((A.Flags ^ B.Flags) & ~Value::OnlyForMessages) &&
+  return A.Kind == B.Kind &&
+         !((A.Flags ^ B.Flags) &
+           ~(Value::OnlyForMessages | Value::BornPrecise)) &&
          A.Target == B.Target && A.Extent == B.Extent;
 }
 

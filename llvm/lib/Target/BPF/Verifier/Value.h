@@ -87,6 +87,9 @@ struct Value {
     Released = 1 << 16,
     /// An argument of a function that is verified without its callers.
     Argument = 1 << 17,
+    /// A zero from the stack, or made from one, since the last checkpoint. Old
+    /// kernels take it to be precise, and so what it is combined with.
+    BornPrecise = 1 << 18,
     OnlyForMessages = Stale | Released | Argument,
   };
   /// Values of a packet pointer's Extent: it is known to be at or past the end.
