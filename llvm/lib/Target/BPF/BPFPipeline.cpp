@@ -323,7 +323,6 @@ private:
     addPass(MachinePass::reuseValues);
     addPass(MachinePass::shortenReturns);
     addPass(MachinePass::compactStores);
-    addPass(MachinePass::stashAddresses);
     addPass(MachinePass::layOutBlocks);
     addPass(MachinePass::steerCheckpoints);
     addPass(MachinePass::exitInPlace);

@@ -185,7 +185,6 @@ add_llvm_target(BPFCodeGen
   MachinePasses/SinkCommonCode.cpp
   MachinePasses/StackReaders.cpp
   MachinePasses/StackRoom.cpp
-  MachinePasses/StashAddresses.cpp
   MachinePasses/Utils.cpp
   Optimize/CompareMemory.cpp
   Optimize/ComputeComparisons.cpp
