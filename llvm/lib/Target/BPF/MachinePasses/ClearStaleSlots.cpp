@@ -105,7 +105,7 @@ enum Note { Stale, InUse };
 bool bpf::markStaleSlots(MachineFunction &MF) {
   const BPFSubtarget &STI = getSubtarget(MF);
   const MachineFrameInfo &Frame = MF.getFrameInfo();
-  if (!Frame.hasStackObjects() || MF.getFunction().hasOptSize() ||
+  if (!Frame.hasStackObjects() ||
       STI.getFeatureString().contains("-storeimm") ||
       none_of(instructions(MF.getFunction()), getInnerMapKey))
     return false;
