@@ -21,3 +21,18 @@ void with_a_dead_store(void) {
   partly_stored = get();
   fill(&partly_stored);
 }
+
+// One field's value is known while the other is in its slot. In the end both
+// are there.
+// CHECK: DW_OP_lit7, DW_OP_stack_value, DW_OP_piece 0x8, DW_OP_breg10 {{.*}}, DW_OP_piece 0x8
+// CHECK-NEXT: DW_OP_breg10 W10-16, DW_OP_piece 0x8, DW_OP_breg10 {{.*}}, DW_OP_piece 0x8
+// CHECK: DW_AT_name ("pair")
+void with_a_dead_field(void) {
+  struct {
+    long first, second;
+  } pair;
+  pair.second = get();
+  pair.first = 7;
+  pair.first = get();
+  fill(&pair.first);
+}
