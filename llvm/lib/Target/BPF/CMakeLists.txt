@@ -294,6 +294,7 @@ add_llvm_target(BPFCodeGen
   Walk/Arrangement.cpp
   Walk/Interval.cpp
   Walk/Knowledge.cpp
+  Walk/LivePlaces.cpp
   Walk/Outline.cpp
   Walk/StackShape.cpp
   Walk/SteerCheckpoints.cpp

@@ -152,41 +152,40 @@ const Knowledge::Outcomes &Knowledge::predict(unsigned Test) {
 
 /// A pointer into the packet looks like any number of 32 bits, plus an offset.
 /// Those with the same variable part have the same span.
-void Knowledge::checkPacket(const Step &S, bool Holds,
-                            MutableArrayRef<Known> Path) {
+void Knowledge::checkPacket(const Step &S, bool Holds) {
   const Interval End = Interval::ofWidth(32);
-  bool IsEndFirst = Path[S.Target].Bounds == End;
-  const Known &Past = Path[IsEndFirst ? S.Source : S.Target];
-  if (!(Path[IsEndFirst ? S.Target : S.Source].Bounds == End) ||
+  bool IsEndFirst = Places[S.Target].Bounds == End;
+  const Known &Past = Places[IsEndFirst ? S.Source : S.Target];
+  if (!(Places[IsEndFirst ? S.Target : S.Source].Bounds == End) ||
       Past.Bounds.getSpan() < End.High)
     return;
   Needed |= Past.Origins;
   bool IsGreater = S.Cond == Condition::UGT || S.Cond == Condition::UGE;
   if ((IsGreater == Holds) != IsEndFirst)
     return;
-  for (Known &Pointer : Path)
+  for (Known &Pointer : Places)
     if (Pointer.Bounds.getSpan() == Past.Bounds.getSpan())
       Pointer.Checked = std::max<uint16_t>(Pointer.Checked, Past.Bounds.Low);
 }
 
-void Knowledge::learn(unsigned Test, bool Holds, MutableArrayRef<Known> Path) {
+void Knowledge::learn(unsigned Test, bool Holds) {
   const Step &S = Function.Steps[Test];
   const Operands &Narrowed = *Memos[Test].Predicted[Holds];
   if (S.Source != Nowhere && S.Bits == 64)
-    checkPacket(S, Holds, Path);
-  PlaceSet Origins = Path[S.Target].Origins;
+    checkPacket(S, Holds);
+  PlaceSet Origins = Places[S.Target].Origins;
   if (S.Source != Nowhere)
-    Origins |= Path[S.Source].Origins;
+    Origins |= Places[S.Source].Origins;
   auto Narrow = [&](Known &Compared, Interval Bounds) {
     if (Compared.Bounds == Bounds)
       return;
-    for (Known &Copy : Compared.Family ? Path : Compared)
+    for (Known &Copy : Compared.Family ? MutableArrayRef(Places) : Compared)
       if (Copy.Family == Compared.Family) {
         Copy.Bounds = Bounds;
         Copy.Origins |= Origins;
       }
   };
-  Narrow(Path[S.Target], Narrowed.first);
+  Narrow(Places[S.Target], Narrowed.first);
   if (S.Source != Nowhere)
-    Narrow(Path[S.Source], Narrowed.second);
+    Narrow(Places[S.Source], Narrowed.second);
 }

@@ -17,12 +17,10 @@
 
 namespace llvm::bpf {
 
-/// A bit for each place.
-using PlaceSet = uint64_t;
-
 struct Known {
   Interval Bounds;
-  /// The places at the last checkpoint that the value was made from.
+  /// What the value was made from: a bit for each place that the last
+  /// checkpoint has saved, in their order.
   PlaceSet Origins = 0;
   /// Equal for copies, which share what a comparison teaches; or 0.
   uint16_t Family = 0;
@@ -59,8 +57,8 @@ public:
   /// What the comparison \p Test leaves of its operands, by its outcome.
   using Outcomes = std::array<std::optional<Operands>, 2>;
   const Outcomes &predict(unsigned Test);
-  /// Narrows \p Path, which is the current one or a copy.
-  void learn(unsigned Test, bool Holds, MutableArrayRef<Known> Path);
+  /// Narrows what \p Test compares, which has just been predicted.
+  void learn(unsigned Test, bool Holds);
 
   /// The places at the last checkpoint that the verifier has needed to know
   /// exactly, since it was last asked.
@@ -83,7 +81,7 @@ private:
   void compute(const Step &S, Memo &Last);
   void pass(const Known &Argument);
   void lend(const Step &S);
-  void checkPacket(const Step &S, bool Holds, MutableArrayRef<Known> Path);
+  void checkPacket(const Step &S, bool Holds);
 
   const Outline &Function;
   SmallVector<Known, 0> Places;

@@ -111,4 +111,6 @@ Outline::Outline(MachineFunction &MF, bool HasValues)
     if (B.branches())
       AddSteps(*MBB.getFirstTerminator());
   }
+  if (HasValues)
+    keepWhatMatters();
 }

@@ -22,6 +22,8 @@ namespace llvm::bpf {
 /// A register by its number, or after those a stack slot that is loaded from.
 using Place = uint8_t;
 constexpr Place NumRegisters = 11, MostPlaces = 64, Nowhere = MostPlaces;
+/// A bit for each place.
+using PlaceSet = uint64_t;
 
 constexpr uint64_t FramePointer = uint64_t(1) << 40;
 
@@ -67,6 +69,8 @@ struct Stretch {
   bool FollowsCall = false;
   /// It is the call that asks an iterator for its next element.
   bool Iterates = false;
+  /// The places whose values at its start may yet be asked for.
+  SmallVector<Place, 24> Live;
 };
 
 struct Outline {
@@ -110,6 +114,9 @@ struct Outline {
   unsigned Slots = 0;
   bool HasValues;
   bool EntersCallees = false;
+
+private:
+  void keepWhatMatters();
 };
 
 } // namespace llvm::bpf

@@ -30,7 +30,8 @@ void VerifierWalk::markNeeded(PlaceSet Needed) {
       return;
     Checkpoints[Index].Needed |= New;
     Needed = 0;
-    forEach(New, [&](int P) { Needed |= getSaved(Index)[P].Origins; });
+    const Known *Places = &Saved[Checkpoints[Index].FirstSaved];
+    forEach(New, [&](int P) { Needed |= Places[P].Origins; });
   }
 }
 
@@ -45,38 +46,50 @@ void VerifierWalk::markRead(SlotSet Read) {
 }
 
 /// Whether the checkpoint covers the current state, or is covered by it.
-bool VerifierWalk::covers(int Index, bool IsReversed) {
+bool VerifierWalk::covers(int Index, unsigned Stretch, bool IsReversed) {
   const Checkpoint &C = Checkpoints[Index];
-  ArrayRef<Known> Wide = getSaved(Index), Narrow = Now.getPlaces();
-  if (IsReversed)
-    std::swap(Wide, Narrow);
-  for (PlaceSet Rest = C.Needed; Rest; Rest &= Rest - 1)
-    if (int P = countr_zero(Rest); !Wide[P].covers(Narrow[P]))
+  ArrayRef<Place> Live = Function.Stretches[Stretch].Live;
+  for (PlaceSet Rest = C.Needed; Rest; Rest &= Rest - 1) {
+    int P = countr_zero(Rest);
+    const Known &Old = Saved[C.FirstSaved + P], &New = Now.getPlaces()[Live[P]];
+    if (!(IsReversed ? New.covers(Old) : Old.covers(New)))
       return false;
+  }
   return IsReversed ? Now.getShape().covers(C.Shape, C.Read)
                     : C.Shape.covers(Now.getShape(), C.Read);
 }
 
-bool VerifierWalk::matches(int Index) {
-  if (!covers(Index))
+bool VerifierWalk::matches(int Index, unsigned Stretch) {
+  if (!covers(Index, Stretch))
     return false;
   const Checkpoint &C = Checkpoints[Index];
   PlaceSet Origins = 0;
-  forEach(C.Needed, [&](int P) { Origins |= Now.getPlaces()[P].Origins; });
+  ArrayRef<Place> Live = Function.Stretches[Stretch].Live;
+  forEach(C.Needed,
+          [&](int P) { Origins |= Now.getPlaces()[Live[P]].Origins; });
   markNeeded(Origins);
   markRead(C.Read & ~Now.getShape().Written);
   return true;
 }
 
-VerifierWalk::Checkpoint &VerifierWalk::addCheckpoint(int &Newest) {
+void VerifierWalk::save(unsigned Stretch, SmallVectorImpl<Known> &Store) {
+  const Known *Places = Now.getPlaces().data();
+  append_range(Store, map_range(Function.Stretches[Stretch].Live,
+                                [Places](Place P) { return Places[P]; }));
+}
+
+VerifierWalk::Checkpoint &VerifierWalk::addCheckpoint(int &Newest,
+                                                      unsigned Stretch) {
   int Index = Checkpoints.size();
   Checkpoints.push_back({std::exchange(Newest, Index),
-                         unsigned(Ancestors.size()), Now.getShape()});
+                         unsigned(Ancestors.size()), unsigned(Saved.size()),
+                         Now.getShape()});
   Now.getShape().Written = 0;
   Ancestors.push_back(Index);
-  append_range(Saved, Now.getPlaces());
-  for (auto [P, Value] : enumerate(Now.getPlaces()))
-    Value.Origins = PlaceSet(1) << P;
+  save(Stretch, Saved);
+  PlaceSet Origin = 1;
+  for (Place P : Function.Stretches[Stretch].Live)
+    Now.getPlaces()[P].Origins = std::exchange(Origin, Origin << 1);
   Checkpoints.back().Time = Seen.Instructions;
   return Checkpoints.back();
 }
@@ -87,7 +100,7 @@ VerifierWalk::Trail VerifierWalk::findCulprits(unsigned Stretch) {
   auto FindEarlier = [&](int Index, bool IsReversed) -> const Checkpoint * {
     for (unsigned N = 0; N != MostLookedAt && Index != NoCheckpoint;
          ++N, Index = Checkpoints[Index].Older)
-      if (!isAncestor(Index) && covers(Index, IsReversed))
+      if (!isAncestor(Index) && covers(Index, Stretch, IsReversed))
         return &Checkpoints[Index];
     return nullptr;
   };
@@ -129,7 +142,7 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
   for (int *Link = &Newest[Stretch]; *Link != NoCheckpoint;) {
     Checkpoint &C = Checkpoints[*Link];
     bool IsInLoop = isAncestor(*Link);
-    if ((Iterates || !IsInLoop) && matches(*Link)) {
+    if ((Iterates || !IsInLoop) && matches(*Link, Stretch)) {
       ++C.Hits;
       ++Seen.Instructions;
       return true;
@@ -150,24 +163,42 @@ bool VerifierWalk::isPruned(unsigned Stretch) {
       (Stretch == Here.FirstStretch ||
        !Function.Stretches[Here.FirstStretch].Instructions)) {
     Trail Culprits = findCulprits(Stretch);
-    Checkpoint &New = addCheckpoint((Adds ? Newest : NewestMissed)[Stretch]);
+    Checkpoint &New =
+        addCheckpoint((Adds ? Newest : NewestMissed)[Stretch], Stretch);
     New.Before = Recent;
     New.Culprits = Culprits;
   } else if (Adds) {
-    addCheckpoint(Newest[Stretch]);
+    addCheckpoint(Newest[Stretch], Stretch);
   }
   return false;
 }
 
 /// Leaves a path for later.
-void VerifierWalk::fork(int Block, unsigned Stretch) {
+VerifierWalk::Fork &VerifierWalk::fork(int Block, unsigned Stretch,
+                                       unsigned Origin) {
   // The verifier gives up here, so no count is too high.
   if (Forks.size() == MaxPendingBranches)
     Seen.Instructions += MaxInstructions;
   Forks.push_back({Block, Stretch, unsigned(Ancestors.size()),
                    unsigned(Turns.size()), Seen.Instructions, Recent,
-                   Now.getShape()});
-  append_range(Waiting, Now.getPlaces());
+                   Now.getShape(), Origin});
+  save(Origin, Waiting);
+  return Forks.back();
+}
+
+void VerifierWalk::resume(const Fork &Next) {
+  const Stretch &Origin = Function.Stretches[Next.Origin];
+  for (Place P : reverse(Origin.Live))
+    Now.getPlaces()[P] = Waiting.pop_back_val();
+  Now.getShape() = Next.Shape;
+  if (Next.Outcome) {
+    Now.predict(Origin.EndStep);
+    Now.learn(Origin.EndStep, *Next.Outcome);
+  }
+  leaveAncestors(Next.Depth);
+  Recent = Next.Before;
+  Turns.truncate(Next.NumTurns);
+  Turns.push_back({Recent.Blocks[0], Next.Time});
 }
 
 /// Makes the test of a block, and returns the arm to go on with.
@@ -177,16 +208,15 @@ int VerifierWalk::branch(int Number, bool IsInverted) {
   const Outline::Block &Later = Function.Blocks[Second];
   if (!Function.HasValues) {
     if (Later.Order > B.Order)
-      fork(Second, Later.FirstStretch);
+      fork(Second, Later.FirstStretch, B.LastStretch);
     return First;
   }
   const Knowledge::Outcomes &Outcomes = Now.predict(B.Test);
   if (!Outcomes[IsInverted])
     return Second;
   if (Outcomes[!IsInverted]) {
-    fork(Second, Later.FirstStretch);
-    Now.learn(B.Test, !IsInverted, getLastForked());
-    Now.learn(B.Test, IsInverted, Now.getPlaces());
+    fork(Second, Later.FirstStretch, B.LastStretch).Outcome = !IsInverted;
+    Now.learn(B.Test, IsInverted);
   }
   return First;
 }
@@ -215,14 +245,15 @@ void VerifierWalk::follow(const Fork &Start, const Arrangement &Layout,
       Seen.Jumps += S.Jumps;
       // The end of the iteration comes first, however the result is tested.
       if (S.Iterates && Function.HasValues) {
-        fork(Number, Index + 1);
-        getLastForked().front().Bounds.Low = 1;
-        Now.getPlaces().front().Bounds.High = 0;
+        Interval &Result = Now.getPlaces().front().Bounds;
+        uint64_t Least = std::exchange(Result.Low, 1);
+        fork(Number, Index + 1, Index + 1);
+        Result = {Least, 0};
       }
     }
     for (int Other : B.OtherSuccessors)
       if (Function.Blocks[Other].Order > B.Order)
-        fork(Other, Function.Blocks[Other].FirstStretch);
+        fork(Other, Function.Blocks[Other].FirstStretch, B.LastStretch);
 
     int First = Layout.getFirst(Number), Next = First;
     if (First == NoBlock)
@@ -261,17 +292,10 @@ unsigned VerifierWalk::count(const Arrangement &Layout, unsigned Most) {
   Forks.clear();
   Waiting.clear();
   Now.reset();
-  fork(0, 0);
+  fork(0, 0, 0);
   while (!Forks.empty() && Seen.Instructions < Most) {
     Fork Next = Forks.pop_back_val();
-    MutableArrayRef<Known> Places = Now.getPlaces();
-    copy(getLastForked(), Places.begin());
-    Waiting.pop_back_n(Places.size());
-    Now.getShape() = Next.Shape;
-    leaveAncestors(Next.Depth);
-    Recent = Next.Before;
-    Turns.truncate(Next.NumTurns);
-    Turns.push_back({Recent.Blocks[0], Next.Time});
+    resume(Next);
     follow(Next, Layout, Most);
     markNeeded(Now.takeNeeded());
     markRead(Now.takeRead());

@@ -62,6 +62,8 @@ private:
     int Older;
     /// Its index in `Ancestors`.
     unsigned Depth;
+    /// Where its places start in `Saved`.
+    unsigned FirstSaved;
     StackShape Shape;
     PlaceSet Needed = 0;
     SlotSet Read = 0;
@@ -79,37 +81,36 @@ private:
     unsigned Stretch, Depth, NumTurns, Time;
     Trail Before;
     StackShape Shape;
+    /// The stretch whose live places are waiting.
+    unsigned Origin;
+    /// If that is a test, the outcome that leads here.
+    std::optional<bool> Outcome = std::nullopt;
   };
 
+  void resume(const Fork &Next);
   void follow(const Fork &Start, const Arrangement &Layout, unsigned Most);
   int branch(int Number, bool IsInverted);
-  void fork(int Block, unsigned Stretch);
-  MutableArrayRef<Known> getLastForked() {
-    return MutableArrayRef(Waiting).take_back(Now.getPlaces().size());
-  }
+  Fork &fork(int Block, unsigned Stretch, unsigned Origin);
+  void save(unsigned Stretch, SmallVectorImpl<Known> &Store);
   bool isPruned(unsigned Stretch);
   bool isAncestor(int Index) const {
     unsigned Depth = Checkpoints[Index].Depth;
     return Depth < Ancestors.size() && Ancestors[Depth] == Index;
   }
-  bool covers(int Index, bool IsReversed = false);
-  bool matches(int Index);
-  Checkpoint &addCheckpoint(int &Newest);
+  bool covers(int Index, unsigned Stretch, bool IsReversed = false);
+  bool matches(int Index, unsigned Stretch);
+  Checkpoint &addCheckpoint(int &Newest, unsigned Stretch);
   Trail findCulprits(unsigned Stretch);
   void leaveAncestors(unsigned Depth);
   void markNeeded(PlaceSet Needed);
   void markRead(SlotSet Read);
-  ArrayRef<Known> getSaved(int Index) {
-    return ArrayRef(Saved).slice(Index * Now.getPlaces().size(),
-                                 Now.getPlaces().size());
-  }
 
   const Outline &Function;
   Knowledge Now;
   Tally Seen, AtLastCheckpoint;
 
   SmallVector<Checkpoint, 0> Checkpoints;
-  /// The places of each checkpoint in turn.
+  /// The live places of each checkpoint in turn.
   SmallVector<Known, 0> Saved;
   /// For each stretch.
   SmallVector<int, 0> Newest, NewestMissed;
@@ -122,7 +123,7 @@ private:
   SmallVector<unsigned, 0> Waste;
 
   SmallVector<Fork, 0> Forks;
-  /// The places of each fork in turn.
+  /// The live places of each fork in turn.
   SmallVector<Known, 0> Waiting;
 };
 
