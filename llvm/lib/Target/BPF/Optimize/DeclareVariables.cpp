@@ -12,8 +12,8 @@
 #include "Optimize/DeclareVariables.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include <set>
@@ -31,6 +31,9 @@ struct Part {
   explicit Part(const DbgVariableRecord &Record)
       : Begin(Record.getFragmentOrEntireVariable().startInBits()),
         End(Record.getFragmentOrEntireVariable().endInBits()) {}
+  bool operator==(Part Other) const {
+    return Begin == Other.Begin && End == Other.End;
+  }
   bool overlaps(ArrayRef<Part> Others) const {
     return any_of(Others,
                   [&](Part P) { return Begin < P.End && P.Begin < End; });
@@ -47,23 +50,21 @@ struct Home {
   }
 };
 
-/// A record, and the memory that is up to date after it, if any is.
-using Assignment = std::pair<DbgVariableRecord *, Home>;
+struct Assignment {
+  DbgVariableRecord *Record;
+  /// The memory that is up to date after it, if any is.
+  Home Place;
+  /// It stands for the slot's allocation.
+  bool Allocates;
+};
 } // namespace
 
-/// Whether the optimizer has left \p Store where the source assigns.
-static bool isInPlace(Instruction &Store, DbgVariableRecord &Record) {
-  return isa<AllocaInst>(Store) || (Store.getParent() == Record.getParent() &&
-                                    Store.comesBefore(Record.getInstruction()));
-}
-
+/// For a \p Record whose store is where the source has it.
 static Home findHome(DbgVariableRecord &Record, const DataLayout &DL) {
   int64_t More;
-  if (!Record.isDbgAssign() || Record.isKillAddress() ||
+  if (Record.isKillAddress() ||
       !Record.getAddressExpression()->extractIfOffset(More) ||
-      (Part(Record).Begin | Part(Record).End) % 8 || !Part(Record).End ||
-      none_of(at::getAssignmentInsts(&Record),
-              [&](Instruction *Store) { return isInPlace(*Store, Record); }))
+      (Part(Record).Begin | Part(Record).End) % 8 || !Part(Record).End)
     return {};
   APInt Offset(DL.getIndexTypeSizeInBits(Record.getAddress()->getType()), 0);
   auto *Slot = dyn_cast<AllocaInst>(
@@ -76,19 +77,21 @@ static Home findHome(DbgVariableRecord &Record, const DataLayout &DL) {
 
 /// Succeeds if the whole variable is always up to date in one slot.
 static bool declare(ArrayRef<Assignment> Assignments, const DataLayout &DL) {
-  auto [First, Place] = Assignments.front();
+  DbgVariableRecord *First = Assignments.front().Record;
+  Home Place = Assignments.front().Place;
   std::optional<uint64_t> Bits = First->getVariable()->getSizeInBits();
   if (!Place.Slot || Place.Offset || !Bits ||
       *Place.Slot->getAllocationSizeInBits(DL) < *Bits ||
-      !all_equal(make_second_range(Assignments)))
+      !all_of(Assignments,
+              [&](const Assignment &A) { return A.Place == Place; }))
     return false;
   bpf::noteRewrite(NumDeclared, *Place.Slot);
   DbgVariableRecord::createDVRDeclare(
       Place.Slot, First->getVariable(),
       DIExpression::get(Place.Slot->getContext(), {}), First->getDebugLoc(),
       *First);
-  for (DbgVariableRecord *Record : make_first_range(Assignments))
-    Record->eraseFromParent();
+  for (const Assignment &A : Assignments)
+    A.Record->eraseFromParent();
   return true;
 }
 
@@ -106,78 +109,105 @@ static void locateInMemory(DbgVariableRecord &Record, Home Place,
       Record.getDebugLoc(), Record);
 }
 
-/// A store that has moved makes memory change where the variable does not.
-static void forgetAtMovedStores(DbgVariableRecord &Record) {
-  for (Instruction *Store : at::getAssignmentInsts(&Record))
-    if (!isInPlace(*Store, Record)) {
-      auto *Unknown = DbgVariableRecord::createDbgVariableRecord(
-          PoisonValue::get(Type::getInt1Ty(Store->getContext())),
-          Record.getVariable(),
-          const_cast<DIExpression *>(
-              DIExpression::convertToUndefExpression(Record.getExpression())),
-          Record.getDebugLoc());
-      Store->getParent()->insertDbgRecordAfter(Unknown, Store);
-    }
-}
-
 /// Gives each part of a variable its location at each assignment. A new
 /// location ends all that it overlaps, so memory is described in pieces.
 static void locate(ArrayRef<Assignment> Assignments) {
-  auto HasMoved = [](DbgVariableRecord &Record) {
-    return any_of(at::getAssignmentInsts(&Record), [&](Instruction *Store) {
-      return !isInPlace(*Store, Record);
-    });
-  };
-  auto DeclaresSlot = [](DbgVariableRecord &Record) {
-    return any_of(at::getAssignmentInsts(&Record), IsaPred<AllocaInst>);
-  };
   // A part that never leaves its slot needs no more than its first location.
-  SmallVector<Part> Unsteady, Declared;
+  SmallVector<Part> Unsteady, Allocated;
   SmallVector<Home> Slots;
-  for (auto [Record, Place] : Assignments) {
-    if (!Place.Slot || HasMoved(*Record) ||
-        (DeclaresSlot(*Record) && Part(*Record).overlaps(Declared))) {
-      Unsteady.emplace_back(*Record);
-    } else if (DeclaresSlot(*Record)) {
-      Declared.emplace_back(*Record);
+  for (auto [Record, Place, Allocates] : Assignments) {
+    Part Own(*Record);
+    if (!Place.Slot || (Allocates && Own.overlaps(Allocated))) {
+      if (!is_contained(Unsteady, Own))
+        Unsteady.push_back(Own);
+    } else if (Allocates) {
+      Allocated.push_back(Own);
       Slots.push_back(Place);
     }
   }
-  auto IsNews = [&](DbgVariableRecord &Record, Home Place) {
-    return DeclaresSlot(Record) || Part(Record).overlaps(Unsteady) ||
-           !is_contained(Slots, Place);
+  auto IsNews = [&](const Assignment &A) {
+    return A.Allocates || Part(*A.Record).overlaps(Unsteady) ||
+           !is_contained(Slots, A.Place);
   };
   std::set<uint64_t> Cuts;
-  for (auto [Record, Place] : Assignments)
-    if (!Place.Slot || IsNews(*Record, Place))
-      Cuts.insert(
-          {alignDown(Part(*Record).Begin, 8), alignTo(Part(*Record).End, 8)});
+  for (const Assignment &A : make_filter_range(Assignments, IsNews))
+    Cuts.insert(
+        {alignDown(Part(*A.Record).Begin, 8), alignTo(Part(*A.Record).End, 8)});
 
-  for (auto [Record, Place] : Assignments) {
-    if (!Record->isDbgAssign())
+  for (const Assignment &A : Assignments) {
+    DbgVariableRecord &Record = *A.Record;
+    if (!Record.isDbgAssign())
       continue;
-    forgetAtMovedStores(*Record);
-    if (!Place.Slot)
-      (new DbgVariableRecord(Record->getRawLocation(), Record->getVariable(),
-                             Record->getExpression(), Record->getDebugLoc()))
-          ->insertBefore(Record);
-    else if (IsNews(*Record, Place))
-      for (auto Cut = Cuts.find(Part(*Record).Begin); *Cut != Part(*Record).End;
+    if (!A.Place.Slot)
+      (new DbgVariableRecord(Record.getRawLocation(), Record.getVariable(),
+                             Record.getExpression(), Record.getDebugLoc()))
+          ->insertBefore(&Record);
+    else if (IsNews(A))
+      for (auto Cut = Cuts.find(Part(Record).Begin); *Cut != Part(Record).End;
            ++Cut)
-        locateInMemory(*Record, Place, *Cut, *std::next(Cut));
-    Record->eraseFromParent();
+        locateInMemory(Record, A.Place, *Cut, *std::next(Cut));
+    Record.eraseFromParent();
+  }
+}
+
+using VariableMap =
+    MapVector<DebugVariableAggregate, SmallVector<Assignment, 2>>;
+
+/// Returns the stores of \p BB that no record of their assignment follows.
+static SmallVector<Instruction *> findAssignments(BasicBlock &BB,
+                                                  VariableMap &Variables) {
+  SmallPtrSet<MDNode *, 8> Stored;
+  SmallMapVector<MDNode *, Instruction *, 8> Unexplained;
+  for (Instruction &I : BB) {
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
+      Assignment New = {&Record, {}, false};
+      if (Record.isDbgAssign()) {
+        New.Allocates =
+            any_of(at::getAssignmentInsts(&Record), IsaPred<AllocaInst>);
+        if (New.Allocates || Stored.contains(Record.getAssignID()))
+          New.Place = findHome(Record, BB.getDataLayout());
+        Unexplained[Record.getAssignID()] = nullptr;
+      }
+      Variables[DebugVariableAggregate(&Record)].push_back(New);
+    }
+    if (MDNode *ID = I.mayWriteToMemory()
+                         ? I.getMetadata(LLVMContext::MD_DIAssignID)
+                         : nullptr) {
+      Stored.insert(ID);
+      Unexplained[ID] = &I;
+    }
+  }
+  return filter_to_vector(make_second_range(Unexplained),
+                          [](Instruction *Store) { return Store; });
+}
+
+/// A store that has moved changes memory where the variable does not change.
+static void forgetAfter(Instruction &Store, VariableMap &Variables) {
+  SmallDenseSet<DebugVariable, 2> Seen;
+  for (DbgVariableRecord *Record : at::getDVRAssignmentMarkers(&Store)) {
+    if (!Seen.insert(DebugVariable(Record)).second)
+      continue;
+    auto *Unknown = DbgVariableRecord::createDbgVariableRecord(
+        PoisonValue::get(Type::getInt1Ty(Store.getContext())),
+        Record->getVariable(),
+        const_cast<DIExpression *>(
+            DIExpression::convertToUndefExpression(Record->getExpression())),
+        Record->getDebugLoc());
+    Store.getParent()->insertDbgRecordAfter(Unknown, &Store);
+    Variables[DebugVariableAggregate(Record)].push_back({Unknown, {}, false});
   }
 }
 
 static void describeVariables(Function &F) {
-  MapVector<DebugVariableAggregate, SmallVector<Assignment, 2>> Variables;
-  for (Instruction &I : instructions(F))
-    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      Variables[DebugVariableAggregate(&Record)].emplace_back(
-          &Record, findHome(Record, F.getDataLayout()));
+  VariableMap Variables;
+  SmallVector<Instruction *> Moved;
+  for (BasicBlock &BB : F)
+    append_range(Moved, findAssignments(BB, Variables));
+  for (Instruction *Store : Moved)
+    forgetAfter(*Store, Variables);
   for (ArrayRef<Assignment> Assignments : make_second_range(Variables))
-    if (any_of(make_first_range(Assignments),
-               std::mem_fn(&DbgVariableRecord::isDbgAssign)) &&
+    if (any_of(Assignments,
+               [](const Assignment &A) { return A.Record->isDbgAssign(); }) &&
         !declare(Assignments, F.getDataLayout()))
       locate(Assignments);
 }
