@@ -58,6 +58,7 @@ add_llvm_target(BPFCodeGen
   Emit/JumpTables.cpp
   Expand/Atomics.cpp
   Expand/Builders.cpp
+  Expand/CallDepths.cpp
   Expand/CallTargets.cpp
   Expand/ComputedGotos.cpp
   Expand/DistantLoads.cpp
@@ -75,6 +76,7 @@ add_llvm_target(BPFCodeGen
   Expand/MemoryRoutines.cpp
   Expand/PacketSlices.cpp
   Expand/PointerTables.cpp
+  Expand/Programs.cpp
   Expand/PromoteVariables.cpp
   Expand/Queries.cpp
   Expand/Recursion.cpp
@@ -191,6 +193,7 @@ add_llvm_target(BPFCodeGen
   Optimize/DeclareVariables.cpp
   Optimize/GroupGlobals.cpp
   Optimize/HoldFunctions.cpp
+  Optimize/HoldLoops.cpp
   Optimize/LoadKernelMemory.cpp
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp

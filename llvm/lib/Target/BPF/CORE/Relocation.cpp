@@ -32,6 +32,10 @@ bool bpf::isRelocationGlobal(const Value *V) {
           GV->hasAttribute(TypeIdAttribute));
 }
 
+bool bpf::hasRelocations(const Module &M) {
+  return any_of(make_pointer_range(M.globals()), isRelocationGlobal);
+}
+
 static bool parseKind(StringRef Text, Relocation &R) {
   unsigned Kind;
   if (Text.getAsInteger(10, Kind) || Kind >= BTF::MAX_FIELD_RELOC_KIND)

@@ -57,6 +57,7 @@ struct Relocation {
 
 /// Whether \p V is a global that stands for a relocation of any kind.
 bool isRelocationGlobal(const Value *V);
+bool hasRelocations(const Module &M);
 
 /// Returns nothing if \p GV is malformed or has been stripped of its type.
 std::optional<Relocation> readRelocation(const GlobalVariable &GV);

@@ -80,23 +80,6 @@ private:
   MapVector<Function *, Node> Nodes;
 };
 
-/// At which depths each function is called, as of the first time it is asked.
-class CallDepths {
-public:
-  /// Has bit N set if a chain of N calls leads to \p F.
-  uint64_t get(Function &F) {
-    if (auto [Entry, IsNew] = Known.try_emplace(&F); !IsNew)
-      return Entry->second;
-    uint64_t Depths = F.hasSection();
-    for (CallBase *Call : getDirectCalls(F))
-      Depths |= get(*Call->getFunction()) << 1;
-    return Known[&F] = Depths ? Depths : 1;
-  }
-
-private:
-  DenseMap<Function *, uint64_t> Known;
-};
-
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_EXPAND_CHAINS_H

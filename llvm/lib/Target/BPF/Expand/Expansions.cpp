@@ -48,6 +48,7 @@ static constexpr Expansion Expansions[] = {
     // By now all variables and all calls exist.
     {"bpf-expand-variable-arrays", expandVariableArrays},
     {"bpf-fit-stack", fitStack},
+    {"bpf-separate-depths", separateDepths},
     {"bpf-repeat-distant-loads", repeatDistantLoads},
     {"bpf-reject-unsupported", rejectUnsupported},
 };

@@ -99,6 +99,7 @@ bool expandFloatingPoint(Module &M, ExpansionContext &Context);
 bool expandDivision(Module &M, ExpansionContext &Context);
 bool expandVariableArrays(Module &M, ExpansionContext &Context);
 bool fitStack(Module &M, ExpansionContext &Context);
+bool separateDepths(Module &M, ExpansionContext &Context);
 bool repeatDistantLoads(Module &M, ExpansionContext &Context);
 bool rejectUnsupported(Module &M, ExpansionContext &Context);
 

@@ -222,3 +222,8 @@ void FramePlan::apply() {
   for (Instruction &I : instructions(F))
     I.setAAMetadata(AAMDNodes());
 }
+
+uint64_t bpf::estimateFrame(Function &F, uint64_t Spills) {
+  uint64_t Bytes = FramePlan(F, FramePlan::Lifetime::Scope).getSize() + Spills;
+  return alignTo(std::max<uint64_t>(Bytes, 1), FrameGranule);
+}

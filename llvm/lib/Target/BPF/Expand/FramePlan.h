@@ -84,6 +84,12 @@ private:
   uint64_t Size = 0;
 };
 
+/// What a frame that has not been compiled yet may well spill.
+inline constexpr int64_t LikelySpills = 48;
+
+/// What the verifier will count for the variables of \p F and \p Spills bytes.
+uint64_t estimateFrame(Function &F, uint64_t Spills);
+
 } // namespace bpf
 } // namespace llvm
 

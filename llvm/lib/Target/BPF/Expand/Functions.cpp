@@ -20,6 +20,7 @@ Function *bpf::createRoutine(Module &M, FunctionType *Ty, const Twine &Name) {
   Function *Routine =
       Function::Create(Ty, GlobalValue::InternalLinkage, Name, M);
   Routine->setDoesNotThrow();
+  Routine->addFnAttr(MadeByCompiler);
   BasicBlock::Create(M.getContext(), "", Routine);
   return Routine;
 }

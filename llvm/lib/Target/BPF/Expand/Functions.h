@@ -16,6 +16,9 @@
 
 namespace llvm::bpf {
 
+/// The attribute of what createRoutine makes.
+inline constexpr StringLiteral MadeByCompiler = "bpf-routine";
+
 /// A static function with an empty block.
 /// Call describeRoutine when it has its body.
 Function *createRoutine(Module &M, FunctionType *Ty, const Twine &Name);

@@ -17,14 +17,12 @@
 #include "Analysis/PointerKind.h"
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
+#include "Expand/Programs.h"
 #include "Expand/Queries.h"
 #include "Expand/Stops.h"
-#include "Kernel/Capabilities.h"
-#include "Kernel/ProgramTypes.h"
 #include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "Support/Options.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -255,24 +253,16 @@ static bool callOwnDefinition(MemIntrinsic &Call) {
   return true;
 }
 
-/// Whether every kernel that would load \p F would load it with one more loop.
-static bool mayHaveLoops(const Function &F, StringRef CPU) {
-  if (std::optional<ProgramKind> Kind = getProgramKind(F.getSection());
-      kernelHas(Capability::BoundedLoops, CPU) ||
-      (Kind && getFirstKernel(*Kind).has(Capability::BoundedLoops)))
-    return true;
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  return !BackEdges.empty();
-}
-
 bool bpf::expandMemoryRoutines(Module &M, ExpansionContext &Context) {
-  SmallPtrSet<const Function *, 8> Rolled;
-  for (const Function &F : M)
-    if (F.hasMinSize() && !F.isDeclaration() && !expandsMemcpyInOrder() &&
-        mayHaveLoops(F, Context.getTargetMachine().getTargetCPU()))
-      Rolled.insert(&F);
-  auto PrefersLoops = [&](const CallInst &Call) {
+  FunctionSet Rolled;
+  if (any_of(M, std::mem_fn(&Function::hasMinSize)) &&
+      !expandsMemcpyInOrder()) {
+    LoopUsers Users(M, Context.getTargetMachine().getTargetCPU());
+    for (Function *F : Users.MayLoop)
+      if (F->hasMinSize() && !Users.MustNotLoop.contains(F))
+        Rolled.insert(F);
+  }
+  auto PrefersLoops = [&](CallInst &Call) {
     return Rolled.contains(Call.getFunction());
   };
   auto Calls = findCallsOfDeclarations(M, [&](CallInst &Call) {

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expand/FramePlan.h"
 #include "Kernel/Symbols.h"
 #include "Machine/BPFMachineFunctionInfo.h"
 #include "MachinePasses/Branches.h"

@@ -59,10 +59,7 @@ static bool makesTailCall(const Instruction &I) {
 int64_t RoomFinder::getFrame(Function &F) {
   auto [Entry, IsNew] = Frames.try_emplace(&F);
   if (IsNew)
-    Entry->second = alignTo(
-        std::max<uint64_t>(
-            FramePlan(F, FramePlan::Lifetime::Scope).getSize() + Spills, 1),
-        FrameGranule);
+    Entry->second = estimateFrame(F, Spills);
   return Entry->second;
 }
 

@@ -19,9 +19,6 @@ class MachineFunction;
 
 namespace bpf {
 
-/// What a frame that has not been compiled yet may well spill.
-inline constexpr int64_t LikelySpills = 48;
-
 /// The bytes by which the frame of \p MF may still grow, if each other frame
 /// holds its variables and \p Spills more bytes. Negative if it is too large.
 int64_t getSpareStack(MachineFunction &MF, int64_t Spills);

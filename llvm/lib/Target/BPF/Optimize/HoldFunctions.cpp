@@ -11,10 +11,12 @@
 
 #include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
+#include "Expand/Programs.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
 #include "Kernel/ProgramTypes.h"
+#include "Optimize/HoldLoops.h"
 #include "Optimize/ShareFunctions.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -29,26 +31,6 @@
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
-
-/// The calls in \p F of functions that have a body.
-static SmallVector<CallBase *> getCallsIn(Function &F) {
-  SmallVector<CallBase *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I);
-        Call && Call->getCalledFunction() &&
-        !Call->getCalledFunction()->isDeclaration())
-      Calls.push_back(Call);
-  return Calls;
-}
-
-SmallVector<Function *> bpf::findParts(Function &Root) {
-  SetVector<Function *> Parts;
-  Parts.insert(&Root);
-  for (size_t Next = 0; Next != Parts.size(); ++Next)
-    for (CallBase *Call : getCallsIn(*Parts[Next]))
-      Parts.insert(Call->getCalledFunction());
-  return to_vector(Parts);
-}
 
 bool bpf::hasPlainSignature(const Function &F) {
   auto IsPlain = [](Type *Ty) {
@@ -151,16 +133,6 @@ static void flatten(Function &F) {
   }
 }
 
-static void holdLoops(Function &F, const LoopInfo &Loops) {
-  LLVMContext &Ctx = F.getContext();
-  for (Loop *L : Loops.getLoopsInPreorder())
-    if (getBooleanLoopAttribute(L, "llvm.loop.unroll.enable") ||
-        getBooleanLoopAttribute(L, "llvm.loop.unroll.full"))
-      L->setLoopID(makePostTransformationMetadata(
-          Ctx, L->getLoopID(), {"llvm.loop.unroll."},
-          MDNode::get(Ctx, MDString::get(Ctx, HeldLoop))));
-}
-
 PreservedAnalyses HoldFunctionsPass::run(Module &M,
                                          ModuleAnalysisManager &MAM) {
   if (none_of(M, std::mem_fn(&Function::hasOptSize)))
@@ -168,11 +140,12 @@ PreservedAnalyses HoldFunctionsPass::run(Module &M,
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SmallPtrSet<Function *, 16> Repeated = findRepeated(M);
+  LoopUsers Users(M, CPU);
   for (Function &F : M) {
     if (F.isDeclaration() || !F.hasOptSize())
       continue;
-    if (kernelHas(Capability::BoundedLoops, CPU))
-      holdLoops(F, FAM.getResult<LoopAnalysis>(F));
+    if (Users.MayLoop.contains(&F))
+      holdLoops(FAM.getResult<LoopAnalysis>(F));
     if (Repeated.contains(&F) && F.hasLocalLinkage() && !F.hasSection() &&
         F.hasFnAttribute(Attribute::AlwaysInline) && !F.hasAddressTaken() &&
         hasPlainSignature(F) && isInlineViable(F).isSuccess()) {
@@ -184,8 +157,7 @@ PreservedAnalyses HoldFunctionsPass::run(Module &M,
   if (Repeated.empty())
     return PreservedAnalyses::none();
 
-  bool HasRelocations =
-      any_of(make_pointer_range(M.globals()), isRelocationGlobal);
+  bool HasRelocations = hasRelocations(M);
   SetVector<Function *> WithoutCalls;
   for (Function &F : M)
     if (F.hasSection() && !F.isDeclaration())

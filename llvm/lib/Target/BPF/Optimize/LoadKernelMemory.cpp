@@ -84,7 +84,7 @@ PreservedAnalyses LoadKernelMemoryPass::run(Module &M,
                                             ModuleAnalysisManager &) {
   // The loader of an object with CO-RE relocations has the kernel's types.
   if (KeepsProbeReads || !kernelHas(Capability::ReadOnlyCast) ||
-      none_of(make_pointer_range(M.globals()), isRelocationGlobal))
+      !hasRelocations(M))
     return PreservedAnalyses::all();
 
   RelocationWriter Writer(M);

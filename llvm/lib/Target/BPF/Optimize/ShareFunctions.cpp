@@ -12,20 +12,16 @@
 
 #include "Optimize/ShareFunctions.h"
 #include "Analysis/PointerKind.h"
-#include "Expand/Chains.h"
+#include "Expand/CallDepths.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
+#include "Optimize/HoldLoops.h"
 #include "Support/Rewrites.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,11 +36,7 @@ using namespace llvm::PatternMatch;
 #define DEBUG_TYPE "bpf-share-functions"
 ALWAYS_ENABLED_STATISTIC(NumKept, "Calls that stay out of line");
 
-using Functions = SmallSetVector<Function *, 16>;
-
-/// Whether \p I means something else in a function of its own, or may compile
-/// only with what the caller knows.
-static bool needsCaller(const Instruction &I) {
+bool bpf::needsCaller(const Instruction &I) {
   if (const auto *Variable = dyn_cast<AllocaInst>(&I))
     return !Variable->isStaticAlloca();
   const auto *Call = dyn_cast<CallBase>(&I);
@@ -146,80 +138,38 @@ static bool hidesBounds(const CallBase &Call) {
 }
 
 static bool mustBeInlined(const Function &F, StringRef CPU) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
   // A loop may be meant to be unrolled, by a count that the caller gives.
-  return (!BackEdges.empty() && !kernelHas(Capability::BoundedLoops, CPU)) ||
+  return (hasUnheldLoop(F) && !kernelHas(Capability::BoundedLoops, CPU)) ||
          !hasPlainSignature(F) || mayReturnStack(F) ||
          any_of(instructions(F), needsCaller);
-}
-
-/// The blocks that all rounds of \p L go through, at most.
-static uint64_t countBlocks(const Loop &L, ScalarEvolution &Counts) {
-  uint64_t Blocks = L.getNumBlocks();
-  for (const Loop *Inner : L)
-    Blocks = SaturatingAdd(Blocks, countBlocks(*Inner, Counts));
-  return SaturatingMultiply<uint64_t>(Blocks,
-                                      Counts.getSmallConstantMaxTripCount(&L));
-}
-
-/// Gives back its pragma to each loop whose counter must become a constant, or
-/// that is long: the verifier makes fewer checkpoints in a loop.
-static bool releaseLoops(Function &F, FunctionAnalysisManager &FAM) {
-  constexpr uint64_t MostBlocks = 500;
-  PointerKinds Kinds;
-  auto NeedsConstant = [&](const Instruction &I) {
-    const auto *Element = dyn_cast<GetElementPtrInst>(&I);
-    return needsCaller(I) || (Element && !Element->hasAllConstantIndices() &&
-                              Kinds.getKind(Element) == PointerKind::Context);
-  };
-  LLVMContext &Ctx = F.getContext();
-  bool Changed = false;
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (getBooleanLoopAttribute(L, HeldLoop) &&
-        (countBlocks(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)) >
-             MostBlocks ||
-         any_of(L->blocks(),
-                [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); }))) {
-      L->setLoopID(makePostTransformationMetadata(
-          Ctx, L->getLoopID(), {HeldLoop},
-          MDNode::get(Ctx, MDString::get(Ctx, "llvm.loop.unroll.enable"))));
-      Changed = true;
-    }
-  return Changed;
 }
 
 namespace {
 class Sharer {
 public:
-  Sharer(Module &M, FunctionAnalysisManager &FAM);
-  /// Returns the functions into which something was inlined.
-  Functions run(StringRef CPU);
+  Sharer(Module &M, StringRef CPU, FunctionAnalysisManager &FAM)
+      : CPU(CPU), FAM(FAM), Order(sortCalleesFirst(M)), Depths(CPU) {}
+  /// Each returns the functions into which it has inlined something.
+  FunctionSet inlineWhatMust();
+  FunctionSet inlineWhatPays();
 
 private:
   void findPrograms();
   void inlineCall(CallBase &Call);
-  SmallVector<Function *> splitByDepth(Function &F);
+  SmallVector<Function *> getHeld() const;
+  void eraseIfUnused(Function &F);
   void decide(Function &F);
 
+  StringRef CPU;
   FunctionAnalysisManager &FAM;
   /// Callees first.
   SmallVector<Function *> Order;
   /// For each function, the roots of the call graph that lead to it.
-  DenseMap<Function *, Functions> Programs;
+  DenseMap<Function *, FunctionSet> Programs;
   CallDepths Depths;
-  Functions Changed;
+  FunctionSet Changed;
 };
 } // namespace
-
-Sharer::Sharer(Module &M, FunctionAnalysisManager &FAM) : FAM(FAM) {
-  CallGraph Graph(M);
-  SmallPtrSet<CallGraphNode *, 32> Seen;
-  for (Function &F : M)
-    for (CallGraphNode *Node : post_order_ext(Graph[&F], Seen))
-      if (Node->getFunction() && !Node->getFunction()->isDeclaration())
-        Order.push_back(Node->getFunction());
-}
 
 void Sharer::inlineCall(CallBase &Call) {
   Function *Caller = Call.getCaller();
@@ -238,25 +188,6 @@ void Sharer::findPrograms() {
     for (Function *Part : findParts(*Root))
       Programs[Part].insert(Root);
   }
-}
-
-/// Returns \p F and copies of it, each of which is called at one depth.
-SmallVector<Function *> Sharer::splitByDepth(Function &F) {
-  SmallMapVector<uint64_t, Function *, 4> Copies;
-  for (CallBase *Call : getDirectCalls(F)) {
-    uint64_t Depth = Depths.get(*Call->getFunction());
-    if (!has_single_bit(Depth)) {
-      inlineCall(*Call);
-      continue;
-    }
-    Function *&Copy = Copies[Depth];
-    if (ValueToValueMapTy Map; !Copy)
-      Copy = Copies.size() == 1 ? &F : CloneFunction(&F, Map);
-    Call->setCalledFunction(Copy);
-  }
-  if (Copies.empty())
-    return {&F};
-  return to_vector(make_second_range(Copies));
 }
 
 void Sharer::decide(Function &F) {
@@ -285,9 +216,9 @@ void Sharer::decide(Function &F) {
       Savings.try_emplace(Root, -Size - CostOfFunction).first->second +=
           Growth - CostOfCall;
   }
-  Functions Keepers;
+  FunctionSet Keepers;
   for (CallBase *Call : Calls) {
-    const Functions &Roots = Programs[Call->getCaller()];
+    const FunctionSet &Roots = Programs[Call->getCaller()];
     int Saving = 0;
     for (Function *Root : Roots)
       Saving += Savings[Root];
@@ -301,37 +232,47 @@ void Sharer::decide(Function &F) {
   Programs[&F] = std::move(Keepers);
 }
 
-Functions Sharer::run(StringRef CPU) {
-  auto IsHeld = [](Function *F) { return F->hasFnAttribute(HeldFunction); };
-  auto Candidates = to_vector(make_filter_range(Order, IsHeld));
-  auto EraseIfUnused = [&](Function *F) {
-    if (!F->use_empty())
-      return false;
-    Changed.remove(F);
-    erase(Order, F);
-    FAM.clear(*F, F->getName());
-    F->eraseFromParent();
-    return true;
-  };
-  erase_if(Candidates, [&](Function *F) {
+SmallVector<Function *> Sharer::getHeld() const {
+  return filter_to_vector(
+      Order, [](Function *F) { return F->hasFnAttribute(HeldFunction); });
+}
+
+void Sharer::eraseIfUnused(Function &F) {
+  if (!F.use_empty())
+    return;
+  Changed.remove(&F);
+  erase(Order, &F);
+  FAM.clear(F, F.getName());
+  F.eraseFromParent();
+}
+
+FunctionSet Sharer::inlineWhatMust() {
+  for (Function *F : getHeld()) {
     bool Always = mustBeInlined(*F, CPU);
     for (CallBase *Call : getDirectCalls(*F))
       if (Always || hidesBounds(*Call))
         inlineCall(*Call);
-    return EraseIfUnused(F);
-  });
+    eraseIfUnused(*F);
+  }
+  return Changed;
+}
+
+FunctionSet Sharer::inlineWhatPays() {
+  inlineWhatMust();
+  SmallVector<Function *> Candidates = getHeld();
   findPrograms();
-  bool KeepsDepthsApart = !kernelHas(Capability::CallsAtSeveralDepths, CPU);
   for (Function *Held : reverse(Candidates)) {
+    for (CallBase *Call : getDirectCalls(*Held))
+      if (!Depths.isAtOneDepth(*Call->getFunction()))
+        inlineCall(*Call);
     bool HasChanged = Changed.contains(Held);
-    for (Function *F : KeepsDepthsApart ? splitByDepth(*Held)
-                                        : SmallVector<Function *>{Held}) {
+    for (Function *F : Depths.split(*Held)) {
       if (HasChanged)
         Changed.insert(F);
       decide(*F);
       F->removeFnAttr(Attribute::NoInline);
       F->removeFnAttr(HeldFunction);
-      EraseIfUnused(F);
+      eraseIfUnused(*F);
     }
   }
   return Changed;
@@ -343,14 +284,25 @@ PreservedAnalyses ShareFunctionsPass::run(Module &M,
     return PreservedAnalyses::all();
   FunctionAnalysisManager &FAM =
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  Functions Changed = Sharer(M, FAM).run(CPU);
-  for (Function &F : M) {
-    if (Changed.contains(&F))
-      FAM.invalidate(F, Simplify.run(F, FAM));
-    if (!F.isDeclaration() && releaseLoops(F, FAM)) {
-      FAM.invalidate(F, PreservedAnalyses::none());
-      FAM.invalidate(F, Simplify.run(F, FAM));
+  auto Tidy = [&](ArrayRef<Function *> Changed) {
+    for (Function *F : Changed) {
+      FAM.invalidate(*F, PreservedAnalyses::none());
+      FAM.invalidate(*F, Simplify.run(*F, FAM));
     }
+  };
+  auto ReleaseUnfit = [&] {
+    for (Function &F : M)
+      if (releaseUnfitLoops(F, FAM))
+        Tidy(&F);
+  };
+  // Unrolling multiplies calls, so it comes before they are counted. Which
+  // loops a program has shows once they have met their callers' constants.
+  if (any_of(M, hasHeldLoop)) {
+    Tidy(Sharer(M, CPU, FAM).inlineWhatMust().getArrayRef());
+    Tidy(releaseFirstLoops(M, CPU, FAM).getArrayRef());
+    ReleaseUnfit();
   }
+  Tidy(Sharer(M, CPU, FAM).inlineWhatPays().getArrayRef());
+  ReleaseUnfit();
   return PreservedAnalyses::none();
 }

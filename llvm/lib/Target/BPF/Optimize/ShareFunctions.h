@@ -23,15 +23,15 @@
 
 namespace llvm::bpf {
 
-/// The attribute of a function, and the property of a loop, that are held back.
-inline constexpr StringLiteral HeldFunction = "bpf-held",
-                               HeldLoop = "bpf.loop.held";
+/// The attribute of a function that is held back.
+inline constexpr StringLiteral HeldFunction = "bpf-held";
+
+/// Whether \p I means something else in a function of its own, or may compile
+/// only with what the caller knows.
+bool needsCaller(const Instruction &I);
 
 /// Whether the arguments and the result of \p F each fit in a register.
 bool hasPlainSignature(const Function &F);
-
-/// \p Root, and the functions with a body that calls lead to from there.
-SmallVector<Function *> findParts(Function &Root);
 
 /// Whether the program \p Parts[0] loads with calls wherever it does without.
 bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,

@@ -14,10 +14,11 @@
 #include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
 #include "CORE/Relocation.h"
+#include "Expand/CallDepths.h"
 #include "Expand/Chains.h"
 #include "Expand/FramePlan.h"
 #include "Expand/Functions.h"
-#include "Kernel/Capabilities.h"
+#include "Expand/Programs.h"
 #include "Kernel/Limits.h"
 #include "Optimize/NumberReads.h"
 #include "Optimize/ShareFunctions.h"
@@ -65,7 +66,6 @@ private:
 
   /// The functions that may call one more, with the programs that they are in.
   MapVector<Function *, SmallVector<Function *, 2>> Callers;
-  const bool KeepsDepthsApart;
   CallDepths Depths;
   SmallSetVector<Function *, 16> Changed;
 };
@@ -77,12 +77,6 @@ static Function *createLeaf(const Site &S, Type *Result,
       *S.Call->getModule(), FunctionType::get(Result, Parameters, false), Name);
   Routine->addFnAttr(Attribute::MinSize);
   return Routine;
-}
-
-static CallInst *callHelperOf(const Site &S, IRBuilderBase &B,
-                              ArrayRef<Value *> Arguments) {
-  return B.CreateCall(S.Call->getFunctionType(), S.Call->getCalledOperand(),
-                      Arguments);
 }
 
 /// Old kernels let only a helper reach the stack at a variable offset.
@@ -102,21 +96,21 @@ static std::optional<Site> findRead(CallInst &Call) {
 }
 
 static Function *defineRead(const Site &S) {
-  IntegerType *Number = getNumberRead(*S.Call);
-  Function *Routine =
-      createLeaf(S, Type::getInt64Ty(S.Call->getContext()),
-                 S.Call->getArgOperand(2)->getType(),
-                 "__bpf_probe_read_u" + Twine(Number->getBitWidth()));
+  Type *Number = Type::getIntNTy(S.Call->getContext(), S.Shape.first);
+  Function *Routine = createLeaf(S, Type::getInt64Ty(S.Call->getContext()),
+                                 S.Call->getArgOperand(2)->getType(),
+                                 "__bpf_probe_read_u" + Twine(S.Shape.first));
   IRBuilder<> B(&Routine->front());
   Value *Temporary = B.CreateAlloca(Number);
-  callHelperOf(S, B, {Temporary, S.Call->getArgOperand(1), Routine->getArg(0)});
+  B.CreateCall(S.Call->getFunctionType(), S.Call->getCalledOperand(),
+               {Temporary, S.Call->getArgOperand(1), Routine->getArg(0)});
   B.CreateRet(B.CreateZExt(B.CreateLoad(Number, Temporary), B.getInt64Ty()));
   return Routine;
 }
 
 static void callRead(const Site &S, Function &Routine) {
   IRBuilder<> B(S.Call);
-  IntegerType *Number = getNumberRead(*S.Call);
+  IntegerType *Number = B.getIntNTy(S.Shape.first);
   CallInst *Read = createRoutineCall(B, &Routine, S.Call->getArgOperand(2));
   if (unsigned Bits = Number->getBitWidth(); Bits != 64)
     Read->addRangeRetAttr(ConstantRange::getFull(Bits).zeroExtend(64));
@@ -251,17 +245,10 @@ static void callChunks(const Site &S, Function &Routine) {
   Operation.setLength(Size - Done);
 }
 
-IdiomSharer::IdiomSharer(Module &M, StringRef CPU)
-    : KeepsDepthsApart(!kernelHas(Capability::CallsAtSeveralDepths, CPU)) {
-  constexpr uint64_t SpillsOfFrame = 48;
+IdiomSharer::IdiomSharer(Module &M, StringRef CPU) : Depths(CPU) {
   Chains Frames(M, [](Function &) { return 1; });
-  Chains Sizes(M, [](Function &F) {
-    return alignTo(FramePlan(F, FramePlan::Lifetime::Scope).getSize() +
-                       SpillsOfFrame,
-                   FrameGranule);
-  });
-  bool HasRelocations =
-      any_of(make_pointer_range(M.globals()), isRelocationGlobal);
+  Chains Sizes(M, [](Function &F) { return estimateFrame(F, LikelySpills); });
+  bool HasRelocations = hasRelocations(M);
   SmallPtrSet<Function *, 16> Barred;
   for (Function &Root : M) {
     if (Root.isDeclaration() || !(Root.hasSection() || Root.hasAddressTaken()))
@@ -277,7 +264,7 @@ IdiomSharer::IdiomSharer(Module &M, StringRef CPU)
     Function &F = *Entry.first;
     return Barred.contains(&F) || !F.hasOptSize() || any(getPrescription(F)) ||
            Frames.getWeightThrough(F) >= MaxCallFrames ||
-           (KeepsDepthsApart && !has_single_bit(Depths.get(F))) ||
+           !Depths.isAtOneDepth(F) ||
            Sizes.getWeightThrough(F) + FrameGranule > getStackLimit();
   });
 }
@@ -290,7 +277,7 @@ SmallVector<Site> IdiomSharer::choose(Finder Find) {
     for (Instruction &I : instructions(*F))
       if (auto *Call = dyn_cast<CallInst>(&I))
         if (std::optional<Site> S = Find(*Call)) {
-          S->Depth = KeepsDepthsApart ? Depths.get(*F) : 0;
+          S->Depth = Depths.get(*F);
           Sites.push_back(*S);
           for (Function *Root : Programs)
             Savings.try_emplace({Root, S->getKey()}, -S->Cost).first->second +=

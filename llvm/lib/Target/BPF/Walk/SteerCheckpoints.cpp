@@ -176,7 +176,7 @@ std::optional<Arrangement> Search::run() {
 /// round. So it may pay to leave the long arms of a loop for later, though no
 /// single exchange shows it.
 static bool tryShortRounds(MachineFunction &MF) {
-  if (MF.getFunction().hasLocalLinkage() || MF.getFunction().hasOptSize())
+  if (MF.getFunction().hasLocalLinkage())
     return false;
   BitVector InLoops(MF.size());
   for (auto Group = scc_begin(&MF); !Group.isAtEnd(); ++Group)

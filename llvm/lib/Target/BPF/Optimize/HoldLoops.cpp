@@ -1,0 +1,112 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Holds back the pragmas that unroll loops, and gives them back.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/HoldLoops.h"
+#include "Analysis/PointerKind.h"
+#include "Expand/Queries.h"
+#include "Optimize/ShareFunctions.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+
+static void replaceOption(Loop &L, StringRef OldPrefix, StringRef New) {
+  LLVMContext &Ctx = L.getHeader()->getContext();
+  L.setLoopID(makePostTransformationMetadata(
+      Ctx, L.getLoopID(), OldPrefix,
+      MDNode::get(Ctx, MDString::get(Ctx, New))));
+}
+
+void bpf::holdLoops(const LoopInfo &Loops) {
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (getBooleanLoopAttribute(L, "llvm.loop.unroll.enable") ||
+        getBooleanLoopAttribute(L, "llvm.loop.unroll.full"))
+      replaceOption(*L, "llvm.loop.unroll.", HeldLoop);
+}
+
+static bool closesHeldLoop(const BasicBlock &Latch) {
+  return findOptionMDForLoopID(
+      Latch.getTerminator()->getMetadata(LLVMContext::MD_loop), HeldLoop);
+}
+
+bool bpf::hasHeldLoop(const Function &F) { return any_of(F, closesHeldLoop); }
+
+bool bpf::hasUnheldLoop(const Function &F) {
+  return !all_of(findLatches(F), [](auto *BB) { return closesHeldLoop(*BB); });
+}
+
+static bool release(Function &F, FunctionAnalysisManager &FAM,
+                    function_ref<bool(const Loop &)> Wanted) {
+  if (!hasHeldLoop(F))
+    return false;
+  bool Changed = false;
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (getBooleanLoopAttribute(L, HeldLoop) && Wanted(*L)) {
+      replaceOption(*L, HeldLoop, "llvm.loop.unroll.enable");
+      Changed = true;
+    }
+  return Changed;
+}
+
+/// The blocks that all rounds of \p L go through, at most.
+static uint64_t countBlocks(const Loop &L, ScalarEvolution &Counts) {
+  uint64_t Blocks = L.getNumBlocks();
+  for (const Loop *Inner : L)
+    Blocks = SaturatingAdd(Blocks, countBlocks(*Inner, Counts));
+  return SaturatingMultiply<uint64_t>(Blocks,
+                                      Counts.getSmallConstantMaxTripCount(&L));
+}
+
+bool bpf::releaseUnfitLoops(Function &F, FunctionAnalysisManager &FAM) {
+  constexpr uint64_t MostBlocks = 500;
+  PointerKinds Kinds;
+  auto NeedsConstant = [&](const Instruction &I) {
+    const auto *Element = dyn_cast<GetElementPtrInst>(&I);
+    return needsCaller(I) || (Element && !Element->hasAllConstantIndices() &&
+                              Kinds.getKind(Element) == PointerKind::Context);
+  };
+  return release(F, FAM, [&](const Loop &L) {
+    return countBlocks(L, FAM.getResult<ScalarEvolutionAnalysis>(F)) >
+               MostBlocks ||
+           any_of(L.blocks(),
+                  [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });
+  });
+}
+
+/// Gives the programs without loops their own copies of what leads to one.
+static void separate(const LoopUsers &Users) {
+  SmallDenseMap<Function *, Function *> Copies;
+  SmallVector<Function *> Callers;
+  for (Function *F : Users.MustNotLoop)
+    if (!Users.MayLoop.contains(F))
+      Callers.push_back(F);
+    else if (ValueToValueMapTy Map; areAllCallsKnown(*F) && !F->hasSection() &&
+                                    any_of(findParts(*F), [](Function *Part) {
+                                      return hasHeldLoop(*Part);
+                                    }))
+      Callers.push_back(Copies[F] = CloneFunction(F, Map));
+  for (Function *Caller : Callers)
+    for (CallBase *Call : getCallsIn(*Caller))
+      if (Function *Copy = Copies.lookup(Call->getCalledFunction()))
+        Call->setCalledFunction(Copy);
+}
+
+FunctionSet bpf::releaseFirstLoops(Module &M, StringRef CPU,
+                                   FunctionAnalysisManager &FAM) {
+  separate(LoopUsers(M, CPU));
+  FunctionSet Released = LoopUsers(M, CPU).MustNotLoop;
+  Released.remove_if([&](Function *F) {
+    return !release(*F, FAM, [](const Loop &) { return true; });
+  });
+  return Released;
+}
