@@ -14,11 +14,13 @@
 #include "Optimize/CompareMemory.h"
 #include "Support/Options.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -27,45 +29,82 @@ using namespace llvm::PatternMatch;
 static constexpr Align Widest = Align::Constant<8>(),
                        Immediate = Align::Constant<4>();
 
-/// The alignment of an object that would make true what the accesses through
-/// \p Pointer say of theirs. A cast can make them say more than the type does.
-static Align findAssumed(const Value &Pointer, uint64_t Offset = 0,
-                         unsigned Depth = 0) {
-  constexpr unsigned Deepest = 4;
+namespace {
+/// What the accesses to an object say of its address. A cast can make them say
+/// more than its type does, and stock's frame may happen to make that true.
+struct Assumptions {
+  explicit Assumptions(const Value &Object) { follow(Object, 0, 0); }
+
   Align Most;
+  /// Has bit N set if all hold where the object starts N bytes past a boundary.
+  uint8_t Skews = UINT8_MAX;
+
+private:
+  void add(Align Claimed, uint64_t Offset);
+  void follow(const Value &Pointer, uint64_t Offset, unsigned Depth);
+};
+} // namespace
+
+void Assumptions::add(Align Claimed, uint64_t Offset) {
+  Claimed = std::min(Claimed, Widest);
+  Most = std::max(Most, Claimed);
+  for (unsigned Skew : seq(Widest.value()))
+    if (!isAligned(Claimed, Skew + Offset))
+      Skews &= ~(1U << Skew);
+}
+
+void Assumptions::follow(const Value &Pointer, uint64_t Offset,
+                         unsigned Depth) {
+  constexpr unsigned Deepest = 4;
   for (const Use &U : Pointer.uses()) {
     const auto *I = cast<Instruction>(U.getUser());
     const auto *Call = dyn_cast<CallBase>(I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     APInt More(64, 0);
     if (getLoadStorePointerOperand(I) == &Pointer)
-      Most = std::max(Most, commonAlignment(getLoadStoreAlignment(I), Offset));
+      add(getLoadStoreAlignment(I), Offset);
+    else if (isa<MemIntrinsic>(I))
+      add(Call->getParamAlign(U.getOperandNo()).valueOrOne(), Offset);
     else if (Depth == Deepest)
       continue;
     else if (const auto *Sum = dyn_cast<GetElementPtrInst>(I);
              Sum && Sum->accumulateConstantOffset(I->getDataLayout(), More))
-      Most = std::max(
-          Most, findAssumed(*Sum, Offset + More.getZExtValue(), Depth + 1));
+      follow(*Sum, Offset + More.getZExtValue(), Depth + 1);
     else if (Callee && U.getOperandNo() < Callee->arg_size())
-      Most = std::max(Most, findAssumed(*Callee->getArg(U.getOperandNo()),
-                                        Offset, Depth + 1));
+      follow(*Callee->getArg(U.getOperandNo()), Offset, Depth + 1);
   }
-  return std::min(Most, Widest);
+}
+
+/// Has \p Variable start \p Skew bytes into its slot.
+static void skew(AllocaInst &Variable, uint64_t Size, unsigned Skew) {
+  IRBuilder<> B(&Variable);
+  AllocaInst *Slot = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Size + Skew));
+  Slot->setAlignment(Widest);
+  Slot->takeName(&Variable);
+  DIBuilder Descriptions(*Variable.getModule());
+  replaceDbgDeclare(&Variable, Slot, Descriptions, DIExpression::ApplyOffset,
+                    Skew);
+  Variable.replaceUsesWithIf(Slot, [](Use &U) {
+    return cast<Instruction>(U.getUser())->isLifetimeStartOrEnd();
+  });
+  Variable.replaceAllUsesWith(B.CreateInBoundsPtrAdd(Slot, B.getInt64(Skew)));
+  Variable.eraseFromParent();
 }
 
 /// No variable is aligned beyond its size without need. Padding could take a
 /// chain of frames over one of the kernel's limits, and the spills are not
 /// known yet.
-static void raiseVariables(Function &F) {
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-      if (auto Size = Alloca->getAllocationSize(F.getDataLayout());
-          Size && !Size->isScalable() && !Size->isZero())
-        Alloca->setAlignment(std::max(
-            {Alloca->getAlign(), commonAlignment(Widest, *Size),
-             *Size > Alloca->getAlign().value() && *Size % Widest.value()
-                 ? findAssumed(*Alloca)
-                 : Align()}));
+static void raiseVariable(AllocaInst &Variable) {
+  auto Size = Variable.getAllocationSize(Variable.getDataLayout());
+  if (!Size || Size->isScalable() || Size->isZero() ||
+      Variable.getAlign() >= Widest)
+    return;
+  Assumptions Assumed(Variable);
+  unsigned Skew = Assumed.Skews ? countr_zero(Assumed.Skews) : 0;
+  if (Skew && isAligned(Variable.getAlign(), Skew))
+    return skew(Variable, *Size, Skew);
+  Variable.setAlignment(std::max(
+      {Variable.getAlign(), commonAlignment(Widest, *Size), Assumed.Most}));
 }
 
 /// Where the verifier checks packet accesses, it takes the packet to start two
@@ -115,7 +154,9 @@ static bool copiesString(const MemTransferInst &Copy) {
 
 PreservedAnalyses RaiseAlignmentPass::run(Function &F,
                                           FunctionAnalysisManager &) {
-  raiseVariables(F);
+  for (Instruction &I : make_early_inc_range(F.getEntryBlock()))
+    if (auto *Variable = dyn_cast<AllocaInst>(&I))
+      raiseVariable(*Variable);
 
   // A global function is verified alone, and sees no stack but its own.
   bool MaySeeStack =
