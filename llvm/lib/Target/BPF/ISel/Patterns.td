@@ -57,9 +57,13 @@ let Predicates = [HasSdivSmod] in {
 }
 
 // The combiner turns an addition into OR where no bit carries. The verifier
-// refuses OR on a pointer, and keeps fewer bounds through it.
-def DisjointOr : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b),
-                         [{ return N->getFlags().hasDisjoint(); }]>;
+// refuses OR on a pointer, and keeps fewer bounds through it: an old one none
+// of a number that is put together from its bytes, where no flag is set.
+def DisjointOr : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b), [{
+  return N->getFlags().hasDisjoint() ||
+         (!isa<ConstantSDNode>(N->getOperand(1)) &&
+          CurDAG->haveNoCommonBitsSet(N->getOperand(0), N->getOperand(1)));
+}]>;
 defm : BinaryRules<DisjointOr, "ADD">;
 
 def : Pat<(ineg i64:$a), (NEG $a)>;
