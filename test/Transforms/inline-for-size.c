@@ -28,3 +28,9 @@ __attribute__((section("tc"))) int second(void) {
   once(4);
   return 0;
 }
+
+// libbpf could not link a call of another program.
+// CHECK-LABEL: define {{.*}} @third(
+// CHECK-NOT: call {{.*}} @second(
+// CHECK: ret
+__attribute__((section("tc"))) int third(void) { return second() + 1; }

@@ -93,6 +93,10 @@ unsigned BPFTTIImpl::adjustInliningThreshold(const CallBase *Call) const {
   constexpr unsigned LargestCaller = 2000;
   const Function *Caller = Call->getCaller(),
                  *Callee = Call->getCalledFunction();
+  // libbpf links no call of a program, so size is no reason to keep one.
+  if (Callee && Callee->hasSection() && Caller->hasOptSize() &&
+      !Callee->getSection().starts_with(".text"))
+    return getInlineParams().DefaultThreshold;
   if (!Callee || !Callee->hasLocalLinkage() || !Caller->hasSection() ||
       hasNItemsOrMore(instructions(*Caller), LargestCaller))
     return 0;
