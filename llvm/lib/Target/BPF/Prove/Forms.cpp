@@ -331,10 +331,11 @@ bool Interpreter::assumeForRemainders(Point *At, const Linear &Gap,
   if (Gap.isConstant())
     return true;
   for (const Division &D : Divisions) {
+    if (!Dominators.dominates(D.Home, Block))
+      continue;
     Linear Remainder = D.Dividend - D.Whole * D.Divisor;
     Linear Apart = dropMultiples(Remainder - Gap, D.Divisor);
     if (!Apart.isConstant() || Remainder.Terms == Gap.Terms ||
-        !Dominators.dominates(D.Home, Block) ||
         !Facts.isNonNegative(At, Gap + (D.Divisor - 1)) ||
         !Facts.isNonNegative(At, -Gap + (D.Divisor - 1)))
       continue;

@@ -71,7 +71,14 @@ std::optional<Integer> Knowledge::getMax(ArrayRef<Way> Ways, const Linear &Form,
 }
 
 bool Knowledge::roundQuotients(Point *At, const Linear &Near) {
-  Math.slice(collect(At), Near);
+  SmallVector<const Linear *, 64> Facts = collect(At);
+  Math.slice(Facts, Near);
+  // By value, since more facts move the earlier ones.
+  SmallDenseMap<Atom, SmallVector<Linear, 2>, 16> Alone;
+  for (const Linear *Fact : Facts)
+    if (Fact->Terms.size() == 1 &&
+        is_contained(Math.getSlice(), Fact->Terms[0].first))
+      Alone[Fact->Terms[0].first].push_back(*Fact);
   for (Atom A : to_vector(Math.getSlice())) {
     // The high byte of a small number is a quotient too.
     if (!AreQuotients[A] && none_of(Near.Terms, [&](const Linear::Term &T) {
@@ -82,19 +89,18 @@ bool Knowledge::roundQuotients(Point *At, const Linear &Near) {
     for (const Linear &Side : {Quotient, -Quotient}) {
       // What is known of it alone tells whether there is anything to gain.
       Integer Before = Math.getCeiling(Side), Floor = -Math.getCeiling(-Side);
-      for (const Linear *Fact : collect(At))
-        if (Fact->Terms == Side.Terms)
-          Floor = std::max(Floor, -Fact->Constant);
-        else if (Fact->Terms.size() == 1 && Fact->Terms[0].first == A &&
-                 Fact->Terms[0].second == -Side.Terms[0].second)
-          Before = std::min(Before, Fact->Constant);
+      for (const Linear &Fact : Alone[A])
+        if (Fact.Terms == Side.Terms)
+          Floor = std::max(Floor, -Fact.Constant);
+        else if (Fact.Terms[0].second == -Side.Terms[0].second)
+          Before = std::min(Before, Fact.Constant);
       if (Before == Floor)
         break;
       std::optional<Integer> Max = getMax(At, Side);
       if (!Max)
         return false;
       if (*Max < Before)
-        add(At, Linear(*Max) - Side);
+        add(At, Alone[A].emplace_back(Linear(*Max) - Side));
     }
   }
   return true;

@@ -186,9 +186,10 @@ void model::assume(Condition Test, Number &L, Number &R, KernelVersion Kernel) {
   bool Equates = Test.Op == JumpOp::Eq && !Test.Is32Bit;
   if (!ComparesRanges && A.Mask && B.Mask && !Equates)
     return;
+  // Old kernels learn only of what is compared with a constant.
+  Number &Tested = B.Mask ? R : L;
   // What equals a constant was given its bounds, whatever it had before.
   if (!ComparesRanges && Test.Op == JumpOp::Eq && !(A.Mask && B.Mask)) {
-    Number &Tested = B.Mask ? R : L;
     Tested.Low = {};
     Tested.Wide = Test.Is32Bit ? Tested.Wide : Bounds<uint64_t>();
   }
@@ -209,7 +210,6 @@ void model::assume(Condition Test, Number &L, Number &R, KernelVersion Kernel) {
     R.Known = Test.Is32Bit ? R.Known.withLow(Both) : Both;
   }
   if (!Kernel.has(Capability::SharedHalves) && !(A.Mask && B.Mask)) {
-    Number &Tested = B.Mask ? R : L;
     if (Test.Is32Bit)
       Tested.deriveFromLow();
     else
