@@ -53,7 +53,7 @@ bool Arrangement::link(int Block) {
   return true;
 }
 
-bool Arrangement::shortenRounds(const BitVector &InLoops) {
+bool Arrangement::shortenRounds(ArrayRef<unsigned> Depths) {
   constexpr unsigned LeastSkipped = 32;
   // The most instructions from each block to a jump back, or 0 if none follows.
   SmallVector<unsigned, 0> Longest(Choices.size());
@@ -69,7 +69,7 @@ bool Arrangement::shortenRounds(const BitVector &InLoops) {
       continue;
     for (unsigned Index : seq(B.FirstStretch, B.LastStretch))
       Longest[Block] += Function->Stretches[Index].Instructions;
-    if (!B.IsInvertible || !InLoops[Block])
+    if (!B.IsInvertible || !Depths[Block])
       continue;
     if (unsigned Other = Longest[B.Arms[!isInverted(Block)]];
         Other && Other + LeastSkipped <= Longest[getFirst(Block)]) {
@@ -77,15 +77,32 @@ bool Arrangement::shortenRounds(const BitVector &InLoops) {
       Changed = true;
     }
   }
-  if (!Changed)
-    return false;
+  if (Changed)
+    linkWherePossible();
+  return Changed;
+}
+
+bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
+  bool Changed = false;
+  for (int Block : Function->InOrder)
+    if (const Outline::Block &B = Function->Blocks[Block];
+        B.IsInvertible && Depths[getFirst(Block)] == Depths[Block] &&
+        Depths[B.Arms[!isInverted(Block)]] < Depths[Block]) {
+      invert(Block);
+      Changed = true;
+    }
+  if (Changed)
+    linkWherePossible();
+  return Changed;
+}
+
+void Arrangement::linkWherePossible() {
   // A block with one way out has no other chance to do without a `goto`.
   for (bool Branches : {false, true})
     for (int Block : Function->InOrder)
       if (Function->Blocks[Block].branches() == Branches &&
           getFirst(Block) != NoBlock && getPrevious(getFirst(Block)) == NoBlock)
         link(Block);
-  return true;
 }
 
 void Arrangement::applyTo(MachineFunction &MF) const {

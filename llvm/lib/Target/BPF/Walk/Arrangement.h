@@ -14,7 +14,6 @@
 #define LLVM_LIB_TARGET_BPF_WALK_ARRANGEMENT_H
 
 #include "Walk/Outline.h"
-#include "llvm/ADT/BitVector.h"
 
 namespace llvm::bpf {
 
@@ -45,9 +44,11 @@ public:
   /// false if that cannot be.
   bool link(int Block);
 
-  /// Has each branch of these blocks go on to its arm that is much the shorter.
-  /// Returns false if each does already.
-  bool shortenRounds(const BitVector &InLoops);
+  /// Has each branch in a loop go on to its arm that is much the shorter, or to
+  /// the one that leaves the loop. \p Depths has the loops around each block.
+  /// They return false if there is nothing to change.
+  bool shortenRounds(ArrayRef<unsigned> Depths);
+  bool leaveLoopsFirst(ArrayRef<unsigned> Depths);
 
   void applyTo(MachineFunction &MF) const;
 
@@ -59,6 +60,7 @@ private:
 
   /// Whether bpf-close-loops would give \p Block a `goto` wherever it stood.
   bool closesLoop(int Block) const;
+  void linkWherePossible();
 
   const Outline *Function;
   SmallVector<Choice, 0> Choices;

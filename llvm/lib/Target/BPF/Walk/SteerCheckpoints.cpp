@@ -13,7 +13,9 @@
 #include "Kernel/Limits.h"
 #include "MachinePasses/Passes.h"
 #include "Walk/VerifierWalk.h"
-#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/CodeGen/MachineCycleAnalysis.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/Function.h"
 #include <cmath>
@@ -173,30 +175,39 @@ std::optional<Arrangement> Search::run() {
 }
 
 /// The verifier makes few checkpoints where its path has been in an earlier
-/// round. So it may pay to leave the long arms of a loop for later, though no
-/// single exchange shows it.
+/// round. So it may pay to leave the long arms of a loop for later, or its next
+/// round, though no single exchange shows it.
 static bool tryShortRounds(MachineFunction &MF) {
   if (MF.getFunction().hasLocalLinkage())
     return false;
-  BitVector InLoops(MF.size());
-  for (auto Group = scc_begin(&MF); !Group.isAtEnd(); ++Group)
-    if (Group->size() > 1)
-      for (const MachineBasicBlock *MBB : *Group)
-        InLoops.set(MBB->getNumber());
-  if (InLoops.none())
+  MachineCycleInfo Loops;
+  Loops.compute(MF);
+  if (Loops.toplevel_cycles().empty())
     return false;
+  auto Depths = map_to_vector(
+      MF, [&](MachineBasicBlock &MBB) { return Loops.getCycleDepth(&MBB); });
 
   Outline Function(MF, /*HasValues=*/true);
-  Arrangement Layout(Function), Trial = Layout;
-  if (!Trial.shortenRounds(InLoops))
-    return false;
   VerifierWalk Walk(Function);
-  // The estimate may err, and the search would save something too.
-  unsigned Most = Walk.count(Layout, MaxInstructions) / 4 * 3;
-  if (Walk.count(Trial, Most) == Most)
-    return false;
-  Trial.applyTo(MF);
-  return true;
+  const Arrangement Layout(Function);
+  std::optional<Arrangement> Best;
+  std::optional<unsigned> Most;
+  for (auto Change :
+       {&Arrangement::shortenRounds, &Arrangement::leaveLoopsFirst}) {
+    Arrangement Trial = Best.value_or(Layout);
+    if (!(Trial.*Change)(Depths))
+      continue;
+    // The estimate may err, and the search would save something too.
+    if (!Most)
+      Most = Walk.count(Layout, MaxInstructions) / 4 * 3;
+    if (unsigned Count = Walk.count(Trial, *Most); Count != Most) {
+      Best = Trial;
+      Most = Count / 4 * 3;
+    }
+  }
+  if (Best)
+    Best->applyTo(MF);
+  return Best.has_value();
 }
 
 bool bpf::steerCheckpoints(MachineFunction &MF) {
