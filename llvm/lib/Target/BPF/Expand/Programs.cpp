@@ -57,13 +57,17 @@ SmallVector<const BasicBlock *> bpf::findLatches(const Function &F) {
   return to_vector(make_first_range(BackEdges));
 }
 
+bool bpf::hasLoopOption(const BasicBlock &Latch, StringRef Name) {
+  return findOptionMDForLoopID(
+      Latch.getTerminator()->getMetadata(LLVMContext::MD_loop), Name);
+}
+
 /// Whether \p F has a loop that no pragma asks to unroll.
 static bool hasLastingLoop(const Function &F) {
   return any_of(findLatches(F), [](const BasicBlock *Latch) {
-    MDNode *ID = Latch->getTerminator()->getMetadata(LLVMContext::MD_loop);
-    return !findOptionMDForLoopID(ID, HeldLoop) &&
-           !findOptionMDForLoopID(ID, "llvm.loop.unroll.enable") &&
-           !findOptionMDForLoopID(ID, "llvm.loop.unroll.full");
+    return !hasLoopOption(*Latch, HeldLoop) &&
+           !hasLoopOption(*Latch, "llvm.loop.unroll.enable") &&
+           !hasLoopOption(*Latch, "llvm.loop.unroll.full");
   });
 }
 

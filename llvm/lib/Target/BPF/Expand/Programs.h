@@ -38,6 +38,9 @@ SmallVector<Function *> sortCalleesFirst(Module &M);
 /// The blocks of \p F that jump back.
 SmallVector<const BasicBlock *> findLatches(const Function &F);
 
+/// Whether the loop that \p Latch closes has the property \p Name.
+bool hasLoopOption(const BasicBlock &Latch, StringRef Name);
+
 /// A function may be in both sets.
 struct LoopUsers {
   LoopUsers(Module &M, StringRef CPU);

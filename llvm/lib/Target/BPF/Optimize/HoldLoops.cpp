@@ -35,8 +35,7 @@ void bpf::holdLoops(const LoopInfo &Loops) {
 }
 
 static bool closesHeldLoop(const BasicBlock &Latch) {
-  return findOptionMDForLoopID(
-      Latch.getTerminator()->getMetadata(LLVMContext::MD_loop), HeldLoop);
+  return hasLoopOption(Latch, HeldLoop);
 }
 
 bool bpf::hasHeldLoop(const Function &F) { return any_of(F, closesHeldLoop); }

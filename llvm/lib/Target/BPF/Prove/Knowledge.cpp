@@ -73,18 +73,20 @@ std::optional<Integer> Knowledge::getMax(ArrayRef<Way> Ways, const Linear &Form,
 bool Knowledge::roundQuotients(Point *At, const Linear &Near) {
   SmallVector<const Linear *, 64> Facts = collect(At);
   Math.slice(Facts, Near);
+  SmallVector<Atom> Quotients(Math.getSlice().begin(), Math.getSlice().end());
+  // The high byte of a small number is a quotient too.
+  erase_if(Quotients, [&](Atom A) {
+    return !AreQuotients[A] && none_of(Near.Terms, [&](const Linear::Term &T) {
+      return T.first == A && abs(T.second) > UINT8_MAX;
+    });
+  });
   // By value, since more facts move the earlier ones.
   SmallDenseMap<Atom, SmallVector<Linear, 2>, 16> Alone;
   for (const Linear *Fact : Facts)
     if (Fact->Terms.size() == 1 &&
-        is_contained(Math.getSlice(), Fact->Terms[0].first))
+        is_contained(Quotients, Fact->Terms[0].first))
       Alone[Fact->Terms[0].first].push_back(*Fact);
-  for (Atom A : to_vector(Math.getSlice())) {
-    // The high byte of a small number is a quotient too.
-    if (!AreQuotients[A] && none_of(Near.Terms, [&](const Linear::Term &T) {
-          return T.first == A && abs(T.second) > UINT8_MAX;
-        }))
-      continue;
+  for (Atom A : Quotients) {
     Linear Quotient = Linear::of(A);
     for (const Linear &Side : {Quotient, -Quotient}) {
       // What is known of it alone tells whether there is anything to gain.
