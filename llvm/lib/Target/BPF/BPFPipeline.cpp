@@ -188,7 +188,13 @@ public:
 
 private:
   using TargetPassConfig::addPass;
-  void addPass(MachinePass Which) { addPass(createMachinePass(Which)); }
+  void addPass(MachinePass Which) {
+#ifdef NDEBUG
+    addPass(createMachinePass(Which, hasLimitedCodeGenPipeline()));
+#else
+    addPass(createMachinePass(Which));
+#endif
+  }
   bool has(unsigned Feature) const {
     return compat::deref(TM->getMCSubtargetInfo()).hasFeature(Feature);
   }

@@ -17,6 +17,7 @@
 #include "Support/Diagnostics.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
@@ -46,10 +47,10 @@ struct Description {
 class Adaptor final : public MachineFunctionPass {
 public:
   // The pass manager uses only the identifier's address.
-  explicit Adaptor(const Description &Desc)
+  Adaptor(const Description &Desc, bool RecordsLiveness)
       : MachineFunctionPass(
             *static_cast<char *>(const_cast<void *>(Desc.Info.getTypeInfo()))),
-        Desc(Desc) {}
+        Desc(Desc), RecordsLiveness(RecordsLiveness) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override;
 
@@ -57,6 +58,7 @@ private:
   bool runCounted(MachineFunction &MF);
 
   const Description &Desc;
+  const bool RecordsLiveness;
 };
 
 #define MACHINE_PASS(FUNCTION, NAME, ...)                                      \
@@ -120,8 +122,12 @@ bool Adaptor::runOnMachineFunction(MachineFunction &MF) {
   DEBUG_WITH_TYPE(Name.data(), dbgs()
                                    << Name << " on " << MF.getName() << '\n');
   bool Changed = runCounted(MF);
-  if (Changed && Desc.When == Late)
-    recordLiveness(MF);
+  if (Changed && Desc.When == Late) {
+    if (RecordsLiveness)
+      recordLiveness(MF);
+    else
+      MF.getRegInfo().invalidateLiveness();
+  }
 #ifndef NDEBUG
   checkPromises(MF, Desc.Which);
 #endif
@@ -131,8 +137,8 @@ bool Adaptor::runOnMachineFunction(MachineFunction &MF) {
 /// Only its name is left, for the command lines that have it.
 bool bpf::delayResults(MachineFunction &) { return false; }
 
-Pass *bpf::createMachinePass(MachinePass Which) {
-  return new Adaptor(Descriptions[static_cast<size_t>(Which)]);
+Pass *bpf::createMachinePass(MachinePass Which, bool RecordsLiveness) {
+  return new Adaptor(Descriptions[static_cast<size_t>(Which)], RecordsLiveness);
 }
 
 void bpf::registerMachinePasses(PassRegistry &Registry) {

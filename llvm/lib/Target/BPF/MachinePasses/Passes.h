@@ -29,7 +29,9 @@ enum class MachinePass {
 #include "MachinePasses/Passes.def"
 };
 
-Pass *createMachinePass(MachinePass Which);
+/// The passes find liveness themselves. \p RecordsLiveness is for MIR and the
+/// machine verifier.
+Pass *createMachinePass(MachinePass Which, bool RecordsLiveness = true);
 void registerMachinePasses(PassRegistry &Registry);
 
 } // namespace bpf
