@@ -46,7 +46,6 @@ add_llvm_target(BPFCodeGen
   CORE/LowerIntrinsics.cpp
   CORE/Relocation.cpp
   CORE/TypeQueries.cpp
-  Check/Assembler.cpp
   Check/Examination.cpp
   Check/FinalCode.cpp
   Check/Retries.cpp
@@ -254,6 +253,7 @@ add_llvm_target(BPFCodeGen
   Repair/Selection.cpp
   Repair/SimplifyPointers.cpp
   Repair/SplitMinMax.cpp
+  Support/Assembler.cpp
   Support/Diagnostics.cpp
   Support/IRPassRunner.cpp
   Support/Languages.cpp
@@ -295,6 +295,7 @@ add_llvm_target(BPFCodeGen
   Verifier/Verifier.cpp
   Verifier/Walker.cpp
   Walk/Arrangement.cpp
+  Walk/AssemblyReader.cpp
   Walk/Interval.cpp
   Walk/Knowledge.cpp
   Walk/LivePlaces.cpp

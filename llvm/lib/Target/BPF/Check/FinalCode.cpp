@@ -12,11 +12,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/FinalCode.h"
-#include "Check/Assembler.h"
 #include "Check/Retries.h"
 #include "Check/Source.h"
 #include "Check/UnsetBytes.h"
 #include "Check/Warnings.h"
+#include "Support/Assembler.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/CodeGen/CodeGenTargetMachineImpl.h"

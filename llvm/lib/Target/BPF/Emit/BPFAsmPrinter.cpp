@@ -15,6 +15,7 @@
 #include "Emit/JumpTables.h"
 #include "MCTargetDesc/BPFInstPrinter.h"
 #include "Machine/BPFSubtarget.h"
+#include "Machine/InstrFacts.h"
 #include "Support/Diagnostics.h"
 #include "TargetInfo/BPFTargetInfo.h"
 #include "llvm/CodeGen/AsmPrinter.h"
@@ -150,23 +151,13 @@ void BPFAsmPrinter::emitInstruction(const MachineInstr *MI) {
   EmitToStreamer(*OutStreamer, Inst);
 }
 
-/// Whether the register operand \p OpNo has the constraint `w`.
-static bool isSpelledNarrow(const MachineInstr &MI, unsigned OpNo) {
-  const TargetSubtargetInfo &STI = MI.getMF()->getSubtarget();
-  return MI.getRegClassConstraint(OpNo, STI.getInstrInfo(),
-                                  STI.getRegisterInfo()) == &BPF::AsmWRegClass;
-}
-
 bool BPFAsmPrinter::PrintAsmOperand(const MachineInstr *MI, unsigned OpNo,
                                     const char *Modifier, raw_ostream &OS) {
   if (Modifier && *Modifier)
     return AsmPrinter::PrintAsmOperand(MI, OpNo, Modifier, OS);
   const MachineOperand &MO = MI->getOperand(OpNo);
   if (MO.isReg()) {
-    MCRegister Reg = MO.getReg();
-    if (isSpelledNarrow(*MI, OpNo))
-      Reg = MF->getSubtarget().getRegisterInfo()->getSubReg(Reg, BPF::sub_32);
-    OS << BPFInstPrinter::getRegisterName(Reg);
+    OS << BPFInstPrinter::getRegisterName(getSpelledRegister(MO));
   } else if (MO.isImm()) {
     OS << MO.getImm();
   } else if (MO.isGlobal()) {

@@ -11,6 +11,8 @@
 
 #include "Machine/InstrFacts.h"
 #include "CORE/Relocation.h"
+#include "Machine/BPFSubtarget.h"
+#include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -143,4 +145,14 @@ bool bpf::readsLowHalfOnly(const MachineOperand &Use) {
   if (Facts.isAlu() && Facts.aluOp() == AluOp::Swap)
     return Facts.variant() <= 32;
   return Facts.is32() || MI.getOpcode() == BPF::ZEXT;
+}
+
+MCRegister bpf::getSpelledRegister(const MachineOperand &Operand) {
+  const MachineInstr &MI = *Operand.getParent();
+  const TargetSubtargetInfo &STI = MI.getMF()->getSubtarget();
+  bool IsNarrow =
+      MI.getRegClassConstraint(Operand.getOperandNo(), STI.getInstrInfo(),
+                               STI.getRegisterInfo()) == &BPF::AsmWRegClass;
+  MCRegister Reg = Operand.getReg();
+  return IsNarrow ? STI.getRegisterInfo()->getSubReg(Reg, BPF::sub_32) : Reg;
 }

@@ -148,6 +148,9 @@ bool carriesRelocation(const MachineInstr &MI);
 /// Whether the instruction ignores the upper half of the register \p Use.
 bool readsLowHalfOnly(const MachineOperand &Use);
 
+/// The register that inline assembly has in its text for \p Operand.
+MCRegister getSpelledRegister(const MachineOperand &Operand);
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_MACHINE_INSTRFACTS_H

@@ -83,6 +83,10 @@ bool Arrangement::shortenRounds(ArrayRef<unsigned> Depths) {
 }
 
 bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
+  // It pays in short nests. Elsewhere it is not worth the walk that judges it.
+  constexpr unsigned MostSlots = 1000;
+  if (*max_element(Depths) < 2 || Slots > MostSlots)
+    return false;
   bool Changed = false;
   for (int Block : Function->InOrder)
     if (const Outline::Block &B = Function->Blocks[Block];

@@ -11,22 +11,28 @@
 
 #include "Walk/Interval.h"
 #include "llvm/IR/ConstantRange.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
 static ConstantRange toRange(Interval I, bool Is32) {
-  ConstantRange Range =
-      ConstantRange::getNonEmpty(APInt(64, I.Low), APInt(64, I.High + 1));
-  return Is32 ? Range.truncate(32) : Range;
+  unsigned Bits = Is32 ? 32 : 64;
+  uint64_t Mask = maxUIntN(Bits);
+  if (I.getSpan() >= Mask)
+    return ConstantRange::getFull(Bits);
+  return {APInt(Bits, I.Low & Mask), APInt(Bits, (I.High + 1) & Mask)};
 }
 
 static Interval toInterval(const ConstantRange &Range) {
-  ConstantRange Wide = Range.zextOrTrunc(64);
-  if (Wide.isFullSet() || Wide.isEmptySet())
+  if (Range.isEmptySet())
     return {};
-  return {Wide.getLower().getZExtValue(), Wide.getUpper().getZExtValue() - 1};
+  Interval Result = {Range.getLower().getZExtValue(),
+                     (Range.getUpper() - 1).getZExtValue()};
+  if (Range.isFullSet() ||
+      (Result.Low > Result.High && Range.getBitWidth() < 64))
+    return Interval::ofWidth(Range.getBitWidth());
+  return Result;
 }
 
 Interval bpf::compute(AluOp Op, bool Is32, Operands Before) {
@@ -97,6 +103,10 @@ std::optional<Operands> bpf::assume(Condition Cond, bool Is32, bool Holds,
   CmpInst::Predicate Predicate = toPredicate(Holds ? Cond : *invert(Cond));
   ConstantRange X = toRange(Before.first, Is32),
                 Y = toRange(Before.second, Is32);
+  if (!Before.first.getSpan() && !Before.second.getSpan())
+    return ICmpInst::compare(X.getLower(), Y.getLower(), Predicate)
+               ? std::optional(Before)
+               : std::nullopt;
   if (X.icmp(CmpInst::getInversePredicate(Predicate), Y))
     return std::nullopt;
   return Operands(

@@ -16,8 +16,7 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 Knowledge::Knowledge(const Outline &Function)
-    : Function(Function),
-      Places(Function.HasValues ? NumRegisters + Function.Objects.size() : 0),
+    : Function(Function), Places(NumRegisters + Function.Objects.size()),
       Memos(Function.Steps.size()) {}
 
 void Knowledge::reset() {

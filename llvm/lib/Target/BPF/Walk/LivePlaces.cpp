@@ -75,12 +75,14 @@ void Outline::keepWhatMatters() {
       for (int Next : concat<const int>(B.Arms, B.OtherSuccessors))
         if (Next != NoBlock)
           Live |= LiveAt[Blocks[Next].FirstStretch];
-      if (B.branches())
-        Matters[B.Test] = stepBack(Steps[B.Test], Live);
       for (unsigned Run :
            reverse(seq_inclusive(B.FirstStretch, B.LastStretch))) {
-        for (unsigned Index :
-             reverse(seq(Stretches[Run].FirstStep, Stretches[Run].EndStep)))
+        const Stretch &S = Stretches[Run];
+        if (S.JumpsTo)
+          Live = LiveAt[S.JumpsTo] | (S.Tests ? Live : 0);
+        if (S.Tests)
+          stepBack(Steps[S.EndStep], Live);
+        for (unsigned Index : reverse(seq(S.FirstStep, S.EndStep)))
           Matters[Index] = !Idle[Index] && stepBack(Steps[Index], Live);
         LiveAt[Run] = Live;
       }

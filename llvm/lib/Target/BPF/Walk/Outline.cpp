@@ -14,6 +14,7 @@
 #include "MCTargetDesc/Slot.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Utils.h"
+#include "Walk/AssemblyReader.h"
 #include "Walk/StepWriter.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -63,54 +64,105 @@ static void findSuccessors(MachineBasicBlock &MBB, Outline::Block &B) {
   B.OnlyExits = onlyExits(MBB);
 }
 
-Outline::Outline(MachineFunction &MF, bool HasValues)
-    : Blocks(MF.size()), HasValues(HasValues) {
+namespace {
+class StretchWriter {
+public:
+  StretchWriter(MachineFunction &MF, Outline &Result)
+      : Result(Result), Steps(MF, Result), Reader(MF) {}
+  void addBlock(MachineBasicBlock &MBB);
+
+private:
+  Stretch &start() {
+    Stretch &S = Result.Stretches.emplace_back();
+    S.FirstStep = S.EndStep = Result.Steps.size();
+    return S;
+  }
+  void addSteps(const MachineInstr &MI) {
+    Steps.add(MI);
+    Result.Slots += std::max<unsigned>(MI.getDesc().getSize() / SlotSize,
+                                       countInstructions(MI));
+  }
+  void add(const MachineInstr &MI);
+  bool addAssembly(ArrayRef<AssemblyLine> Lines);
+
+  Outline &Result;
+  StepWriter Steps;
+  AssemblyReader Reader;
+};
+} // namespace
+
+void StretchWriter::add(const MachineInstr &MI) {
+  if (iterates(MI))
+    start().Iterates = true;
+  Result.EntersCallees |= MI.isCall() && entersCallee(MI);
+  addSteps(MI);
+  Stretch &S = Result.Stretches.back();
+  S.EndStep = Result.Steps.size();
+  S.Instructions += countInstructions(MI);
+  S.Jumps += countJumps(MI);
+  if (MI.isCall() || getAssembly(MI).contains("call"))
+    start().IsPrunePoint = true;
+}
+
+bool StretchWriter::addAssembly(ArrayRef<AssemblyLine> Lines) {
+  // The stretches that jump to each line, and to the end.
+  SmallVector<SmallVector<unsigned, 1>> Arrivals(Lines.size() + 1);
+  auto Arrive = [&](ArrayRef<unsigned> Jumps) {
+    for (unsigned Jump : Jumps)
+      Result.Stretches[Jump].JumpsTo = Result.Stretches.size();
+    if (!Jumps.empty())
+      start().IsPrunePoint = true;
+  };
+  for (auto [Index, Line] : enumerate(Lines)) {
+    Arrive(Arrivals[Index]);
+    if (!Line.JumpsTo) {
+      add(*Line.MI);
+      continue;
+    }
+    Arrivals[*Line.JumpsTo].push_back(Result.Stretches.size());
+    start().Tests = InstrFacts(*Line.MI).isComparison();
+    addSteps(*Line.MI);
+    start();
+  }
+  Arrive(Arrivals.back());
+  return !Lines.empty();
+}
+
+void StretchWriter::addBlock(MachineBasicBlock &MBB) {
+  Outline::Block &B = Result.Blocks[MBB.getNumber()];
+  findSuccessors(MBB, B);
+  B.FirstStretch = Result.Stretches.size();
+  start();
+  for (const MachineInstr &MI : MBB) {
+    if (!countInstructions(MI) ||
+        (MI.isBranch() && B.Arms[0] != Outline::NoBlock))
+      continue;
+    if (!MI.isInlineAsm() || !addAssembly(Reader.read(MI)))
+      add(MI);
+  }
+  B.LastStretch = Result.Stretches.size();
+  start().Tests = B.branches();
+  if (B.branches())
+    addSteps(*MBB.getFirstTerminator());
+}
+
+Outline::Outline(MachineFunction &MF) : Blocks(MF.size()) {
   for (MachineBasicBlock *MBB :
        ReversePostOrderTraversal<MachineFunction *>(&MF)) {
     Blocks[MBB->getNumber()].Order = InOrder.size();
     InOrder.push_back(MBB->getNumber());
   }
+  StretchWriter Writer(MF, *this);
+  for (MachineBasicBlock &MBB : MF)
+    Writer.addBlock(MBB);
+  keepWhatMatters();
+}
 
-  std::optional<StepWriter> Writer;
-  if (HasValues)
-    Writer.emplace(MF, *this);
-  auto AddSteps = [&](const MachineInstr &MI) {
-    if (Writer)
-      Writer->add(MI);
-    Slots += std::max<unsigned>(MI.getDesc().getSize() / SlotSize,
-                                countInstructions(MI));
-  };
-  auto Start = [&]() -> Stretch & {
-    Stretch &S = Stretches.emplace_back();
-    S.FirstStep = S.EndStep = Steps.size();
-    return S;
-  };
-
-  for (MachineBasicBlock &MBB : MF) {
-    Block &B = Blocks[MBB.getNumber()];
-    findSuccessors(MBB, B);
-    B.FirstStretch = Stretches.size();
-    Start();
-    for (const MachineInstr &MI : MBB) {
-      if (!countInstructions(MI) || (MI.isBranch() && B.Arms[0] != NoBlock))
-        continue;
-      if (iterates(MI))
-        Start().Iterates = true;
-      EntersCallees |= MI.isCall() && entersCallee(MI);
-      AddSteps(MI);
-      Stretch &S = Stretches.back();
-      S.EndStep = Steps.size();
-      S.Instructions += countInstructions(MI);
-      S.Jumps += countJumps(MI);
-      if (MI.isCall() || getAssembly(MI).contains("call"))
-        Start().FollowsCall = true;
-    }
-    B.LastStretch = Stretches.size();
-    Start();
-    B.Test = Steps.size();
-    if (B.branches())
-      AddSteps(*MBB.getFirstTerminator());
+void Outline::dropValues() {
+  HasValues = false;
+  PointerArguments.clear();
+  for (Stretch &S : Stretches) {
+    S.EndStep = S.FirstStep;
+    S.Live.clear();
   }
-  if (HasValues)
-    keepWhatMatters();
 }

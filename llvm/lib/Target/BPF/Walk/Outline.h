@@ -62,11 +62,17 @@ struct Step {
   Interval Constant;
 };
 
-/// Instructions that no checkpoint can come between.
+/// Instructions that no checkpoint can come between. A jump is a stretch by
+/// itself, which counts no instructions and has no steps but its test.
 struct Stretch {
   unsigned FirstStep = 0, EndStep = 0;
   unsigned Instructions = 0, Jumps = 0;
-  bool FollowsCall = false;
+  /// For a jump within assembly, a later stretch of the same block; or 0.
+  unsigned JumpsTo = 0;
+  /// It is a conditional jump, whose test is the step at `EndStep`.
+  bool Tests = false;
+  /// It follows a call, or assembly jumps to it.
+  bool IsPrunePoint = false;
   /// It is the call that asks an iterator for its next element.
   bool Iterates = false;
   /// The places whose values at its start may yet be asked for.
@@ -77,14 +83,13 @@ struct Outline {
   static constexpr int NoBlock = -1;
 
   struct Block {
-    /// The last stretch stands for the jumps, and has no instructions.
+    /// The last stretch stands for the jumps.
     unsigned FirstStretch = 0, LastStretch = 0;
     /// The place in reverse post-order.
     unsigned Order = 0;
     /// By the outcome of the test. Without a test there is only the first, and
     /// after an exit or an indirect jump neither.
     std::array<int, 2> Arms = {NoBlock, NoBlock};
-    unsigned Test = 0;
     bool IsInvertible = false;
     /// It is a single `exit`, which stands in for any `goto` to it.
     bool OnlyExits = false;
@@ -95,9 +100,10 @@ struct Outline {
     bool branches() const { return Arms[1] != NoBlock; }
   };
 
-  /// The blocks of \p MF are numbered in order. Without \p HasValues, the steps
-  /// are left out.
-  Outline(MachineFunction &MF, bool HasValues);
+  /// The blocks of \p MF are numbered in order.
+  explicit Outline(MachineFunction &MF);
+  /// Leaves out all steps.
+  void dropValues();
 
   SmallVector<Block, 0> Blocks;
   /// Their numbers in reverse post-order.
@@ -112,7 +118,7 @@ struct Outline {
   SmallVector<Place, 0> PointerArguments;
   /// Of the instructions other than `goto`.
   unsigned Slots = 0;
-  bool HasValues;
+  bool HasValues = true;
   bool EntersCallees = false;
 
 private:

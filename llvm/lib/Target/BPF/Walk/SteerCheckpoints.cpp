@@ -14,7 +14,6 @@
 #include "MachinePasses/Passes.h"
 #include "Walk/VerifierWalk.h"
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/CodeGen/MachineCycleAnalysis.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/Function.h"
@@ -29,7 +28,8 @@ namespace {
 
 class Search {
 public:
-  Search(const Outline &Function, const llvm::Function &Source);
+  Search(const Outline &Function, const Arrangement &Start,
+         const llvm::Function &Source);
 
   /// Returns nothing if one walk takes too much of the budget.
   std::optional<Arrangement> run();
@@ -61,10 +61,11 @@ static int64_t getBudget(const Outline &Function) {
 
 // The order of arms matters through what is known, and the model does not know
 // what the callers of a static function bring.
-Search::Search(const Outline &Function, const llvm::Function &Source)
+Search::Search(const Outline &Function, const Arrangement &Start,
+               const llvm::Function &Source)
     : Function(Function), MayGrow(!Source.hasOptSize()),
       MayExchange(Function.HasValues && !Source.hasLocalLinkage()),
-      Walk(Function), Best(Function), Budget(getBudget(Function)) {}
+      Walk(Function), Best(Start), Budget(getBudget(Function)) {}
 
 bool Search::consider(const Arrangement &Trial) {
   // One percent more code must save this many percent of the walk: more, where
@@ -132,12 +133,16 @@ bool Search::tryIdleJump(int Block) {
 /// Tries first the blocks that are to blame for most, since the budget of a
 /// large function reaches only a few.
 void Search::followWaste() {
+  // Below this, a trial seldom saves enough to be worth its walk.
+  unsigned LeastWaste = Function.HasValues ? Function.Slots / 64 : 0;
   BitVector Failed(Function.Blocks.size());
   for (bool Changed = true; std::exchange(Changed, false) && Budget > 0;) {
     SmallVector<unsigned, 0> Waste = Walk.findWaste(Best, Least + 1);
     Budget -= Least;
     SmallVector<int, 0> Ranked = Function.InOrder;
-    erase_if(Ranked, [&](int Block) { return !Waste[Block] || Failed[Block]; });
+    erase_if(Ranked, [&](int Block) {
+      return Waste[Block] <= LeastWaste || Failed[Block];
+    });
     sort(Ranked, [&](int A, int B) {
       return std::pair(Waste[B], A) < std::pair(Waste[A], B);
     });
@@ -165,49 +170,46 @@ void Search::sweep() {
 }
 
 std::optional<Arrangement> Search::run() {
-  constexpr unsigned FewestWalks = 8;
+  constexpr unsigned FewestWalks = 8, LongestSwept = 512;
   Least = Walk.count(Best, Budget / FewestWalks);
   if (Least == Budget / FewestWalks)
     return std::nullopt;
   followWaste();
-  sweep();
+  if (Least < LongestSwept || !Function.HasValues)
+    sweep();
   return Best;
 }
 
 /// The verifier makes few checkpoints where its path has been in an earlier
 /// round. So it may pay to leave the long arms of a loop for later, or its next
 /// round, though no single exchange shows it.
-static bool tryShortRounds(MachineFunction &MF) {
-  if (MF.getFunction().hasLocalLinkage())
-    return false;
-  MachineCycleInfo Loops;
-  Loops.compute(MF);
-  if (Loops.toplevel_cycles().empty())
-    return false;
-  auto Depths = map_to_vector(
-      MF, [&](MachineBasicBlock &MBB) { return Loops.getCycleDepth(&MBB); });
-
-  Outline Function(MF, /*HasValues=*/true);
+static void tryShortRounds(const Outline &Function, ArrayRef<unsigned> Depths,
+                           Arrangement &Best) {
   VerifierWalk Walk(Function);
-  const Arrangement Layout(Function);
-  std::optional<Arrangement> Best;
   std::optional<unsigned> Most;
   for (auto Change :
        {&Arrangement::shortenRounds, &Arrangement::leaveLoopsFirst}) {
-    Arrangement Trial = Best.value_or(Layout);
+    Arrangement Trial = Best;
     if (!(Trial.*Change)(Depths))
       continue;
     // The estimate may err, and the search would save something too.
     if (!Most)
-      Most = Walk.count(Layout, MaxInstructions) / 4 * 3;
+      Most = Walk.count(Best, MaxInstructions) / 4 * 3;
     if (unsigned Count = Walk.count(Trial, *Most); Count != Most) {
       Best = Trial;
       Most = Count / 4 * 3;
     }
   }
-  if (Best)
-    Best->applyTo(MF);
-  return Best.has_value();
+}
+
+/// The loops around each block, or nothing if there are none.
+static SmallVector<unsigned> getLoopDepths(MachineFunction &MF) {
+  MachineCycleInfo Loops;
+  Loops.compute(MF);
+  if (Loops.toplevel_cycles().empty())
+    return {};
+  return SmallVector<unsigned>(map_range(
+      MF, [&](MachineBasicBlock &MBB) { return Loops.getCycleDepth(&MBB); }));
 }
 
 bool bpf::steerCheckpoints(MachineFunction &MF) {
@@ -216,16 +218,25 @@ bool bpf::steerCheckpoints(MachineFunction &MF) {
   if (MF.size() < 3)
     return false;
   MF.RenumberBlocks();
-  bool Changed = tryShortRounds(MF);
-  if (MF.size() > MostBlocks)
-    return Changed;
-  for (bool HasValues : {true, false}) {
-    Outline Function(MF, HasValues);
-    if (std::optional<Arrangement> Best =
-            Search(Function, MF.getFunction()).run()) {
-      Best->applyTo(MF);
-      return true;
+  const Function &Source = MF.getFunction();
+  SmallVector<unsigned> Depths;
+  if (!Source.hasLocalLinkage())
+    Depths = getLoopDepths(MF);
+  if (Depths.empty() && MF.size() > MostBlocks)
+    return false;
+
+  Outline Function(MF);
+  Arrangement Layout(Function);
+  if (!Depths.empty())
+    tryShortRounds(Function, Depths, Layout);
+  if (MF.size() <= MostBlocks) {
+    std::optional<Arrangement> Best = Search(Function, Layout, Source).run();
+    if (!Best) {
+      Function.dropValues();
+      Best = Search(Function, Layout, Source).run();
     }
+    Layout = Best.value_or(Layout);
   }
-  return Changed;
+  Layout.applyTo(MF);
+  return true;
 }

@@ -91,9 +91,8 @@ Step &StepWriter::add(Step::Kind What, Place Target,
 
 /// The verifier reads .rodata. A loader may change it, but what the source says
 /// is the best guess.
-static Interval getLoaded(const MachineInstr &Load) {
+static Interval getLoaded(const MachineInstr &Load, const DataLayout &Layout) {
   unsigned Bits = InstrFacts(Load).accessBytes() * 8;
-  const DataLayout &Layout = Load.getMF()->getDataLayout();
   if (InstrFacts(Load).isSignedLoad())
     return {};
   if (const auto *Pointer =
@@ -125,7 +124,7 @@ void StepWriter::addAccess(const MachineInstr &MI) {
   if (Data.isReg() && Data.isDef()) {
     Step &Load = add(Step::Copy, getPlace(Data));
     Load.Source = StartsSlot ? Slot : Nowhere;
-    Load.Constant = getLoaded(MI);
+    Load.Constant = getLoaded(MI, MF.getDataLayout());
     Load.Bits = StartsSlot ? Bits : 64;
   } else if (StartsSlot) {
     add(Step::Copy, Slot, Data, Bits);

@@ -201,56 +201,68 @@ void VerifierWalk::resume(const Fork &Next) {
   Turns.push_back({Recent.Blocks[0], Next.Time});
 }
 
-/// Makes the test of a block, and returns the arm to go on with.
-int VerifierWalk::branch(int Number, bool IsInverted) {
-  const Outline::Block &B = Function.Blocks[Number];
-  int First = B.Arms[IsInverted], Second = B.Arms[!IsInverted];
-  const Outline::Block &Later = Function.Blocks[Second];
+/// Makes the test of \p Jump, which leads to \p Stretch of \p Block if it comes
+/// out as \p JumpsIf. Leaves that for later if there is a choice.
+bool VerifierWalk::mustJump(unsigned Jump, bool JumpsIf, int Block,
+                            unsigned Stretch) {
   if (!Function.HasValues) {
-    if (Later.Order > B.Order)
-      fork(Second, Later.FirstStretch, B.LastStretch);
-    return First;
+    if (Function.Blocks[Block].Order >
+            Function.Blocks[Recent.Blocks[0]].Order ||
+        Function.Stretches[Jump].JumpsTo)
+      fork(Block, Stretch, Jump);
+    return false;
   }
-  const Knowledge::Outcomes &Outcomes = Now.predict(B.Test);
-  if (!Outcomes[IsInverted])
-    return Second;
-  if (Outcomes[!IsInverted]) {
-    fork(Second, Later.FirstStretch, B.LastStretch).Outcome = !IsInverted;
-    Now.learn(B.Test, IsInverted);
+  unsigned Test = Function.Stretches[Jump].EndStep;
+  const Knowledge::Outcomes &Outcomes = Now.predict(Test);
+  if (!Outcomes[!JumpsIf])
+    return true;
+  if (Outcomes[JumpsIf]) {
+    fork(Block, Stretch, Jump).Outcome = JumpsIf;
+    Now.learn(Test, !JumpsIf);
   }
-  return First;
+  return false;
+}
+
+/// Goes from the stretch \p First to the jumps that end the block, unless the
+/// path is pruned. An empty stretch passes \p MayStop on to the next.
+bool VerifierWalk::runBody(int Number, unsigned First, bool &MayStop) {
+  unsigned Last = Function.Blocks[Number].LastStretch;
+  for (unsigned Index = First; Index != Last; ++Index) {
+    const Stretch &S = Function.Stretches[Index];
+    MayStop |= S.IsPrunePoint || S.Iterates || S.Tests;
+    if (!S.Instructions && !S.JumpsTo)
+      continue;
+    if (std::exchange(MayStop, false) && isPruned(Index))
+      return false;
+    if (S.JumpsTo) {
+      countJump();
+      if (!S.Tests || mustJump(Index, /*JumpsIf=*/true, Number, S.JumpsTo))
+        Index = S.JumpsTo - 1;
+      continue;
+    }
+    Now.run(S);
+    Seen.Instructions += S.Instructions;
+    Seen.Jumps += S.Jumps;
+    // The end of the iteration comes first, however the result is tested.
+    if (S.Iterates && Function.HasValues) {
+      Interval &Result = Now.getPlaces().front().Bounds;
+      uint64_t Least = std::exchange(Result.Low, 1);
+      fork(Number, Index + 1, Index + 1);
+      Result = {Least, 0};
+    }
+  }
+  return true;
 }
 
 void VerifierWalk::follow(const Fork &Start, const Arrangement &Layout,
                           unsigned Most) {
-  auto CountJump = [&] {
-    ++Seen.Instructions;
-    ++Seen.Jumps;
-  };
   int Number = Start.Block;
-  // An empty stretch passes this on to the next instruction.
   bool MayStop = Seen.Instructions != 0;
   for (unsigned Index = Start.Stretch; Seen.Instructions < Most;) {
     const Outline::Block &B = Function.Blocks[Number];
     Recent.add(Number);
-    for (; Index != B.LastStretch; ++Index) {
-      const Stretch &S = Function.Stretches[Index];
-      MayStop |= S.FollowsCall || S.Iterates;
-      if (!S.Instructions)
-        continue;
-      if (std::exchange(MayStop, false) && isPruned(Index))
-        return;
-      Now.run(S);
-      Seen.Instructions += S.Instructions;
-      Seen.Jumps += S.Jumps;
-      // The end of the iteration comes first, however the result is tested.
-      if (S.Iterates && Function.HasValues) {
-        Interval &Result = Now.getPlaces().front().Bounds;
-        uint64_t Least = std::exchange(Result.Low, 1);
-        fork(Number, Index + 1, Index + 1);
-        Result = {Least, 0};
-      }
-    }
+    if (!runBody(Number, Index, MayStop))
+      return;
     for (int Other : B.OtherSuccessors)
       if (Function.Blocks[Other].Order > B.Order)
         fork(Other, Function.Blocks[Other].FirstStretch, B.LastStretch);
@@ -260,15 +272,19 @@ void VerifierWalk::follow(const Fork &Start, const Arrangement &Layout,
       return;
     bool HasGoto =
         !Layout.fallsThrough(Number) && !Function.Blocks[First].OnlyExits;
-    if ((B.branches() || (HasGoto && MayStop)) && isPruned(Index))
+    if ((B.branches() || (HasGoto && MayStop)) && isPruned(B.LastStretch))
       return;
     if (B.branches()) {
-      CountJump();
-      Next = branch(Number, Layout.isInverted(Number));
+      countJump();
+      bool JumpsIf = !Layout.isInverted(Number);
+      int Second = B.Arms[JumpsIf];
+      if (mustJump(B.LastStretch, JumpsIf, Second,
+                   Function.Blocks[Second].FirstStretch))
+        Next = Second;
       MayStop = false;
     }
     if (HasGoto && Next == First)
-      CountJump();
+      countJump();
     const Outline::Block &After = Function.Blocks[Next];
     if (!Function.HasValues && After.Order <= B.Order)
       return;

@@ -89,7 +89,12 @@ private:
 
   void resume(const Fork &Next);
   void follow(const Fork &Start, const Arrangement &Layout, unsigned Most);
-  int branch(int Number, bool IsInverted);
+  bool runBody(int Number, unsigned First, bool &MayStop);
+  bool mustJump(unsigned Jump, bool JumpsIf, int Block, unsigned Stretch);
+  void countJump() {
+    ++Seen.Instructions;
+    ++Seen.Jumps;
+  }
   Fork &fork(int Block, unsigned Stretch, unsigned Origin);
   void save(unsigned Stretch, SmallVectorImpl<Known> &Store);
   bool isPruned(unsigned Stretch);

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Check/Assembler.h"
+#include "Support/Assembler.h"
 #include "Compat/MC.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCCodeEmitter.h"
@@ -24,7 +24,9 @@
 
 using namespace llvm;
 
-SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
+bool bpf::streamAssembly(
+    const TargetMachine &TM, StringRef Text,
+    function_ref<std::unique_ptr<MCStreamer>(MCContext &)> MakeStreamer) {
   const Target &BPF = TM.getTarget();
   const MCSubtargetInfo &CPU = compat::deref(TM.getMCSubtargetInfo());
   const MCAsmInfo &MAI = compat::deref(TM.getMCAsmInfo());
@@ -40,24 +42,33 @@ SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
       BPF.createMCObjectFileInfo(Ctx, /*PIC=*/false));
   Ctx.setObjectFileInfo(FileInfo.get());
 
-  SmallString<0> Object;
-  raw_svector_ostream OS(Object);
-  std::unique_ptr<MCAsmBackend> Backend(
-      BPF.createMCAsmBackend(CPU, MRI, Options));
-  std::unique_ptr<MCObjectWriter> Writer = Backend->createObjectWriter(OS);
-  std::unique_ptr<MCStreamer> Streamer(BPF.createMCObjectStreamer(
-      TM.getTargetTriple(), Ctx, std::move(Backend), std::move(Writer),
-      std::unique_ptr<MCCodeEmitter>(
-          BPF.createMCCodeEmitter(*TM.getMCInstrInfo(), Ctx)),
-      CPU));
+  std::unique_ptr<MCStreamer> Streamer = MakeStreamer(Ctx);
   std::unique_ptr<MCAsmParser> Parser(
       createMCAsmParser(Sources, Ctx, *Streamer, MAI));
   std::unique_ptr<MCTargetAsmParser> TargetParser(compat::createTargetParser(
       BPF, CPU, *Parser, *TM.getMCInstrInfo(), Options));
   if (!TargetParser)
-    return {};
+    return false;
   Parser->setTargetParser(*TargetParser);
-  if (Parser->Run(/*NoInitialTextSection=*/false))
+  return !Parser->Run(/*NoInitialTextSection=*/false);
+}
+
+SmallString<0> bpf::assemble(const TargetMachine &TM, StringRef Text) {
+  const Target &BPF = TM.getTarget();
+  const MCSubtargetInfo &CPU = compat::deref(TM.getMCSubtargetInfo());
+  SmallString<0> Object;
+  raw_svector_ostream OS(Object);
+  auto MakeStreamer = [&](MCContext &Ctx) {
+    std::unique_ptr<MCAsmBackend> Backend(BPF.createMCAsmBackend(
+        CPU, compat::deref(TM.getMCRegisterInfo()), TM.Options.MCOptions));
+    std::unique_ptr<MCObjectWriter> Writer = Backend->createObjectWriter(OS);
+    return std::unique_ptr<MCStreamer>(BPF.createMCObjectStreamer(
+        TM.getTargetTriple(), Ctx, std::move(Backend), std::move(Writer),
+        std::unique_ptr<MCCodeEmitter>(
+            BPF.createMCCodeEmitter(*TM.getMCInstrInfo(), Ctx)),
+        CPU));
+  };
+  if (!streamAssembly(TM, Text, MakeStreamer))
     return {};
   return Object;
 }

@@ -5,22 +5,31 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Makes an object of the compiler's text, for the model to read.
+// Runs the assembler for the compiler's own use.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_TARGET_BPF_CHECK_ASSEMBLER_H
-#define LLVM_LIB_TARGET_BPF_CHECK_ASSEMBLER_H
+#ifndef LLVM_LIB_TARGET_BPF_SUPPORT_ASSEMBLER_H
+#define LLVM_LIB_TARGET_BPF_SUPPORT_ASSEMBLER_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include <memory>
 
 namespace llvm {
+class MCContext;
+class MCStreamer;
 class TargetMachine;
 
 namespace bpf {
-/// Returns an empty string if \p Text does not assemble.
+/// Gives \p Text to a streamer. Returns false if it does not assemble.
+bool streamAssembly(
+    const TargetMachine &TM, StringRef Text,
+    function_ref<std::unique_ptr<MCStreamer>(MCContext &)> MakeStreamer);
+
+/// The object, or an empty string if \p Text does not assemble.
 SmallString<0> assemble(const TargetMachine &TM, StringRef Text);
 } // namespace bpf
 } // namespace llvm
 
-#endif // LLVM_LIB_TARGET_BPF_CHECK_ASSEMBLER_H
+#endif // LLVM_LIB_TARGET_BPF_SUPPORT_ASSEMBLER_H
