@@ -2,7 +2,8 @@
 
 from . import csmith, expanded, mixed, ordinary, relocated, safe
 
-GENERATORS = (mixed.GENERATOR, expanded.GENERATOR, expanded.KERNEL_GENERATOR,
+GENERATORS = (mixed.GENERATOR, mixed.UNROLLED_GENERATOR,
+              expanded.GENERATOR, expanded.KERNEL_GENERATOR,
               relocated.GENERATOR, csmith.GENERATOR, safe.GENERATOR,
               safe.NATURAL_GENERATOR, ordinary.GENERATOR)
 

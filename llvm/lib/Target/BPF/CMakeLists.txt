@@ -72,6 +72,7 @@ add_llvm_target(BPFCodeGen
   Expand/FunctionPointers.cpp
   Expand/Functions.cpp
   Expand/HeldResources.cpp
+  Expand/LoopBodies.cpp
   Expand/MemoryRoutines.cpp
   Expand/PacketSlices.cpp
   Expand/PointerTables.cpp
@@ -204,6 +205,7 @@ add_llvm_target(BPFCodeGen
   Optimize/ReuseSettings.cpp
   Optimize/ShareFunctions.cpp
   Optimize/ShareIdioms.cpp
+  Optimize/ShareRounds.cpp
   Optimize/ShortenScopes.cpp
   Optimize/SplitConditions.cpp
   Optimize/ThreadJumps.cpp

@@ -25,8 +25,9 @@ def _observe_all(storage: Storage) -> list[str]:
 
 
 class _Writer:
-    def __init__(self, name: str, rng: random.Random) -> None:
+    def __init__(self, name: str, rng: random.Random, unrolls: bool) -> None:
         self._name = name
+        self._unrolls = unrolls
         self._rng = rng
         self._declare = Declarations(name, rng)
         self._lines: list[str] = []
@@ -115,7 +116,8 @@ class _Writer:
 
         scope = Scope(variables, self._globals + reachable + own,
                       self._constants, self._shared, self._callees)
-        control = Control(scope, isinstance(function.result, Scalar), rng)
+        control = Control(scope, isinstance(function.result, Scalar), rng,
+                          self._unrolls)
         ending = [*(observe(v.text) for v in variables), *_observe_all(own),
                   self._return(function.result)]
         self._lines += [
@@ -137,10 +139,11 @@ class _Writer:
             f"inputs[(i * {self._rng.randrange(1, _INPUTS, 2)} + "
             f"{self._rng.randrange(_INPUTS)}) % {_INPUTS}]"
             for _ in main.parameters)
+        section = 'SEC("tc") ' if self._unrolls else ""
         self._lines += [
-            f"u64 {self._name}(void) {{",
+            f"{section}u64 {self._name}(void) {{",
             "  u64 hash = 0;",
-            "  #pragma nounroll",
+            f"  #pragma {'unroll' if self._unrolls else 'nounroll'}",
             f"  for (u64 i = 0; i < {_ROUNDS}; i++) {{",
             *indent(indent([observe(f"{main.name}({arguments})"),
                             *_observe_all(self._globals)])),
@@ -150,8 +153,18 @@ class _Writer:
 
 
 def generate(name: str, rng: random.Random) -> Program:
-    return Program(_Writer(name, rng).write())
+    return Program(_Writer(name, rng, unrolls=False).write())
+
+
+def generate_unrolled(name: str, rng: random.Random) -> Program:
+    return Program(_Writer(name, rng, unrolls=True).write())
 
 
 GENERATOR = Generator("mixed", generate, headers("mixed/prelude.h"),
                       share=98, batch_size=50)
+
+# Programs for kernels without loops, though too large for any verifier.
+UNROLLED_GENERATOR = Generator(
+    "mixed-unrolled", generate_unrolled,
+    '#define UNROLLING "unroll"\n' + headers("mixed/prelude.h"),
+    flags=("-mllvm", "-bpf-verify=off"))

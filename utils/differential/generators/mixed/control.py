@@ -10,6 +10,7 @@ from .expressions import HOLE, Expressions
 from .scope import Place, Scope
 
 _MAX_NESTING = 3
+_MAX_UNROLLED_NESTING = 2
 
 
 def indent(lines: list[str]) -> list[str]:
@@ -20,7 +21,7 @@ class Control:
     """A size is a number of simple statements."""
 
     def __init__(self, scope: Scope, returns_integer: bool,
-                 rng: random.Random) -> None:
+                 rng: random.Random, unrolls: bool) -> None:
         self._returns_integer = returns_integer
         self._scope = scope
         self._rng = rng
@@ -29,10 +30,12 @@ class Control:
         self._nesting = 0
         self._labels = itertools.count()
         kinds: list[tuple[Callable[[int], list[str]], float]] = [
-            (self._branch, 3), (self._loop, 3), (self._switch, 1.2),
+            (self._branch, 3),
+            (self._unrolled_loop, 9) if unrolls else (self._loop, 3),
+            (self._switch, 1.2),
             (self._similar_tails, 1.5), (self._table_switch, 0.4),
-            (self._leave, 1), (self._partly_defined, 0.5),
-            (self._loop_with_two_entries, 0.4)]
+            (self._leave, 3 if unrolls else 1), (self._partly_defined, 0.5),
+            (self._loop_with_two_entries, 0 if unrolls else 0.4)]
         self._kinds = [kind for kind, _ in kinds]
         self._weights = [weight * rng.choice((0.2, 1, 1, 3))
                          for _, weight in kinds]
@@ -107,10 +110,31 @@ class Control:
             f"{type} {i} = {start}; {i} > 0; {i} >>= {type.bits // 4}"))
         # Unrolling costs much time and shows the backend little that is new.
         pragma = ["#pragma nounroll"] if rng.random() < 0.85 else []
-        self._scope.counters.append(Place(i, type))
-        body = self.block(size - 1)
+        return [*pragma, f"for ({header}) {{",
+                *self._body(Place(i, type), size - 1), "}"]
+
+    def _body(self, counter: Place, size: int) -> list[str]:
+        self._scope.counters.append(counter)
+        body = self.block(size)
         self._scope.counters.pop()
-        return [*pragma, f"for ({header}) {{", *body, "}"]
+        return body
+
+    def _unrolled_loop(self, size: int) -> list[str]:
+        if len(self._scope.counters) == _MAX_UNROLLED_NESTING:
+            return self._branch(size)
+        rng = self._rng
+        type = self._expressions.any_type()
+        i = f"i{len(self._scope.counters)}"
+        trips = rng.randint(3, 7)
+        # Only a long body becomes a function.
+        body = self._body(Place(i, type), size + 3)
+        start, loop = rng.choice((
+            (0, [f"for (; {i} < {trips}; {i}++) {{", *body, "}"]),
+            (3 * trips, [f"for (; {i} > 0; {i} -= 3) {{", *body, "}"]),
+            (0, ["do {", *body, f"}} while (++{i} != {trips});"])))
+        return ["{", *indent([
+            f"{type} {i} = {start};", "#pragma unroll", *loop,
+            *([observe(i)] if rng.random() < 0.3 else [])]), "}"]
 
     def _selector(self, count: int) -> tuple[str, list[str]]:
         """What to switch on, and so many distinct cases for it."""

@@ -40,12 +40,16 @@ DEFINE_DIVISION(s32)
 DEFINE_DIVISION(u64)
 DEFINE_DIVISION(s64)
 
+#ifndef UNROLLING
+#define UNROLLING "nounroll"
+#endif
+
 // Reads an array and changes it, behind the caller's back.
 #define DEFINE_STIR(bits)                                                      \
   __attribute__((weak)) u64 stir##bits(void *array, u64 count) {               \
     u##bits *element = array;                                                  \
     u64 hash = 0;                                                              \
-    _Pragma("nounroll") for (u64 i = 0; i < count; i++) {                      \
+    _Pragma(UNROLLING) for (u64 i = 0; i < count; i++) {                       \
       hash = hash * 33 + element[i];                                           \
       element[i] = ~element[i] + i;                                            \
     }                                                                          \

@@ -34,8 +34,10 @@ public:
   }
 
   uint64_t getWeightThrough(Function &F) {
-    return weigh(F, &Node::Above, &Node::Callers) + getWeightFrom(F) -
-           Nodes[&F].Own;
+    return getWeightTo(F) + getWeightFrom(F) - Nodes[&F].Own;
+  }
+  uint64_t getWeightTo(Function &F) {
+    return weigh(F, &Node::Above, &Node::Callers);
   }
   uint64_t getWeightFrom(Function &F) {
     return weigh(F, &Node::Below, &Node::Callees);

@@ -11,6 +11,7 @@
 
 #include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
+#include "Expand/LoopBodies.h"
 #include "Expand/Programs.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
@@ -33,21 +34,17 @@ using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
 
 bool bpf::hasPlainSignature(const Function &F) {
-  auto IsPlain = [](Type *Ty) {
-    return Ty->isPointerTy() ||
-           (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
-  };
   return !F.isVarArg() && F.arg_size() <= NumArgumentRegisters &&
-         (F.getReturnType()->isVoidTy() || IsPlain(F.getReturnType())) &&
+         (F.getReturnType()->isVoidTy() || fitsSlot(F.getReturnType())) &&
          all_of(F.args(), [&](const Argument &A) {
-           return IsPlain(A.getType()) && !A.hasPointeeInMemoryValueAttr();
+           return fitsSlot(A.getType()) && !A.hasPointeeInMemoryValueAttr();
          });
 }
 
 /// The functions that another would have several copies of, and that are large
 /// enough for a call to be shorter.
 static SmallPtrSet<Function *, 16> findRepeated(Module &M) {
-  constexpr uint64_t FewestInstructions = 20;
+  constexpr uint64_t FewestInstructions = 10;
   struct Flattened {
     uint64_t Size = 0;
     SmallPtrSet<Function *, 8> Parts;
@@ -86,8 +83,9 @@ static bool callsHelper(const CallBase &Call, Helper Wanted) {
   return match(Callee, m_IntToPtr(m_SpecificInt(Wanted)));
 }
 
-bool bpf::allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
-                      bool HasRelocations) {
+/// \p Parts[0] is the program.
+static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
+                        bool HasRelocations) {
   bool MakesTailCalls = false, HasCalls = false;
   for (Function *F : Parts) {
     HasCalls |= F != Parts[0] && F->hasFnAttribute(Attribute::NoInline) &&
@@ -112,6 +110,26 @@ bool bpf::allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
   return MakesTailCalls
              ? kernelHas(Capability::SubprogramsWithTailCalls, CPU)
              : HasRelocations || kernelHas(Capability::Subprograms, CPU);
+}
+
+FunctionSet bpf::findWithoutCalls(Module &M, StringRef CPU) {
+  bool HasRelocations = hasRelocations(M);
+  FunctionSet Found;
+  for (Function &F : M)
+    if (F.hasSection() && !F.isDeclaration())
+      if (SmallVector<Function *> Parts = findParts(F);
+          !allowsCalls(Parts, CPU, HasRelocations))
+        Found.insert_range(Parts);
+  return Found;
+}
+
+/// The parts of the other programs, which may be parts of those too.
+static FunctionSet findWithCalls(Module &M, const FunctionSet &WithoutCalls) {
+  FunctionSet Found;
+  for (Function &F : M)
+    if (F.hasSection() && !F.isDeclaration() && !WithoutCalls.contains(&F))
+      Found.insert_range(findParts(F));
+  return Found;
 }
 
 static bool isAlwaysInlined(const Function &F) {
@@ -141,10 +159,12 @@ PreservedAnalyses HoldFunctionsPass::run(Module &M,
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SmallPtrSet<Function *, 16> Repeated = findRepeated(M);
   LoopUsers Users(M, CPU);
+  FunctionSet WithoutCalls = findWithoutCalls(M, CPU),
+              WithCalls = findWithCalls(M, WithoutCalls);
   for (Function &F : M) {
     if (F.isDeclaration() || !F.hasOptSize())
       continue;
-    if (Users.MayLoop.contains(&F))
+    if (Users.MayLoop.contains(&F) || WithCalls.contains(&F))
       holdLoops(FAM.getResult<LoopAnalysis>(F));
     if (Repeated.contains(&F) && F.hasLocalLinkage() && !F.hasSection() &&
         F.hasFnAttribute(Attribute::AlwaysInline) && !F.hasAddressTaken() &&
@@ -156,14 +176,6 @@ PreservedAnalyses HoldFunctionsPass::run(Module &M,
   }
   if (Repeated.empty())
     return PreservedAnalyses::none();
-
-  bool HasRelocations = hasRelocations(M);
-  SetVector<Function *> WithoutCalls;
-  for (Function &F : M)
-    if (F.hasSection() && !F.isDeclaration())
-      if (SmallVector<Function *> Parts = findParts(F);
-          !allowsCalls(Parts, CPU, HasRelocations))
-        WithoutCalls.insert_range(Parts);
   for (Function *F : WithoutCalls)
     if (F->hasSection() || !isAlwaysInlined(*F))
       flatten(*F);

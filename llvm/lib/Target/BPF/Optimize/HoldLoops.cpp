@@ -13,6 +13,7 @@
 #include "Analysis/PointerKind.h"
 #include "Expand/Queries.h"
 #include "Optimize/ShareFunctions.h"
+#include "Optimize/ShareRounds.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -66,20 +67,43 @@ static uint64_t countBlocks(const Loop &L, ScalarEvolution &Counts) {
                                       Counts.getSmallConstantMaxTripCount(&L));
 }
 
-bool bpf::releaseUnfitLoops(Function &F, FunctionAnalysisManager &FAM) {
-  constexpr uint64_t MostBlocks = 500;
+static bool needsConstantCounter(const Loop &L) {
   PointerKinds Kinds;
   auto NeedsConstant = [&](const Instruction &I) {
     const auto *Element = dyn_cast<GetElementPtrInst>(&I);
     return needsCaller(I) || (Element && !Element->hasAllConstantIndices() &&
                               Kinds.getKind(Element) == PointerKind::Context);
   };
+  return any_of(L.blocks(),
+                [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });
+}
+
+bool bpf::releaseUnfitLoops(Function &F, FunctionAnalysisManager &FAM) {
+  constexpr uint64_t MostBlocks = 500;
   return release(F, FAM, [&](const Loop &L) {
     return countBlocks(L, FAM.getResult<ScalarEvolutionAnalysis>(F)) >
                MostBlocks ||
-           any_of(L.blocks(),
-                  [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });
+           needsConstantCounter(L);
   });
+}
+
+/// Releases the held loops of \p F, inner ones first, or makes calls of them.
+static void releaseOrShare(Function &F, bool MayCall,
+                           FunctionAnalysisManager &FAM, FunctionSet &Changed) {
+  while (hasHeldLoop(F)) {
+    SmallVector<Loop *, 4> Held =
+        FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+    erase_if(Held,
+             [](Loop *L) { return !getBooleanLoopAttribute(L, HeldLoop); });
+    if (Held.empty())
+      return;
+    Loop &L = *Held.back();
+    replaceOption(L, HeldLoop, "llvm.loop.unroll.enable");
+    Changed.insert(&F);
+    if (MayCall && !needsConstantCounter(L))
+      if (Function *Round = shareRounds(L, FAM))
+        Changed.insert(Round);
+  }
 }
 
 /// Gives the programs without loops their own copies of what leads to one.
@@ -103,9 +127,8 @@ static void separate(const LoopUsers &Users) {
 FunctionSet bpf::releaseFirstLoops(Module &M, StringRef CPU,
                                    FunctionAnalysisManager &FAM) {
   separate(LoopUsers(M, CPU));
-  FunctionSet Released = LoopUsers(M, CPU).MustNotLoop;
-  Released.remove_if([&](Function *F) {
-    return !release(*F, FAM, [](const Loop &) { return true; });
-  });
+  FunctionSet WithoutCalls = findWithoutCalls(M, CPU), Released;
+  for (Function *F : LoopUsers(M, CPU).MustNotLoop)
+    releaseOrShare(*F, !WithoutCalls.contains(F), FAM, Released);
   return Released;
 }

@@ -65,6 +65,14 @@ bool bpf::needsCaller(const Instruction &I) {
   return !getHelperNumber(*Call);
 }
 
+int bpf::getCodeSize(const BasicBlock &BB, const TargetTransformInfo &Costs) {
+  int Size = 0;
+  for (const Instruction &I : BB)
+    Size += Costs.getInstructionCost(&I, TargetTransformInfo::TCK_CodeSize)
+                .getValue();
+  return Size;
+}
+
 /// The verifier lets no function return a pointer to the stack.
 static bool mayReturnStack(const Function &F) {
   return F.getReturnType()->isPointerTy() &&
@@ -196,9 +204,8 @@ void Sharer::decide(Function &F) {
   constexpr int CostOfCall = 3, CostOfFunction = 6;
   TargetTransformInfo &Costs = FAM.getResult<TargetIRAnalysis>(F);
   int Size = 0;
-  for (Instruction &I : instructions(F))
-    Size += Costs.getInstructionCost(&I, TargetTransformInfo::TCK_CodeSize)
-                .getValue();
+  for (BasicBlock &BB : F)
+    Size += getCodeSize(BB, Costs);
   // What each program saves if all its calls stay.
   SmallVector<CallBase *> Calls = getDirectCalls(F);
   SmallDenseMap<Function *, int> Savings;

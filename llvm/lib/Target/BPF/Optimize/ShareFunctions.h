@@ -18,6 +18,8 @@
 #ifndef LLVM_LIB_TARGET_BPF_OPTIMIZE_SHAREFUNCTIONS_H
 #define LLVM_LIB_TARGET_BPF_OPTIMIZE_SHAREFUNCTIONS_H
 
+#include "Expand/Programs.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/PassManager.h"
 
@@ -33,9 +35,12 @@ bool needsCaller(const Instruction &I);
 /// Whether the arguments and the result of \p F each fit in a register.
 bool hasPlainSignature(const Function &F);
 
-/// Whether the program \p Parts[0] loads with calls wherever it does without.
-bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
-                 bool HasRelocations);
+/// The parts of the programs that would not load with calls wherever they do
+/// without.
+FunctionSet findWithoutCalls(Module &M, StringRef CPU);
+
+/// Roughly, in slots.
+int getCodeSize(const BasicBlock &BB, const TargetTransformInfo &Costs);
 
 struct HoldFunctionsPass : PassInfoMixin<HoldFunctionsPass> {
   explicit HoldFunctionsPass(StringRef CPU) : CPU(CPU) {}

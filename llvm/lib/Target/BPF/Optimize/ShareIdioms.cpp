@@ -13,7 +13,6 @@
 #include "Optimize/ShareIdioms.h"
 #include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
-#include "CORE/Relocation.h"
 #include "Expand/CallDepths.h"
 #include "Expand/Chains.h"
 #include "Expand/FramePlan.h"
@@ -248,14 +247,13 @@ static void callChunks(const Site &S, Function &Routine) {
 IdiomSharer::IdiomSharer(Module &M, StringRef CPU) : Depths(CPU) {
   Chains Frames(M, [](Function &) { return 1; });
   Chains Sizes(M, [](Function &F) { return estimateFrame(F, LikelySpills); });
-  bool HasRelocations = hasRelocations(M);
-  SmallPtrSet<Function *, 16> Barred;
+  FunctionSet Barred = findWithoutCalls(M, CPU);
   for (Function &Root : M) {
     if (Root.isDeclaration() || !(Root.hasSection() || Root.hasAddressTaken()))
       continue;
     SmallVector<Function *> Parts = findParts(Root);
     // What lies above a callback is not among the chains.
-    if (!Root.hasSection() || !allowsCalls(Parts, CPU, HasRelocations))
+    if (!Root.hasSection())
       Barred.insert_range(Parts);
     for (Function *Part : Parts)
       Callers[Part].push_back(&Root);
@@ -263,9 +261,8 @@ IdiomSharer::IdiomSharer(Module &M, StringRef CPU) : Depths(CPU) {
   Callers.remove_if([&](const auto &Entry) {
     Function &F = *Entry.first;
     return Barred.contains(&F) || !F.hasOptSize() || any(getPrescription(F)) ||
-           Frames.getWeightThrough(F) >= MaxCallFrames ||
-           !Depths.isAtOneDepth(F) ||
-           Sizes.getWeightThrough(F) + FrameGranule > getStackLimit();
+           Frames.getWeightTo(F) >= MaxCallFrames || !Depths.isAtOneDepth(F) ||
+           Sizes.getWeightTo(F) + FrameGranule > getStackLimit();
   });
 }
 

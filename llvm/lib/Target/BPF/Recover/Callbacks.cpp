@@ -15,6 +15,7 @@
 #include "Recover/Callbacks.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
+#include "Expand/LoopBodies.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
@@ -23,12 +24,8 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -59,7 +56,6 @@ private:
   Value *load(Value *Record, unsigned Index, Type *Ty);
   void leaveBy(BasicBlock *From, BasicBlock *To, SwitchInst &Dispatch);
   void passInputs(Instruction *Call);
-  void describe();
 
   Loop &L;
   BasicBlock *Head;
@@ -77,11 +73,6 @@ private:
   bool LeavesPointers = false;
 };
 } // namespace
-
-static bool fitsSlot(const Type *Ty) {
-  return Ty->isPointerTy() ||
-         (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
-}
 
 /// Whether the verifier has nothing but bytes in the variable.
 static bool holdsOnlyBytes(const Value &Pointer) {
@@ -166,16 +157,7 @@ bool Extractor::isPossible() {
     FirstLeft += NumChanging;
   NumChanging = std::max(NumChanging, FirstLeft - 1 + NumLeft);
 
-  for (Instruction &I : Caller.getEntryBlock())
-    if (auto *Variable = dyn_cast<AllocaInst>(&I);
-        Variable && any_of(I.users(), IsaPred<LifetimeIntrinsic>) &&
-        any_of(I.users(), [&](User *U) { return isInside(U); }) &&
-        all_of(I.users(), [&](User *U) {
-          const auto *Marker = dyn_cast<LifetimeIntrinsic>(U);
-          return isInside(U) || (Marker && Marker->getIntrinsicID() ==
-                                               Intrinsic::lifetime_end);
-        }))
-      Local.insert(Variable);
+  Local = findLocalVariables(L);
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
       auto *Call = dyn_cast<CallBase>(&I);
@@ -280,25 +262,6 @@ void Extractor::passInputs(Instruction *Call) {
   }
 }
 
-/// Keeps the lines, but not the variables, which belong to the caller.
-void Extractor::describe() {
-  SmallVector<std::pair<Instruction *, DILocation *>> Lines;
-  for (Instruction &I : instructions(*Callback)) {
-    I.dropDbgRecords();
-    for (unsigned Kind : {LLVMContext::MD_DIAssignID, LLVMContext::MD_loop})
-      I.setMetadata(Kind, nullptr);
-    if (DILocation *Line = I.getDebugLoc())
-      Lines.push_back({&I, Line});
-  }
-  describeRoutine(*Callback);
-  LLVMContext &Ctx = B.getContext();
-  for (auto [I, Line] : Lines)
-    I->setDebugLoc(
-        DILocation::get(Ctx, Line->getLine(), Line->getColumn(),
-                        DILexicalBlockFile::get(Ctx, Callback->getSubprogram(),
-                                                Line->getFile(), 0)));
-}
-
 static bool acquires(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   return Call && getAcquisition({getHelperNumber(*Call).value_or(0),
@@ -385,33 +348,18 @@ Function *Extractor::run() {
   // A variable that both functions see lives throughout.
   SmallVector<Value *> Variables(Local.begin(), Local.end());
   append_range(Variables, Inputs);
-  for (Value *Variable : Variables)
-    if (isa<AllocaInst>(Variable))
-      for (User *U : make_early_inc_range(Variable->users()))
-        if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
-          Marker->eraseFromParent();
+  dropLifetimes(Variables);
   passInputs(Call);
   B.SetInsertPoint(Call);
   for (AllocaInst *Variable : Shared)
     forgetContents(B, Variable, Spares[Variable]);
-  describe();
+  describeMovedCode(*Callback);
   return Callback;
 }
 
 Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
                             Remedy Means) {
-  for (Loop *Part : L.getLoopsInPreorder())
-    if (!Part->getLoopPreheader())
-      InsertPreheaderForLoop(Part, &Dominators, &Loops, nullptr, false);
-  if (!L.getLoopLatch()) {
-    SmallVector<BasicBlock *> Latches;
-    L.getLoopLatches(Latches);
-    if (none_of(Latches, [](BasicBlock *BB) {
-          return isa<CallBrInst, IndirectBrInst>(BB->getTerminator());
-        }))
-      SplitBlockPredecessors(L.getHeader(), Latches, "", &Dominators, &Loops);
-  }
-  formLCSSARecursively(L, Dominators, &Loops, nullptr);
+  encloseLoop(L, Dominators, Loops);
   Extractor Body(L, Means);
   return Body.isPossible() ? Body.run() : nullptr;
 }
