@@ -115,10 +115,8 @@ static RaiseAlignmentPass createRaiseAlignment(const TargetMachine &TM) {
                                 .hasFeature(BPF::FeatureMisalignedAccess));
 }
 
-static ComputeComparisonsPass
-createComputeComparisons(const TargetMachine &TM) {
-  return ComputeComparisonsPass(
-      compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureAlu32));
+static bool hasAlu32(const TargetMachine &TM) {
+  return compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureAlu32);
 }
 
 static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
@@ -233,7 +231,7 @@ private:
       FunctionPasses.addPass(createLowerSwitches(*TM));
       FunctionPasses.addPass(OrderForPressurePass());
       FunctionPasses.addPass(SplitConditionsPass());
-      FunctionPasses.addPass(createComputeComparisons(*TM));
+      FunctionPasses.addPass(ComputeComparisonsPass(hasAlu32(*TM)));
       FunctionPasses.addPass(ThreadJumpsPass());
     }
     FunctionPasses.addPass(PinAccessesPass());
@@ -253,7 +251,7 @@ private:
     if (optimizes()) {
       Passes.addPass(ShareIdiomsPass(TM->getTargetCPU()));
       add(Passes, MergePacketChecksPass());
-      add(Passes, ReduceCountersPass());
+      add(Passes, ReduceCountersPass(hasAlu32(*TM)));
       add(Passes, ShortenScopesPass());
       Passes.addPass(GroupGlobalsPass(*TM));
       add(Passes, CutLongBlocksPass());

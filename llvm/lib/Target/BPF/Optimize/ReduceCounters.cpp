@@ -12,6 +12,7 @@
 #include "Optimize/ReduceCounters.h"
 #include "Kernel/Symbols.h"
 #include "Support/Rewrites.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -38,6 +39,8 @@ struct Counter {
   Instruction *Next;
   int64_t Start, Step;
   BasicBlock *Entry, *Latch;
+  /// It is never negative, and has fewer than CountBits.
+  bool IsShort = false;
 };
 
 /// `Base + Offset + Scale * Index`
@@ -216,6 +219,42 @@ static void stepPointers(const Counter &C, const Loop &L,
   }
 }
 
+/// Without 32-bit arithmetic, each test of a narrow count would extend it.
+/// The count must be neither negative nor overflow.
+static void widen(const Counter &C) {
+  IRBuilder<> B(C.Now);
+  Type *Wide = B.getInt64Ty();
+  PHINode *Now = B.CreatePHI(Wide, 2);
+  B.SetInsertPoint(C.Next);
+  auto *Next = cast<Instruction>(B.CreateNSWAdd(Now, B.getInt64(C.Step)));
+  Now->addIncoming(B.getInt64(C.Start), C.Entry);
+  Now->addIncoming(Next, C.Latch);
+  auto Replace = [&](Instruction &Narrow, Instruction &Count, bool IsNatural) {
+    for (User *U : SmallSetVector<User *, 8>(from_range, Narrow.users())) {
+      auto *I = cast<Instruction>(U);
+      B.SetInsertPoint(I);
+      if (auto *Test = dyn_cast<ICmpInst>(I)) {
+        // Extending signs keeps the unsigned order too.
+        bool IsSigned = Test->isSigned() || !IsNatural;
+        for (Use &Operand : Test->operands())
+          Operand.set(Operand == &Narrow
+                          ? &Count
+                          : B.CreateIntCast(Operand, Wide, IsSigned));
+        Test->setSameSign(false);
+      } else if (I->getType() == Wide &&
+                 (isa<SExtInst>(I) || (isa<ZExtInst>(I) && IsNatural))) {
+        I->replaceAllUsesWith(&Count);
+        I->eraseFromParent();
+      }
+    }
+    B.SetInsertPoint(*Count.getInsertionPointAfterDef());
+    Narrow.replaceAllUsesWith(B.CreateTrunc(&Count, Narrow.getType()));
+    Narrow.eraseFromParent();
+  };
+  Replace(*C.Next, *Next, /*IsNatural=*/C.Step >= 0);
+  Replace(*C.Now, *Now, /*IsNatural=*/true);
+}
+
 PreservedAnalyses ReduceCountersPass::run(Function &F,
                                           FunctionAnalysisManager &FAM) {
   SmallVector<Counter> Counters;
@@ -226,20 +265,29 @@ PreservedAnalyses ReduceCountersPass::run(Function &F,
   auto GetLoop = [&](const Counter &C) {
     return FAM.getResult<LoopAnalysis>(F).getLoopFor(C.Now->getParent());
   };
-  erase_if(Counters, [&](const Counter &C) {
-    const Loop *L = GetLoop(C);
-    if (!L || L->getHeader() != C.Now->getParent() || L->contains(C.Entry) ||
-        !L->contains(C.Latch))
-      return true;
+  auto IsShort = [&](const Counter &C) {
     auto &Evolution = FAM.getResult<ScalarEvolutionAnalysis>(F);
     return Evolution.getUnsignedRange(Evolution.getSCEV(C.Now))
-               .getActiveBits() >= CountBits;
+               .getActiveBits() < CountBits;
+  };
+  erase_if(Counters, [&](const Counter &C) {
+    const Loop *L = GetLoop(C);
+    return !L || L->getHeader() != C.Now->getParent() || L->contains(C.Entry) ||
+           !L->contains(C.Latch);
   });
+  for (Counter &C : Counters)
+    C.IsShort = IsShort(C);
   for (Counter &C : Counters) {
-    noteRewrite(NumCounters, *C.Now);
-    testNextCount(C);
-    stepPointers(C, *GetLoop(C), FAM.getResult<DominatorTreeAnalysis>(F));
-    rescale(C);
+    if (C.IsShort) {
+      noteRewrite(NumCounters, *C.Now);
+      testNextCount(C);
+      stepPointers(C, *GetLoop(C), FAM.getResult<DominatorTreeAnalysis>(F));
+      rescale(C);
+    }
+    if (!HasAlu32 && C.Now->getType()->isIntegerTy(32) &&
+        (C.IsShort ||
+         (C.Start >= 0 && C.Step > 0 && C.Next->hasNoSignedWrap())))
+      widen(C);
   }
   return Counters.empty() ? PreservedAnalyses::all()
                           : PreservedAnalyses::none();

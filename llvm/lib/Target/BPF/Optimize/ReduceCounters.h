@@ -23,7 +23,11 @@
 namespace llvm::bpf {
 
 struct ReduceCountersPass : PassInfoMixin<ReduceCountersPass> {
+  explicit ReduceCountersPass(bool HasAlu32) : HasAlu32(HasAlu32) {}
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+
+private:
+  bool HasAlu32;
 };
 
 } // namespace llvm::bpf
