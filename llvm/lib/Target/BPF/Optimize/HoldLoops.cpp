@@ -35,6 +35,10 @@ void bpf::holdLoops(const LoopInfo &Loops) {
       replaceOption(*L, "llvm.loop.unroll.", HeldLoop);
 }
 
+static bool isHeld(const Loop *L) {
+  return getBooleanLoopAttribute(L, HeldLoop);
+}
+
 static bool closesHeldLoop(const BasicBlock &Latch) {
   return hasLoopOption(Latch, HeldLoop);
 }
@@ -43,19 +47,6 @@ bool bpf::hasHeldLoop(const Function &F) { return any_of(F, closesHeldLoop); }
 
 bool bpf::hasUnheldLoop(const Function &F) {
   return !all_of(findLatches(F), [](auto *BB) { return closesHeldLoop(*BB); });
-}
-
-static bool release(Function &F, FunctionAnalysisManager &FAM,
-                    function_ref<bool(const Loop &)> Wanted) {
-  if (!hasHeldLoop(F))
-    return false;
-  bool Changed = false;
-  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (getBooleanLoopAttribute(L, HeldLoop) && Wanted(*L)) {
-      replaceOption(*L, HeldLoop, "llvm.loop.unroll.enable");
-      Changed = true;
-    }
-  return Changed;
 }
 
 /// The blocks that all rounds of \p L go through, at most.
@@ -78,32 +69,50 @@ static bool needsConstantCounter(const Loop &L) {
                 [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });
 }
 
-bool bpf::releaseUnfitLoops(Function &F, FunctionAnalysisManager &FAM) {
+/// The verifier makes few checkpoints in a loop, so its work grows faster than
+/// the rounds.
+static bool isLong(const Loop &L, ScalarEvolution &Counts) {
   constexpr uint64_t MostBlocks = 500;
-  return release(F, FAM, [&](const Loop &L) {
-    return countBlocks(L, FAM.getResult<ScalarEvolutionAnalysis>(F)) >
-               MostBlocks ||
-           needsConstantCounter(L);
-  });
+  uint64_t Blocks = countBlocks(L, Counts);
+  for (const Loop *Outer = L.getParentLoop(); Outer && !isHeld(Outer);
+       Outer = Outer->getParentLoop())
+    Blocks = SaturatingMultiply<uint64_t>(
+        Blocks, std::max(Counts.getSmallConstantMaxTripCount(Outer), 1U));
+  return Blocks > MostBlocks;
 }
 
-/// Releases the held loops of \p F, inner ones first, or makes calls of them.
-static void releaseOrShare(Function &F, bool MayCall,
-                           FunctionAnalysisManager &FAM, FunctionSet &Changed) {
+/// Has the held loops of \p F that are \p Wanted unrolled, or makes calls of
+/// their rounds.
+static void release(Function &F, bool MayCall, FunctionAnalysisManager &FAM,
+                    function_ref<bool(const Loop &)> Wanted,
+                    FunctionSet &Changed) {
   while (hasHeldLoop(F)) {
-    SmallVector<Loop *, 4> Held =
-        FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
-    erase_if(Held,
-             [](Loop *L) { return !getBooleanLoopAttribute(L, HeldLoop); });
-    if (Held.empty())
+    auto Loops = FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+    auto Innermost = find_if(reverse(Loops),
+                             [&](Loop *L) { return isHeld(L) && Wanted(*L); });
+    if (Innermost == Loops.rend())
       return;
-    Loop &L = *Held.back();
+    Loop &L = **Innermost;
     replaceOption(L, HeldLoop, "llvm.loop.unroll.enable");
     Changed.insert(&F);
     if (MayCall && !needsConstantCounter(L))
       if (Function *Round = shareRounds(L, FAM))
         Changed.insert(Round);
   }
+}
+
+FunctionSet bpf::releaseUnfitLoops(Module &M, StringRef CPU, bool MayCall,
+                                   FunctionAnalysisManager &FAM) {
+  FunctionSet WithoutCalls = findWithoutCalls(M, CPU), Released;
+  for (Function &F : M)
+    release(
+        F, MayCall && !WithoutCalls.contains(&F), FAM,
+        [&](const Loop &L) {
+          return isLong(L, FAM.getResult<ScalarEvolutionAnalysis>(F)) ||
+                 needsConstantCounter(L);
+        },
+        Released);
+  return Released;
 }
 
 /// Gives the programs without loops their own copies of what leads to one.
@@ -129,6 +138,8 @@ FunctionSet bpf::releaseFirstLoops(Module &M, StringRef CPU,
   separate(LoopUsers(M, CPU));
   FunctionSet WithoutCalls = findWithoutCalls(M, CPU), Released;
   for (Function *F : LoopUsers(M, CPU).MustNotLoop)
-    releaseOrShare(*F, !WithoutCalls.contains(F), FAM, Released);
+    release(
+        *F, !WithoutCalls.contains(F), FAM, [](const Loop &) { return true; },
+        Released);
   return Released;
 }

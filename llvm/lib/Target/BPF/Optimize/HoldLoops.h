@@ -26,12 +26,15 @@ void holdLoops(const LoopInfo &Loops);
 bool hasHeldLoop(const Function &F);
 bool hasUnheldLoop(const Function &F);
 
-/// Releases each loop whose counter must become a constant, or that is long:
-/// the verifier makes fewer checkpoints in a loop.
-bool releaseUnfitLoops(Function &F, FunctionAnalysisManager &FAM);
+// A loop that is released is unrolled, or has its rounds made calls. These
+// return the functions that they have changed or made.
+
+/// Releases each loop whose counter must become a constant, or that is long.
+FunctionSet releaseUnfitLoops(Module &M, StringRef CPU, bool MayCall,
+                              FunctionAnalysisManager &FAM);
 
 /// Releases the loops of the programs that have no other, in copies of the
-/// functions that they share with those that have. Returns what it has changed.
+/// functions that they share with those that have.
 FunctionSet releaseFirstLoops(Module &M, StringRef CPU,
                               FunctionAnalysisManager &FAM);
 

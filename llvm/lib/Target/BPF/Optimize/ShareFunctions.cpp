@@ -297,19 +297,14 @@ PreservedAnalyses ShareFunctionsPass::run(Module &M,
       FAM.invalidate(*F, Simplify.run(*F, FAM));
     }
   };
-  auto ReleaseUnfit = [&] {
-    for (Function &F : M)
-      if (releaseUnfitLoops(F, FAM))
-        Tidy(&F);
-  };
   // Unrolling multiplies calls, so it comes before they are counted. Which
   // loops a program has shows once they have met their callers' constants.
   if (any_of(M, hasHeldLoop)) {
     Tidy(Sharer(M, CPU, FAM).inlineWhatMust().getArrayRef());
     Tidy(releaseFirstLoops(M, CPU, FAM).getArrayRef());
-    ReleaseUnfit();
+    Tidy(releaseUnfitLoops(M, CPU, /*MayCall=*/true, FAM).getArrayRef());
   }
   Tidy(Sharer(M, CPU, FAM).inlineWhatPays().getArrayRef());
-  ReleaseUnfit();
+  Tidy(releaseUnfitLoops(M, CPU, /*MayCall=*/false, FAM).getArrayRef());
   return PreservedAnalyses::none();
 }

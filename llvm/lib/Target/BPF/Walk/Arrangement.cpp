@@ -84,7 +84,7 @@ bool Arrangement::shortenRounds(ArrayRef<unsigned> Depths) {
 
 bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
   // It pays in short nests. Elsewhere it is not worth the walk that judges it.
-  constexpr unsigned MostSlots = 1000;
+  constexpr unsigned MostSlots = 2000;
   if (*max_element(Depths) < 2 || Slots > MostSlots)
     return false;
   bool Changed = false;
