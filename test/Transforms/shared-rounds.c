@@ -70,6 +70,19 @@ PROGRAM carries_a_pointer(long x) {
   return *value;
 }
 
+// An old verifier would not know its bounds in the next round.
+// CHECK-LABEL: @carries_an_offset(
+// CHECK-NOT:   .round
+PROGRAM carries_an_offset(long x) {
+  long *value = lookup(0, 0), offset = 0;
+  TIMES(3) {
+    WORK(x)
+    value[offset] = x;
+    offset += x & 1;
+  }
+  return x;
+}
+
 // The verifier refuses such a store into the frame of a caller.
 // CHECK-LABEL: @stores_an_address(
 // CHECK-NOT:   .round

@@ -93,8 +93,7 @@ static const Argument *getParameter(const Use &U) {
              : nullptr;
 }
 
-/// Whether the bounds of \p Number may go into an offset or a size.
-static bool needsBounds(const Instruction &Number) {
+bool bpf::needsBounds(const Value &Number) {
   constexpr size_t MostVisited = 32;
   SmallSetVector<const Value *, 16> Reached;
   Reached.insert(&Number);

@@ -32,6 +32,9 @@ inline constexpr StringLiteral HeldFunction = "bpf-held";
 /// only with what the caller knows.
 bool needsCaller(const Instruction &I);
 
+/// Whether the bounds of \p Number may go into an offset or a size.
+bool needsBounds(const Value &Number);
+
 /// Whether the arguments and the result of \p F each fit in a register.
 bool hasPlainSignature(const Function &F);
 

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A round gets its counters and its first few pointers as arguments. All else
-// that it takes or leaves is in a record on the caller's stack, which the
-// caller need not touch between rounds. It returns 0 to go on, or the number of
-// an exit.
+// A round gets as arguments its counters, and what would lose something in
+// memory. All else that it takes or leaves is in a record on the caller's
+// stack, which the caller need not touch between rounds. It returns 0 to go on,
+// or the number of an exit.
 //
 //===----------------------------------------------------------------------===//
 
@@ -96,12 +96,14 @@ private:
 };
 } // namespace
 
-/// Later passes need to know where a pointer points, and do not look in memory.
 bool RoundExtractor::mayBeRecorded(const Value *V) {
-  return fitsSlot(V->getType()) &&
-         (!V->getType()->isPointerTy() || isa<AllocaInst>(V) ||
-          is_contained({PointerKind::Scalar, PointerKind::Unknown},
-                       Kinds.getKind(V)));
+  // A kernel without loops keeps no bounds on the stack.
+  if (!V->getType()->isPointerTy())
+    return fitsSlot(V->getType()) && !needsBounds(*V);
+  // Later passes ask where a pointer points, and do not look in memory.
+  return isa<AllocaInst>(V) ||
+         is_contained({PointerKind::Scalar, PointerKind::Unknown},
+                      Kinds.getKind(V));
 }
 
 void RoundExtractor::noteInput(Value *V) {
@@ -114,7 +116,7 @@ void RoundExtractor::noteInput(Value *V) {
     for (Value *Operand : I->operand_values())
       noteInput(Operand);
     Repeated.insert(I);
-  } else if (!mayBeRecorded(V) && V->getType()->isPointerTy() &&
+  } else if (!mayBeRecorded(V) && fitsSlot(V->getType()) &&
              1 + Counters.size() + Passed.size() < NumArgumentRegisters) {
     Passed.insert(V);
   } else {
@@ -230,8 +232,8 @@ void RoundExtractor::createRound() {
   SmallVector<Type *> Parameters = {B.getPtrTy()};
   for (const Counter &C : Counters)
     Parameters.push_back(C.Phi->getType());
-  for (Value *Pointer : Passed)
-    Parameters.push_back(Pointer->getType());
+  for (Value *Input : Passed)
+    Parameters.push_back(Input->getType());
   Round = createRoutine(*Caller.getParent(),
                         FunctionType::get(B.getInt64Ty(), Parameters, false),
                         Caller.getName() + ".round");
@@ -363,8 +365,8 @@ void RoundExtractor::receive() {
     Replace(I, B.Insert(I->clone()));
   for (auto [Input, Copy] : zip_equal(Stored, Received))
     Replace(Input, Copy);
-  for (Value *Pointer : Passed)
-    Replace(Pointer, Next++);
+  for (Value *Input : Passed)
+    Replace(Input, Next++);
   B.CreateBr(Head);
 }
 
