@@ -161,6 +161,10 @@ bool BPFInstrInfo::findCommutedOpIndices(const MachineInstr &MI,
 }
 
 bool BPFInstrInfo::shouldSink(const MachineInstr &MI) const {
+  // LLVM takes note of a store only if it is allowed to try sinking it, and
+  // would else move loads past it.
+  if (bool SawStore = false; !MI.isSafeToMove(SawStore))
+    return true;
   // Sinking into an edge makes a block, which costs a `goto`.
   if (MI.getNumExplicitDefs() != 1 || !MI.getOperand(0).getReg().isVirtual())
     return true;
