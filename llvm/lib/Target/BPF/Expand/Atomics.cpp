@@ -267,6 +267,37 @@ bool AtomicExpander::alignObjects(Value *Base, Instruction &I, Align Word) {
   return AreAllAligned || IsAligned(Base);
 }
 
+/// \p Address as a base and an offset. The optimizer merges the operations of
+/// several arms, and that leaves their offsets behind a choice of addresses.
+static std::pair<Value *, Value *>
+splitAddress(Value *Address, Instruction &Before, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 3;
+  IRBuilder<> B(&Before);
+  Value *Base = stripOffsets(Address), *Offset = emitOffsetFromBase(B, Address);
+  auto *Choice = dyn_cast<Instruction>(Base);
+  if (!isa_and_nonnull<PHINode, SelectInst>(Choice) || Depth == Deepest ||
+      all_of(getChoices(Base), [](Value *V) { return stripOffsets(V) == V; }))
+    return {Base, Offset};
+
+  Instruction *Bases = Choice->clone(), *Offsets = Choice->clone();
+  Offsets->mutateType(B.getInt64Ty());
+  auto *Phi = dyn_cast<PHINode>(Choice);
+  SmallDenseMap<std::pair<Value *, Instruction *>, std::pair<Value *, Value *>>
+      Parts;
+  for (Use &U : drop_begin(Choice->operands(), !Phi)) {
+    Instruction *Place =
+        Phi ? Phi->getIncomingBlock(U)->getTerminator() : Choice;
+    auto [Entry, IsNew] = Parts.try_emplace({U, Place});
+    if (IsNew)
+      Entry->second = splitAddress(U, *Place, Depth + 1);
+    Bases->setOperand(U.getOperandNo(), Entry->second.first);
+    Offsets->setOperand(U.getOperandNo(), Entry->second.second);
+  }
+  Bases->insertBefore(Choice->getIterator());
+  Offsets->insertBefore(Choice->getIterator());
+  return {Bases, B.CreateAdd(Offsets, Offset)};
+}
+
 std::optional<Field> AtomicExpander::locate(Instruction &I) {
   Access What(I);
   uint64_t WordSize = std::max(What.Size, NarrowestWord);
@@ -275,16 +306,22 @@ std::optional<Field> AtomicExpander::locate(Instruction &I) {
   Value *Byte = B.getInt64(0);
   if (What.Size < WordSize) {
     // The verifier forbids masking a pointer, except in an arena.
+    Value *Offset = nullptr;
     if (alignObjects(Base, I, Align(WordSize))) {
-      Value *Offset = emitOffsetFromBase(B, Address);
+      Offset = emitOffsetFromBase(B, Address);
+    } else if (!Address->getType()->getPointerAddressSpace() &&
+               What.Alignment < WordSize) {
+      std::tie(Base, Offset) = splitAddress(Address, I);
+      if (!alignObjects(Base, I, Align(WordSize)))
+        return std::nullopt;
+    }
+    if (Offset) {
       Byte = B.CreateAnd(Offset, WordSize - 1);
       Address = B.CreatePtrAdd(Base, B.CreateAnd(Offset, -WordSize));
     } else if (Address->getType()->getPointerAddressSpace()) {
       Byte =
           B.CreateAnd(B.CreatePtrToInt(Address, B.getInt64Ty()), WordSize - 1);
       Address = B.CreatePtrAdd(Address, B.CreateNeg(Byte));
-    } else if (What.Alignment < WordSize) {
-      return std::nullopt;
     }
   }
   if (F.getDataLayout().isBigEndian())
