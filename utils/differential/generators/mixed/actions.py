@@ -44,9 +44,15 @@ class Actions:
         self._kinds = [kind for kind, _, possible in kinds if possible]
         self._weights = [weight * rng.choice((0.2, 1, 1, 3))
                          for _, weight, possible in kinds if possible]
+        self._writes = [kind for kind in self._kinds if kind not in (
+            self._assign, self._observe, self._hide, self._opaque_call)]
 
     def action(self) -> str:
         return self._rng.choices(self._kinds, self._weights)[0]()
+
+    def write(self) -> str:
+        """An action that may change memory, if there is any."""
+        return self._rng.choice(self._writes or self._kinds)()
 
     def variable(self) -> Place:
         return self._rng.choice(self._scope.variables)

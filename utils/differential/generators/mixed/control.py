@@ -35,7 +35,8 @@ class Control:
             (self._switch, 1.2),
             (self._similar_tails, 1.5), (self._table_switch, 0.4),
             (self._leave, 3 if unrolls else 1), (self._partly_defined, 0.5),
-            (self._loop_with_two_entries, 0 if unrolls else 0.4)]
+            (self._loop_with_two_entries, 0 if unrolls else 0.4),
+            (self._early_reads, 2)]
         self._kinds = [kind for kind, _ in kinds]
         self._weights = [weight * rng.choice((0.2, 1, 1, 3))
                          for _, weight in kinds]
@@ -83,6 +84,22 @@ class Control:
             f"if (set) late = ({type})low64({self._expressions.value(type)});",
             "HIDE(set);"]), *self.block(size - 1),
             f"  if (set) {observe('late')}", "}"]
+
+    def _early_reads(self, size: int) -> list[str]:
+        """Values from before memory changes, which only some paths need."""
+        rng, scope = self._rng, self._scope
+        places = scope.writable.places() + [
+            self._expressions.element(array)
+            for array in scope.writable.arrays + 3 * scope.shared]
+        chosen = rng.sample(places, min(len(places), rng.randint(1, 4)))
+        names = [f"early{next(self._labels)}" for _ in chosen]
+        reads = [f"{place.type} {name} = {place.text};"
+                 for place, name in zip(chosen, names)]
+        writes = [self._actions.write() for _ in range(rng.randint(1, 2))]
+        return ["{", *indent([
+            *reads, *writes, f"if ({self._expressions.condition(0)}) {{",
+            *indent([observe(name) for name in names]),
+            *self.block(size - 1), "}"]), "}"]
 
     def _loop_with_two_entries(self, size: int) -> list[str]:
         number = next(self._labels)
