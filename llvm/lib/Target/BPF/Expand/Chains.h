@@ -34,10 +34,8 @@ public:
   }
 
   uint64_t getWeightThrough(Function &F) {
-    return getWeightTo(F) + getWeightFrom(F) - Nodes[&F].Own;
-  }
-  uint64_t getWeightTo(Function &F) {
-    return weigh(F, &Node::Above, &Node::Callers);
+    return weigh(F, &Node::Above, &Node::Callers) + getWeightFrom(F) -
+           Nodes[&F].Own;
   }
   uint64_t getWeightFrom(Function &F) {
     return weigh(F, &Node::Below, &Node::Callees);

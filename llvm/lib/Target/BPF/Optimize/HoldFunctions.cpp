@@ -44,7 +44,7 @@ bool bpf::hasPlainSignature(const Function &F) {
 /// The functions that another would have several copies of, and that are large
 /// enough for a call to be shorter.
 static SmallPtrSet<Function *, 16> findRepeated(Module &M) {
-  constexpr uint64_t FewestInstructions = 10;
+  constexpr uint64_t FewestInstructions = 20;
   struct Flattened {
     uint64_t Size = 0;
     SmallPtrSet<Function *, 8> Parts;

@@ -261,8 +261,8 @@ IdiomSharer::IdiomSharer(Module &M, StringRef CPU) : Depths(CPU) {
   Callers.remove_if([&](const auto &Entry) {
     Function &F = *Entry.first;
     return Barred.contains(&F) || !F.hasOptSize() || any(getPrescription(F)) ||
-           Frames.getWeightTo(F) >= MaxCallFrames || !Depths.isAtOneDepth(F) ||
-           Sizes.getWeightTo(F) + FrameGranule > getStackLimit();
+           Frames.getWeightThrough(F) >= MaxCallFrames || !Depths.isAtOneDepth(F) ||
+           Sizes.getWeightThrough(F) + FrameGranule > getStackLimit();
   });
 }
 
