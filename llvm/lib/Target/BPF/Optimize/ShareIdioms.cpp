@@ -261,7 +261,8 @@ IdiomSharer::IdiomSharer(Module &M, StringRef CPU) : Depths(CPU) {
   Callers.remove_if([&](const auto &Entry) {
     Function &F = *Entry.first;
     return Barred.contains(&F) || !F.hasOptSize() || any(getPrescription(F)) ||
-           Frames.getWeightThrough(F) >= MaxCallFrames || !Depths.isAtOneDepth(F) ||
+           Frames.getWeightThrough(F) >= MaxCallFrames ||
+           !Depths.isAtOneDepth(F) ||
            Sizes.getWeightThrough(F) + FrameGranule > getStackLimit();
   });
 }
