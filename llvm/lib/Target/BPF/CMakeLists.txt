@@ -188,6 +188,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/StackReaders.cpp
   MachinePasses/StackRoom.cpp
   MachinePasses/Utils.cpp
+  Optimize/CallLosses.cpp
   Optimize/CompareMemory.cpp
   Optimize/ComputeComparisons.cpp
   Optimize/DeclareVariables.cpp
@@ -247,6 +248,7 @@ add_llvm_target(BPFCodeGen
   Repair/Bounds.cpp
   Repair/Checks.cpp
   Repair/Context.cpp
+  Repair/FailedChecks.cpp
   Repair/Gaps.cpp
   Repair/Loops.cpp
   Repair/NullChecks.cpp

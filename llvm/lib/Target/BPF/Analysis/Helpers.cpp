@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Helpers.h"
+#include "Analysis/ObjectExtent.h"
+#include "Kernel/Maps.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
@@ -27,6 +29,9 @@ std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   const HelperPrototype *Prototype = getPrototype(*Number);
   switch (Prototype ? Prototype->Result.Gives : HelperResult::Number) {
   case HelperResult::MapValue:
+    if (*Number == MapLookup && !Call.arg_empty() &&
+        holdsSockets(MapType(getMapNumber(Call.getArgOperand(0), "type"))))
+      return ResultKinds{{PointerKind::Socket}};
     return ResultKinds{{PointerKind::MapValue}, /*IsAligned=*/true};
   case HelperResult::RingbufRecord:
     return ResultKinds{{PointerKind::Memory}, /*IsAligned=*/true};

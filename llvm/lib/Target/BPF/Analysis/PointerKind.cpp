@@ -75,6 +75,11 @@ static bool findSources(const Value *V,
   case Instruction::Sub:
     Sources.push_back(Op->getOperand(0));
     return true;
+  case Instruction::Or:
+    // The optimizer writes an addition to an aligned address so.
+    if (!V->getType()->isIntegerTy(64))
+      return false;
+    [[fallthrough]];
   case Instruction::Add:
   case Instruction::PHI:
     append_range(Sources, Op->operand_values());
@@ -267,8 +272,21 @@ bool PointerKinds::canShareAccess(const Value *A, const Value *B) {
     return true;
   PointerKindSet Both = getPossibleKinds(A);
   Both |= getPossibleKinds(B);
-  return Both.getKind() != PointerKind::Unknown ||
+  // To the verifier, each view of a socket is a kind of its own.
+  return !is_contained({PointerKind::Unknown, PointerKind::Socket},
+                       Both.getKind()) ||
          !Both.overlaps(getRewrittenKinds());
+}
+
+bool PointerKinds::needsFixedOffset(const Value *Address) {
+  SmallVector<const Value *> Origins;
+  findOrigins(Address, Origins);
+  return any_of(Origins, [&](const Value *Origin) {
+    PointerKindSet Kinds = getPossibleKinds(Origin);
+    return isa<Argument>(Origin) ? Kinds.contains(PointerKind::Context)
+                                 : Kinds.contains(PointerKind::Socket) &&
+                                       !Kinds.contains(PointerKind::Kernel);
+  });
 }
 
 static Align getAlignmentOfOrigin(const Value *Origin, const DataLayout &DL) {

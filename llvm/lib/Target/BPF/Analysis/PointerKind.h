@@ -90,6 +90,10 @@ public:
   /// kind, or both of kinds whose accesses the verifier does not rewrite.
   bool canShareAccess(const Value *A, const Value *B);
 
+  /// Whether \p Address may come from a parameter that is the context, or from
+  /// a socket. Only the access itself may add an offset to those.
+  bool needsFixedOffset(const Value *Address);
+
 private:
   PointerKindSet getKindsOfOrigin(const Value *Origin);
   bool haveOneSource(const Value *A, const Value *B);

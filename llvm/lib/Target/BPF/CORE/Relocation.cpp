@@ -14,6 +14,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/IR/Module.h"
 
@@ -30,6 +31,23 @@ bool bpf::isRelocationGlobal(const Value *V) {
   return GV && GV->hasAttributes() &&
          (GV->hasAttribute(AccessAttribute) ||
           GV->hasAttribute(TypeIdAttribute));
+}
+
+bool bpf::isRelocationLoad(const Value *V) {
+  auto *Load = dyn_cast<LoadInst>(V);
+  return Load && isRelocationGlobal(Load->getPointerOperand());
+}
+
+const GetElementPtrInst *bpf::findRelocatedSum(const Value *V) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(V);
+      Call && Call->getIntrinsicID() == Intrinsic::bpf_passthrough)
+    return findRelocatedSum(Call->getArgOperand(1));
+  const auto *Sum = dyn_cast<GetElementPtrInst>(V);
+  return Sum && Sum->getNumIndices() == 1 &&
+                 Sum->getSourceElementType()->isIntegerTy(8) &&
+                 isRelocationLoad(Sum->getOperand(1))
+             ? Sum
+             : nullptr;
 }
 
 bool bpf::hasRelocations(const Module &M) {

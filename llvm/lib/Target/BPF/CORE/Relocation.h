@@ -25,6 +25,7 @@
 namespace llvm {
 class CallInst;
 class DIType;
+class GetElementPtrInst;
 class GlobalVariable;
 class IRBuilderBase;
 class Module;
@@ -57,6 +58,12 @@ struct Relocation {
 
 /// Whether \p V is a global that stands for a relocation of any kind.
 bool isRelocationGlobal(const Value *V);
+/// Whether \p V is a number that the loader relocates.
+bool isRelocationLoad(const Value *V);
+/// If \p V is the address of a relocated field, as createAddress makes it, the
+/// sum in it.
+const GetElementPtrInst *findRelocatedSum(const Value *V);
+inline bool isRelocatedAddress(const Value *V) { return findRelocatedSum(V); }
 bool hasRelocations(const Module &M);
 
 /// Returns nothing if \p GV is malformed or has been stripped of its type.

@@ -105,6 +105,10 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
   case Fault::StackDepth:
     return {Remedy::ComputeLate, Remedy::Inline,
             Remedy::Inline | Remedy::InlineGlobals, NoFrames};
+  case Fault::ContextAccess:
+  case Fault::MixedPointers:
+    // A function may have been given a field's address.
+    return {Why.Callers.empty() ? Remedy::None : Remedy::Inline};
   case Fault::Lock:
   case Fault::CallDepth:
   case Fault::StackEscape:

@@ -157,7 +157,8 @@ int64_t LoadRepeater::getPressure() const {
 
 bool LoadRepeater::isUnchanged(LoadInst &Load, Instruction &At,
                                AAResults &Aliases) const {
-  MemoryLocation Location = MemoryLocation::get(&Load);
+  // A store of another type may replace what was loaded.
+  MemoryLocation Location = MemoryLocation::get(&Load).getWithoutAATags();
   Instruction *Write = getPoint(&At).LastWrite;
   for (unsigned Count = 0; Write != getPoint(&Load).LastWrite; ++Count) {
     if (Count == MaxWrites || Write->isTerminator() ||
@@ -183,6 +184,7 @@ bool LoadRepeater::repeatLoads(AAResults &Aliases) {
         auto *Again = cast<LoadInst>(C.Load->clone());
         // Otherwise instruction selection would merge the two again.
         Again->setVolatile(true);
+        Again->setAAMetadata(AAMDNodes());
         Again->insertBefore(User->getIterator());
         Current = Again;
         if (C.Value != C.Load) {

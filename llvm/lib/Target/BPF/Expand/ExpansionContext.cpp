@@ -17,6 +17,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -69,16 +70,25 @@ bool bpf::isTiedToItsFunction(const CallBase &Call) {
                       Call.getIntrinsicID());
 }
 
+/// Whether \p Call is assembly with a label that a copy would define again.
+static bool definesLabel(const CallBase &Call) {
+  static const Regex Label("(^|[\n;])[ \t]*[A-Za-z_.][A-Za-z0-9_.]*[ \t]*:");
+  const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return Asm && Label.match(Asm->getAsmString());
+}
+
 bool bpf::canInline(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
       Callee->isVarArg() || Callee->hasFnAttribute(Attribute::Naked) ||
       Callee == Call.getFunction() || !isa<CallInst>(Call))
     return false;
-  return none_of(instructions(*Callee), [](const Instruction &I) {
+  bool IsCopied = !Callee->hasLocalLinkage() || !Callee->hasOneUse();
+  return none_of(instructions(*Callee), [&](const Instruction &I) {
     const auto *Inner = dyn_cast<CallBase>(&I);
     return I.getParent()->hasAddressTaken() ||
-           (Inner && isTiedToItsFunction(*Inner));
+           (Inner && (isTiedToItsFunction(*Inner) ||
+                      (IsCopied && definesLabel(*Inner))));
   });
 }
 

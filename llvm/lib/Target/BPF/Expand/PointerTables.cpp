@@ -180,7 +180,8 @@ bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
           Largest, DL.getTypeAllocSize(P.Table->getValueType()));
     Most = std::min(Most, alignDown(Largest, PointerSize));
   }
-  if (Most > MaxCopySize ||
+  bool MayOverlap = isa<MemMoveInst>(Copy) && Where->mayBeInOtherMemory();
+  if (Most > MaxCopySize || (MayOverlap && !Length.isConstant()) ||
       Length.countMinTrailingZeros() < Log2_64(PointerSize) ||
       Copy.getDestAlign().valueOrOne() < PointerSize)
     return false;
@@ -204,7 +205,11 @@ bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
     Value *Piece =
         B.CreateLoad(IsPointer ? B.getPtrTy() : cast<Type>(B.getInt64Ty()),
                      createAddress(B, Copy.getRawSource(), Offset));
-    B.CreateStore(Piece, createAddress(B, Copy.getRawDest(), Offset));
+    Value *Target = createAddress(B, Copy.getRawDest(), Offset);
+    Instruction *Store = B.CreateStore(Piece, Target);
+    // Then all loads come before the first store.
+    if (MayOverlap)
+      B.SetInsertPoint(Store);
   }
   if (Done)
     B.CreateBr(Done);

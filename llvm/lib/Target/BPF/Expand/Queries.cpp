@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Queries.h"
+#include "Kernel/Prototypes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -149,6 +150,19 @@ bpf::getCallbackSignature(const CallBase &Call) {
 /// Whether the call that has \p U as an argument forgets that address.
 static bool isOnlyBorrowed(const Use &U, unsigned Depth);
 
+/// Whether \p I would give the same if \p Object shared its place with another.
+static bool comparesWithin(const Instruction &I, const Value &Object) {
+  const auto *Compare = dyn_cast<ICmpInst>(&I);
+  return Compare &&
+         (!Compare->isEquality() ||
+          any_of(I.operands(), IsaPred<ConstantPointerNull>) ||
+          all_of(I.operand_values(), [&](const Value *Address) {
+            SmallVector<const Value *, 2> Objects;
+            getUnderlyingObjects(Address, Objects);
+            return all_of(Objects, [&](auto *V) { return V == &Object; });
+          }));
+}
+
 static bool findAccesses(Value &Object,
                          SmallVectorImpl<Instruction *> &Accesses,
                          unsigned Depth) {
@@ -163,7 +177,7 @@ static bool findAccesses(Value &Object,
                (isa<StoreInst>(User) && U.getOperandNo() == 1) ||
                (isa<CallInst>(User) && isOnlyBorrowed(U, Depth)))
         Accesses.push_back(User);
-      else if (!isa<ICmpInst>(User))
+      else if (!comparesWithin(*User, Object))
         return false;
     }
   return true;
@@ -184,8 +198,11 @@ static bool isOnlyBorrowed(const Use &U, unsigned Depth) {
       Signature && Signature->Context == Parameter) {
     Callee = dyn_cast<Function>(Call.getArgOperand(Signature->Callback));
     Parameter = Signature->ContextParameter;
-  } else if (bpf::getHelperNumber(Call)) {
-    return true;
+  } else if (std::optional<unsigned> Number = bpf::getHelperNumber(Call)) {
+    // What overwrites a dynptr voids its slices.
+    const bpf::HelperPrototype *Helper = bpf::getPrototype(*Number);
+    return !Helper || Parameter >= std::size(Helper->Arguments) ||
+           Helper->Arguments[Parameter].Takes != bpf::HelperArgument::Dynptr;
   }
   SmallVector<Instruction *> Unused;
   return Callee && Callee->hasExactDefinition() && Depth < MaxDepth &&

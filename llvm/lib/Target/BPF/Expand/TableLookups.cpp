@@ -23,6 +23,7 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include <deque>
 
 using namespace llvm;
@@ -82,9 +83,21 @@ static Lookup readEntries(LoadInst &Load, const Lookup &Model,
   return Result;
 }
 
+/// Whether \p U is one of two addresses whose distance is taken.
+static bool measuresDistance(const Use &U) {
+  using namespace PatternMatch;
+  User *I = U.getUser();
+  if (isa<TruncInst>(I))
+    return any_of(I->uses(), measuresDistance);
+  return isa<SubOperator>(I) && match(I->getOperand(1 - U.getOperandNo()),
+                                      m_TruncOrSelf(m_PtrToInt(m_Value())));
+}
+
 /// Whether the verifier would refuse \p U if it were an address.
 static bool needsNumber(const Use &U) {
   auto *I = cast<Instruction>(U.getUser());
+  if (measuresDistance(U))
+    return false;
   if (isa<AddOperator, SubOperator, PtrToIntInst>(I))
     return all_of(I->uses(), needsNumber);
   return isa<BinaryOperator, TruncInst, SIToFPInst, UIToFPInst>(I) ||

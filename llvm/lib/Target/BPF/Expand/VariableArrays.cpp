@@ -64,9 +64,24 @@ static void fixSizes(Function &F, ArrayRef<AllocaInst *> Arrays,
   }
 }
 
+/// An array of a constant length stands where it was declared, and would cease
+/// to be static if a later pass split the block above it.
+static bool gatherStaticArrays(BasicBlock &Entry) {
+  auto Top = find_if_not(Entry, IsaPred<AllocaInst>);
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(make_range(Top, Entry.end())))
+    if (auto *Array = dyn_cast<AllocaInst>(&I);
+        Array && Array->isStaticAlloca()) {
+      Array->moveBefore(Top);
+      Changed = true;
+    }
+  return Changed;
+}
+
 bool bpf::expandVariableArrays(Module &M, ExpansionContext &Context) {
   bool Changed = false;
   for (Function &F : M) {
+    Changed |= !F.empty() && gatherStaticArrays(F.getEntryBlock());
     auto Arrays = findInstructions<AllocaInst>(
         F, [](AllocaInst &Slot) { return !Slot.isStaticAlloca(); });
     if (!Arrays.empty())

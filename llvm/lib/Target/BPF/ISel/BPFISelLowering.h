@@ -67,6 +67,8 @@ public:
                              std::optional<unsigned>) const override {
     return false;
   }
+  MachineMemOperand::Flags
+  getTargetMMOFlags(const Instruction &I) const override;
   bool isNarrowingProfitable(SDNode *, EVT, EVT) const override {
     return false;
   }

@@ -207,7 +207,8 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
     return Chain;
   SDValue Result =
       DAG.getCopyFromReg(Chain, DL, BPF::R0, CLI.Ins[0].VT, Chain.getValue(1));
-  Results.push_back(!STI.hasJmp32() && isTestedError(CLI.CB)
+  Results.push_back(!STI.hasJmp32() && CLI.Ins[0].VT == MVT::i64 &&
+                            isTestedError(CLI.CB)
                         ? DAG.getNode(ISD::AssertSext, DL, MVT::i64, Result,
                                       DAG.getValueType(MVT::i32))
                         : Result);

@@ -11,6 +11,7 @@
 
 #include "ISel/PinAccesses.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
 #include "Kernel/Contexts.h"
 #include "Kernel/Limits.h"
 #include "Support/Options.h"
@@ -77,6 +78,24 @@ static void narrowContextCopy(Instruction &I) {
   }
 }
 
+/// The combiner would make one load of a choice between two.
+static void keepLoadsApart(SelectInst &Choice, PointerKinds &Kinds) {
+  auto FindLoad = [](Value *V) {
+    while (auto *Cast = dyn_cast<CastInst>(V))
+      V = Cast->getOperand(0);
+    return dyn_cast<LoadInst>(V);
+  };
+  LoadInst *First = FindLoad(Choice.getTrueValue()),
+           *Second = FindLoad(Choice.getFalseValue());
+  if (!First || !Second)
+    return;
+  for (LoadInst *Load : {First, Second})
+    if (Kinds.getPossibleKinds(Load->getPointerOperand())
+            .overlaps(getRewrittenKinds()) ||
+        isRelocatedAddress(Load->getPointerOperand()))
+      Load->setVolatile(true);
+}
+
 static void copyInOrder(MemCpyInst &Copy, uint64_t Size) {
   IRBuilder<> B(&Copy);
   uint64_t Width =
@@ -101,6 +120,8 @@ PreservedAnalyses PinAccessesPass::run(Function &F,
   SmallVector<MemCpyInst *> Copies;
   for (Instruction &I : instructions(F)) {
     narrowContextCopy(I);
+    if (auto *Choice = dyn_cast<SelectInst>(&I))
+      keepLoadsApart(*Choice, Kinds);
     if (auto *Store = dyn_cast<StoreInst>(&I);
         Store && needsDeclaredWidth(*Store, Kinds)) {
       Store->setVolatile(true);

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CORE/Relocation.h"
 #include "ISel/BPFISelLowering.h"
 
 using namespace llvm;
@@ -42,6 +43,14 @@ bool BPFTargetLowering::isZExtFree(SDValue Value, EVT To) const {
   if (Load && Load->getExtensionType() != ISD::SEXTLOAD && To.isScalarInteger())
     return true;
   return isZExtFree(Value.getValueType(), To);
+}
+
+/// The load of a CO-RE value is a fiction. The combiner would make a real one
+/// of a choice between two.
+MachineMemOperand::Flags
+BPFTargetLowering::getTargetMMOFlags(const Instruction &I) const {
+  return bpf::isRelocationLoad(&I) ? MachineMemOperand::MOVolatile
+                                   : MachineMemOperand::MONone;
 }
 
 SDValue BPFTargetLowering::BuildSDIVPow2(SDNode *N, const APInt &,

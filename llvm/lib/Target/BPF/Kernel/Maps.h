@@ -71,6 +71,12 @@ KernelVersion getFirstKernel(MapType Type);
 /// The kernel's structure for such a map, which starts with a `bpf_map`.
 StringRef getStructureName(MapType Type);
 
+/// Whether a lookup gives a socket in place of a value.
+inline bool holdsSockets(MapType Type) {
+  return Type == MapType::SockMap || Type == MapType::SockHash ||
+         Type == MapType::XskMap || Type == MapType::ReuseportSockArray;
+}
+
 /// Whether a program may refer to such a map at all. Some are safe only for
 /// programs that do not sleep.
 bool mayUseMap(MapType Type, const ProgramKind &Kind, KernelVersion Kernel);

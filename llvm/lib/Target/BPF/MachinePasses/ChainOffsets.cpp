@@ -55,7 +55,11 @@ static bool canFollow(const MachineInstr &Next, const MachineInstr &Earlier,
         return Between.contains(&User) && !User.isCopy();
       }))
     return false;
-  if (InstrFacts(Next).is(AluOp::Lsh) && getDistance(Earlier, Next) <= 0)
+  // The verifier remembers that a pointer lay past the packet's end, even after
+  // a step back, and would delete the code that a shorter check leads to.
+  InstrFacts Facts(Next);
+  if ((Facts.is(AluOp::Lsh) || !Facts.is32()) &&
+      getDistance(Earlier, Next) <= 0)
     return false;
   return isPointer(Source, MRI) || all_of(Between, [&](const MachineInstr *MI) {
            return !MI->isConditionalBranch() ||

@@ -39,6 +39,16 @@ struct Choice {
 };
 } // namespace
 
+/// To the verifier, some numbers of the IR are pointers, which it lets no one
+/// compute with.
+static bool comparesPointers(const ICmpInst &Compare, PointerKinds &Kinds) {
+  PointerKind Left = Kinds.getKind(Compare.getOperand(0)),
+              Right = Kinds.getKind(Compare.getOperand(1));
+  // A packet's length has that kind too, but is compared with a number.
+  return Left == Right && Left != PointerKind::Scalar &&
+         Left != PointerKind::Unknown;
+}
+
 static std::optional<Choice> matchChoice(Instruction &I) {
   Type *Ty = I.getType();
   if (!isa<ZExtInst, SExtInst, SelectInst>(I) || !Ty->isIntegerTy() ||
@@ -293,7 +303,7 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
   PointerKinds Kinds;
   for (Instruction &I : instructions(F)) {
     std::optional<Choice> C = matchChoice(I);
-    if (!C || Chosen.contains(&I))
+    if (!C || Chosen.contains(&I) || comparesPointers(*C->Compare, Kinds))
       continue;
     if (SmallVector<Choice> Steps;
         isStep(*C) && !F.hasOptSize() &&

@@ -17,6 +17,7 @@
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
 #include "Kernel/ProgramTypes.h"
+#include "Optimize/CallLosses.h"
 #include "Optimize/HoldLoops.h"
 #include "Optimize/ShareFunctions.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -44,7 +45,7 @@ bool bpf::hasPlainSignature(const Function &F) {
 /// The functions that another would have several copies of, and that are large
 /// enough for a call to be shorter.
 static SmallPtrSet<Function *, 16> findRepeated(Module &M) {
-  constexpr uint64_t FewestInstructions = 20;
+  constexpr uint64_t FewestInstructions = 10;
   struct Flattened {
     uint64_t Size = 0;
     SmallPtrSet<Function *, 8> Parts;
@@ -151,6 +152,17 @@ static void flatten(Function &F) {
   }
 }
 
+/// Most code that asks for a constant, as bpf_htons() does, can do without. The
+/// rest traps.
+static bool insistsOnConstant(const Function *F) {
+  return any_of(instructions(*F), [](const Instruction &I) {
+    return isa<UnreachableInst>(I) ||
+           match(&I, m_Intrinsic<Intrinsic::trap>()) ||
+           (needsConstant(I) &&
+            !match(&I, m_Intrinsic<Intrinsic::is_constant>()));
+  });
+}
+
 PreservedAnalyses HoldFunctionsPass::run(Module &M,
                                          ModuleAnalysisManager &MAM) {
   if (none_of(M, std::mem_fn(&Function::hasOptSize)))
@@ -159,6 +171,7 @@ PreservedAnalyses HoldFunctionsPass::run(Module &M,
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SmallPtrSet<Function *, 16> Repeated = findRepeated(M);
   LoopUsers Users(M, CPU);
+  bool HasRelocations = hasRelocations(M);
   FunctionSet WithoutCalls = findWithoutCalls(M, CPU),
               WithCalls = findWithCalls(M, WithoutCalls);
   for (Function &F : M) {
@@ -168,9 +181,14 @@ PreservedAnalyses HoldFunctionsPass::run(Module &M,
       holdLoops(FAM.getResult<LoopAnalysis>(F));
     if (Repeated.contains(&F) && F.hasLocalLinkage() && !F.hasSection() &&
         F.hasFnAttribute(Attribute::AlwaysInline) && !F.hasAddressTaken() &&
-        hasPlainSignature(F) && isInlineViable(F).isSuccess()) {
+        !F.hasFnAttribute(Attribute::NoMerge) && hasPlainSignature(F) &&
+        isInlineViable(F).isSuccess()) {
       F.removeFnAttr(Attribute::AlwaysInline);
       F.addFnAttr(Attribute::NoInline);
+      // One call for two would get a choice, where each had a constant or a
+      // relocated address.
+      if (HasRelocations || any_of(findParts(F), insistsOnConstant))
+        F.addFnAttr(Attribute::NoMerge);
       F.addFnAttr(HeldFunction);
     }
   }

@@ -11,7 +11,9 @@
 
 #include "Optimize/HoldLoops.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
+#include "Optimize/CallLosses.h"
 #include "Optimize/ShareFunctions.h"
 #include "Optimize/ShareRounds.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -62,8 +64,10 @@ static bool needsConstantCounter(const Loop &L) {
   PointerKinds Kinds;
   auto NeedsConstant = [&](const Instruction &I) {
     const auto *Element = dyn_cast<GetElementPtrInst>(&I);
-    return needsCaller(I) || (Element && !Element->hasAllConstantIndices() &&
-                              Kinds.getKind(Element) == PointerKind::Context);
+    bool Varies = Element ? !Element->hasAllConstantIndices() &&
+                                !isRelocatedAddress(Element)
+                          : isa<PHINode>(I) && I.getType()->isPointerTy();
+    return needsCaller(I) || (Varies && Kinds.needsFixedOffset(&I));
   };
   return any_of(L.blocks(),
                 [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });
@@ -73,12 +77,7 @@ static bool needsConstantCounter(const Loop &L) {
 /// the rounds.
 static bool isLong(const Loop &L, ScalarEvolution &Counts) {
   constexpr uint64_t MostBlocks = 500;
-  uint64_t Blocks = countBlocks(L, Counts);
-  for (const Loop *Outer = L.getParentLoop(); Outer && !isHeld(Outer);
-       Outer = Outer->getParentLoop())
-    Blocks = SaturatingMultiply<uint64_t>(
-        Blocks, std::max(Counts.getSmallConstantMaxTripCount(Outer), 1U));
-  return Blocks > MostBlocks;
+  return countBlocks(L, Counts) > MostBlocks;
 }
 
 /// Has the held loops of \p F that are \p Wanted unrolled, or makes calls of

@@ -166,15 +166,21 @@ bool Widener::run() {
   return true;
 }
 
+/// A packet's length has the kind of its addresses, but may be any number.
+static bool cannotWrap(const Value &Start, const DataLayout &DL) {
+  return Start.getType()->isPointerTy() || isa<PtrToIntInst>(Start) ||
+         isKnownNonNegative(&Start, DL);
+}
+
 PreservedAnalyses MergePacketChecksPass::run(Function &F,
                                              FunctionAnalysisManager &) {
   bool Changed = false;
   PointerKinds Kinds;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    // Sums cannot wrap only because these are addresses in a packet.
     if (std::optional<Check> C = matchCheck(*BB);
         C && Kinds.getKind(C->Start) == PointerKind::Packet &&
-        Kinds.getKind(C->End) == PointerKind::Packet && Widener(*C).run()) {
+        Kinds.getKind(C->End) == PointerKind::Packet &&
+        cannotWrap(*C->Start, F.getDataLayout()) && Widener(*C).run()) {
       noteRewrite(NumWidened, *BB->getTerminator());
       Changed = true;
       Kinds = PointerKinds();

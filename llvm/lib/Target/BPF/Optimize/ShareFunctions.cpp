@@ -11,59 +11,24 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ShareFunctions.h"
-#include "Analysis/PointerKind.h"
 #include "Expand/CallDepths.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
-#include "Kernel/Helpers.h"
+#include "Optimize/CallLosses.h"
 #include "Optimize/HoldLoops.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-share-functions"
 ALWAYS_ENABLED_STATISTIC(NumKept, "Calls that stay out of line");
-
-bool bpf::needsCaller(const Instruction &I) {
-  if (const auto *Variable = dyn_cast<AllocaInst>(&I))
-    return !Variable->isStaticAlloca();
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return isa<UnreachableInst>(I);
-  if (isTiedToItsFunction(*Call))
-    return true;
-  if (const auto *Routine = dyn_cast<MemIntrinsic>(Call))
-    return !isa<ConstantInt>(Routine->getLength());
-  if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand())) {
-    unsigned Index = 0;
-    for (const InlineAsm::ConstraintInfo &Operand :
-         Assembly->ParseConstraints())
-      if (Operand.hasArg() && !isa<Constant>(Call->getArgOperand(Index++)) &&
-          (is_contained(Operand.Codes, "i") ||
-           is_contained(Operand.Codes, "n")))
-        return true;
-    return false;
-  }
-  if (isa<IntrinsicInst>(Call))
-    return is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
-                         Intrinsic::preserve_static_offset},
-                        Call->getIntrinsicID());
-  if (const Function *Callee = Call->getCalledFunction())
-    return Callee->isDeclaration() && !Callee->hasSection();
-  return !getHelperNumber(*Call);
-}
 
 int bpf::getCodeSize(const BasicBlock &BB, const TargetTransformInfo &Costs) {
   int Size = 0;
@@ -73,82 +38,10 @@ int bpf::getCodeSize(const BasicBlock &BB, const TargetTransformInfo &Costs) {
   return Size;
 }
 
-/// The verifier lets no function return a pointer to the stack.
-static bool mayReturnStack(const Function &F) {
-  return F.getReturnType()->isPointerTy() &&
-         any_of(F, [Kinds = PointerKinds()](const BasicBlock &BB) mutable {
-           const auto *Return = dyn_cast<ReturnInst>(BB.getTerminator());
-           return Return && Kinds.getPossibleKinds(Return->getReturnValue())
-                                .contains(PointerKind::Stack);
-         });
-}
-
-/// The parameter that \p U is passed for, if the function has a body.
-static const Argument *getParameter(const Use &U) {
-  const auto *Call = dyn_cast<CallBase>(U.getUser());
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->isDeclaration() &&
-                 U.getOperandNo() < Callee->arg_size()
-             ? Callee->getArg(U.getOperandNo())
-             : nullptr;
-}
-
-bool bpf::needsBounds(const Value &Number) {
-  constexpr size_t MostVisited = 32;
-  SmallSetVector<const Value *, 16> Reached;
-  Reached.insert(&Number);
-  for (size_t Next = 0; Next != Reached.size() && Next != MostVisited; ++Next)
-    for (const Use &U : Reached[Next]->uses()) {
-      const User *I = U.getUser();
-      const auto *Call = dyn_cast<CallBase>(I);
-      if (isa<GetElementPtrInst>(I) ||
-          (Call && any_of(getSizeArguments(*Call), [&](SizeArgument Size) {
-             return Size.Index == U.getOperandNo();
-           })))
-        return true;
-      if (const Argument *Parameter = getParameter(U))
-        Reached.insert(Parameter);
-      else if (isa<BinaryOperator, CastInst, PHINode, SelectInst,
-                   IntrinsicInst>(I) &&
-               !match(I, m_And(m_Value(), m_ConstantInt())))
-        Reached.insert(I);
-    }
-  return false;
-}
-
-/// Whether a load through \p Pointer gives a narrow number that needs its
-/// bounds. On the stack the verifier follows few of those, and an old one none.
-static bool holdsNarrowBounds(const Value &Pointer, unsigned Depth = 0) {
-  constexpr unsigned Deepest = 6;
-  return Depth != Deepest && any_of(Pointer.uses(), [&](const Use &U) {
-           if (const auto *Load = dyn_cast<LoadInst>(U.getUser()))
-             return Load->getType()->isIntegerTy() &&
-                    Load->getType()->getIntegerBitWidth() < 64 &&
-                    needsBounds(*Load);
-           const Value *Derived = getParameter(U);
-           if (isa<GetElementPtrInst>(U.getUser()))
-             Derived = U.getUser();
-           return Derived && holdsNarrowBounds(*Derived, Depth + 1);
-         });
-}
-
-/// Whether \p Call keeps a variable in memory that would lose its bounds there.
-static bool hidesBounds(const CallBase &Call) {
-  return any_of(Call.args(), [](const Value *Argument) {
-    SmallVector<const Value *> Origins;
-    return Argument->getType()->isPointerTy() &&
-           findOrigins(Argument, Origins) &&
-           any_of(Origins, [](const Value *Origin) {
-             return isa<AllocaInst>(Origin) && holdsNarrowBounds(*Origin);
-           });
-  });
-}
-
 static bool mustBeInlined(const Function &F, StringRef CPU) {
   // A loop may be meant to be unrolled, by a count that the caller gives.
   return (hasUnheldLoop(F) && !kernelHas(Capability::BoundedLoops, CPU)) ||
-         !hasPlainSignature(F) || mayReturnStack(F) ||
-         any_of(instructions(F), needsCaller);
+         !hasPlainSignature(F) || needsCallers(F);
 }
 
 namespace {
@@ -184,6 +77,11 @@ void Sharer::inlineCall(CallBase &Call) {
   InlineFunction(Call, Info, /*MergeAttributes=*/true);
   FAM.invalidate(*Caller, PreservedAnalyses::none());
   Changed.insert(Caller);
+  // These now show what the caller passes.
+  for (CallBase *Inner : Info.InlinedCallSites)
+    if (const Function *Callee = Inner->getCalledFunction();
+        Callee && Callee->hasFnAttribute(HeldFunction) && needsInlining(*Inner))
+      inlineCall(*Inner);
 }
 
 void Sharer::findPrograms() {
@@ -256,7 +154,7 @@ FunctionSet Sharer::inlineWhatMust() {
   for (Function *F : getHeld()) {
     bool Always = mustBeInlined(*F, CPU);
     for (CallBase *Call : getDirectCalls(*F))
-      if (Always || hidesBounds(*Call))
+      if (Always || needsInlining(*Call))
         inlineCall(*Call);
     eraseIfUnused(*F);
   }
@@ -277,6 +175,7 @@ FunctionSet Sharer::inlineWhatPays() {
         Changed.insert(F);
       decide(*F);
       F->removeFnAttr(Attribute::NoInline);
+      F->removeFnAttr(Attribute::NoMerge);
       F->removeFnAttr(HeldFunction);
       eraseIfUnused(*F);
     }

@@ -28,13 +28,6 @@ namespace llvm::bpf {
 /// The attribute of a function that is held back.
 inline constexpr StringLiteral HeldFunction = "bpf-held";
 
-/// Whether \p I means something else in a function of its own, or may compile
-/// only with what the caller knows.
-bool needsCaller(const Instruction &I);
-
-/// Whether the bounds of \p Number may go into an offset or a size.
-bool needsBounds(const Value &Number);
-
 /// Whether the arguments and the result of \p F each fit in a register.
 bool hasPlainSignature(const Function &F);
 

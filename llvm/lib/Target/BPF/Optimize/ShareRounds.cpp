@@ -14,13 +14,15 @@
 
 #include "Optimize/ShareRounds.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
 #include "Expand/Functions.h"
 #include "Expand/LoopBodies.h"
 #include "Kernel/Limits.h"
 #include "MCTargetDesc/Slot.h"
+#include "Optimize/CallLosses.h"
 #include "Optimize/ShareFunctions.h"
-#include "Repair/Repairs.h"
 #include "Support/Rewrites.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -101,9 +103,9 @@ bool RoundExtractor::mayBeRecorded(const Value *V) {
   if (!V->getType()->isPointerTy())
     return fitsSlot(V->getType()) && !needsBounds(*V);
   // Later passes ask where a pointer points, and do not look in memory.
-  return isa<AllocaInst>(V) ||
-         is_contained({PointerKind::Scalar, PointerKind::Unknown},
-                      Kinds.getKind(V));
+  PointerKindSet Possible = Kinds.getPossibleKinds(V);
+  return isa<AllocaInst>(V) || Possible.empty() ||
+         (Possible.contains(PointerKind::Kernel) && !isRelocatedAddress(V));
 }
 
 void RoundExtractor::noteInput(Value *V) {
@@ -112,7 +114,8 @@ void RoundExtractor::noteInput(Value *V) {
       Local.contains(dyn_cast<AllocaInst>(V)) || Passed.contains(V))
     return;
   if (auto *Field = dyn_cast<GetElementPtrInst>(V);
-      isRelocationLoad(V) || (Field && Field->hasAllConstantIndices())) {
+      isRelocationLoad(V) || isRelocatedAddress(V) ||
+      (Field && Field->hasAllConstantIndices())) {
     for (Value *Operand : I->operand_values())
       noteInput(Operand);
     Repeated.insert(I);
@@ -177,15 +180,12 @@ bool RoundExtractor::isPossible(ScalarEvolution &Evolution) {
         !L.isLoopInvariant(Left) && !findFinalSlot(Left))
       return false;
 
-  // The verifier lets no function put one in its caller's frame.
-  auto StoresStackPointer = [&](Instruction &I) {
-    return isa<StoreInst>(I) && I.getOperand(0)->getType()->isPointerTy() &&
-           Kinds.getKind(I.getOperand(0)) == PointerKind::Stack;
-  };
   Local = findLocalVariables(L);
   for (BasicBlock *BB : L.blocks()) {
     if (!isa<BranchInst, SwitchInst>(BB->getTerminator()) ||
-        BB->hasAddressTaken() || any_of(*BB, StoresStackPointer))
+        BB->hasAddressTaken() || any_of(*BB, [&](Instruction &I) {
+          return storesStackPointer(I, Kinds);
+        }))
       return false;
     for (Instruction &I : *BB)
       if (!I.isLifetimeStartOrEnd() && !(isa<PHINode>(I) && BB == Head))
@@ -361,8 +361,11 @@ void RoundExtractor::receive() {
   SmallVector<Value *> Received;
   for (auto [Index, Input] : enumerate(Stored))
     Received.push_back(load(Own, NumChanging + Index, Input->getType()));
-  for (Instruction *I : Repeated)
-    Replace(I, B.Insert(I->clone()));
+  // One may use another.
+  auto Copies = map_to_vector(
+      Repeated, [&](Instruction *I) { return B.Insert(I->clone()); });
+  for (auto [I, Copy] : zip_equal(Repeated, Copies))
+    Replace(I, Copy);
   for (auto [Input, Copy] : zip_equal(Stored, Received))
     Replace(Input, Copy);
   for (Value *Input : Passed)

@@ -22,6 +22,7 @@
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -79,6 +80,26 @@ Linear Interpreter::defineDerived(const Value *Of, unsigned As,
   Linear Result = defineAtom(Of, As, Values);
   Atoms[Result.Terms[0].first].Meaning = getMeaning(From);
   return Result;
+}
+
+static SimplifyQuery getQueryWithoutFlags(const Function &F) {
+  return {F.getDataLayout(),     nullptr, nullptr, nullptr, /*CXTI=*/nullptr,
+          /*UseInstrInfo=*/false};
+}
+
+// These are the promises that LLVM's known bits take in any case.
+void prove::dropPromises(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *X, *Y;
+    if (match(&I, m_DisjointOr(m_Value(X), m_Value(Y))) &&
+        !I.getType()->isIntegerTy(1) &&
+        !haveNoCommonBitsSet(X, Y, getQueryWithoutFlags(F)))
+      ReplaceInstWithInst(&I, BinaryOperator::CreateAdd(X, Y));
+    else if (isa<ZExtInst, IntrinsicInst>(I) &&
+             I.hasPoisonGeneratingAnnotations() &&
+             !programUndefinedIfPoison(&I))
+      I.dropPoisonGeneratingAnnotations();
+  }
 }
 
 Domain Interpreter::getDomain(Value *V, bool IsSigned) const {
@@ -391,8 +412,7 @@ std::optional<Linear> Interpreter::evaluateBits(BinaryOperator &I) {
   match(Y, m_APInt(C));
   switch (I.getOpcode()) {
   case Instruction::Or:
-    if (cast<PossiblyDisjointInst>(I).isDisjoint() ||
-        haveNoCommonBitsSet(X, Y, F.getDataLayout()))
+    if (haveNoCommonBitsSet(X, Y, getQueryWithoutFlags(F)))
       return getForm(X) + getForm(Y);
     return std::nullopt;
   case Instruction::Xor:
@@ -692,10 +712,12 @@ Linear Interpreter::evaluate(Instruction &I) {
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
     Form = evaluateCall(*Call);
   } else if (isa<LoadInst>(I) && isRelocationGlobal(First)) {
-    // If the loader moves the field, the check at run time still holds.
+    // The check of an address allows for a field that the loader moves. An
+    // offset that the program asks for as a number, of 32 bits, may be any.
     std::optional<Relocation> Field =
         readRelocation(*cast<GlobalVariable>(First));
-    if (Field && Field->Kind == BTF::FIELD_BYTE_OFFSET)
+    if (Field && Field->Kind == BTF::FIELD_BYTE_OFFSET &&
+        I.getType()->isIntegerTy(64))
       Form = Linear(int64_t(Field->Value));
   } else if (auto *Load = dyn_cast<LoadInst>(&I)) {
     Form = evaluateIteratorElement(*Load);

@@ -385,7 +385,7 @@ bool Interpreter::enter(BasicBlock &BB) {
     if (Relevant.contains(&Phi)) {
       constexpr int64_t Far = int64_t(1) << 56;
       Domain Values = getDomain(&Phi, readsAsSigned(&Phi));
-      if (IsLoop && Wanted.Offsets.contains(&Phi))
+      if (IsLoop && Wanted.Cursors.contains(&Phi))
         Values = {-Far, Far, Values.Stride};
       Forms[&Phi] = defineAtom(&Phi, Itself, Values, &BB);
     }

@@ -53,15 +53,22 @@ struct AccessProof {
   Interval Offset, Size;
 };
 
+/// The optimizer hoists an instruction with its flags, which then hold only
+/// where the result is used. The prover takes what it learns to hold
+/// throughout.
+void dropPromises(Function &F);
+
 struct Claims {
   std::vector<Access> Accesses;
   /// The lengths of packets.
   DenseSet<const Value *> Lengths;
   /// One that counts all parts of the packet, if nothing changes that.
   Instruction *WholeLength = nullptr;
-  /// The offsets of pointers, each with the extent of its object. Small steps
-  /// do not take one round the address space.
+  /// The offsets of pointers, each with the extent of its object.
   DenseMap<const Value *, Value *> Offsets;
+  /// Those that stand for a phi of pointers, and are no number of the
+  /// program's. Small steps do not take one round the address space.
+  DenseSet<const Value *> Cursors;
   /// Map is the values of the one that a helper takes first.
   enum Reach : uint8_t { Packet, Map, NoVariable, Anything };
   /// The instructions that may write more than their accesses say.

@@ -12,6 +12,7 @@
 #include "Recover/Accesses.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
+#include "Expand/Queries.h"
 #include "Kernel/Contexts.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Kfuncs.h"
@@ -76,6 +77,11 @@ static bool findArguments(CallBase &Call, const HelperPrototype &Helper,
       A.Size = ConstantInt::get(Int64, 0);
       A.MayBeEmpty = A.IsOnlyAddress = true;
     }
+    // No check may stop a null that the helper allows.
+    if (Wanted.has(HelperArgument::MayBeNull) &&
+        any_of(getChoices(Pointer, /*WithNull=*/true),
+               IsaPred<ConstantPointerNull>))
+      A.Size = nullptr;
     IsComplete &=
         (A.Size && Pointer->getType()->isPointerTy() && Add(A)) || !Writes;
   }
@@ -90,6 +96,7 @@ static std::optional<prove::Claims::Reach> getReach(const CallBase &Call) {
   case MapUpdate:
   case MapDelete:
     return prove::Claims::Map;
+  case SkbEcnSetCe:
   case XdpStoreBytes:
     return prove::Claims::Packet;
   case TakeSpinLock:

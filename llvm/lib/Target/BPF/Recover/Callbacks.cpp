@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Callbacks.h"
+#include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Expand/LoopBodies.h"
@@ -25,6 +26,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -348,6 +350,9 @@ Function *Extractor::run() {
   // A variable that both functions see lives throughout.
   SmallVector<Value *> Variables(Local.begin(), Local.end());
   append_range(Variables, Inputs);
+  for (Instruction &I :
+       make_filter_range(instructions(*Callback), IsaPred<LifetimeIntrinsic>))
+    Variables.push_back(I.getOperand(0));
   dropLifetimes(Variables);
   passInputs(Call);
   B.SetInsertPoint(Call);
@@ -357,8 +362,25 @@ Function *Extractor::run() {
   return Callback;
 }
 
+/// An access must stay in one function with its relocation.
+static void repeatRelocations(const Loop &L) {
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I :
+         make_filter_range(*BB, IsaPred<LoadInst, StoreInst>)) {
+      Use &Address = I.getOperandUse(isa<StoreInst>(I));
+      const GetElementPtrInst *Sum = findRelocatedSum(Address);
+      const auto *Offset = Sum ? cast<LoadInst>(Sum->getOperand(1)) : nullptr;
+      if (!Offset || L.contains(Offset))
+        continue;
+      IRBuilder<> B(&I);
+      Address.set(
+          B.CreatePtrAdd(Sum->getOperand(0), B.Insert(Offset->clone())));
+    }
+}
+
 Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
                             Remedy Means) {
+  repeatRelocations(L);
   encloseLoop(L, Dominators, Loops);
   Extractor Body(L, Means);
   return Body.isPossible() ? Body.run() : nullptr;

@@ -12,14 +12,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Guards.h"
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Limits.h"
 #include "Recover/Disguises.h"
 #include "Recover/EmptyCopies.h"
 #include "Repair/Barriers.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
@@ -170,6 +173,20 @@ void Guards::addFixed(const Access &A, const prove::AccessProof &Proof) {
   G.Members.push_back({&A, Begin});
 }
 
+/// The loader can resize an access only if it adds the field's offset itself.
+static void redirect(Use &Address, Value *Checked) {
+  auto *Access = cast<Instruction>(Address.getUser());
+  if (const GetElementPtrInst *Sum = findRelocatedSum(Address);
+      Sum && isa<LoadInst, StoreInst>(Access)) {
+    IRBuilder<> B(Access);
+    Value *Offset = B.Insert(cast<LoadInst>(Sum->getOperand(1))->clone());
+    Checked = B.CreatePtrAdd(
+        createOpaqueCopy(B, B.CreatePtrAdd(Checked, B.CreateNeg(Offset))),
+        Offset);
+  }
+  Address.set(Checked);
+}
+
 void Guards::guardGroups() {
   for (Group &G : make_second_range(Groups)) {
     const Access &A = *G.First;
@@ -200,10 +217,10 @@ void Guards::guardGroups() {
       Offset = B.CreateAnd(Offset, -Alignment.value());
     Value *Pointer = locate(A, Offset, B.getInt64(Size));
     for (auto [Member, Begin] : G.Members)
-      Member->Pointer->set(
-          Begin == G.Begin
-              ? Pointer
-              : B.CreatePtrAdd(Pointer, B.getInt64(Begin - G.Begin)));
+      redirect(*Member->Pointer,
+               Begin == G.Begin
+                   ? Pointer
+                   : B.CreatePtrAdd(Pointer, B.getInt64(Begin - G.Begin)));
   }
 }
 
@@ -278,12 +295,33 @@ static void guardRoots(Function &F, const SplitPointers &Pointers) {
   }
 }
 
+/// The numbers that change if the loader moves a field.
+static SmallSetVector<const Value *, 16> findMovable(Function &F) {
+  SmallSetVector<const Value *, 16> Found;
+  for (Instruction &I : instructions(F))
+    if (isRelocationLoad(&I))
+      Found.insert(&I);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (const User *U : Found[Next]->users())
+      if (!isa<LoadInst, CmpInst, CallBase>(U) || isa<IntrinsicInst>(U))
+        Found.insert(U);
+  return Found;
+}
+
 void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
                         const prove::Proofs &Known, bool UnprovedToo) {
   Guards Checks(F, Pointers);
+  // The proofs take each field to lie where it was declared.
+  auto Proofs = Known.Accesses;
+  auto Movable = findMovable(F);
+  for (auto [A, Proof] : zip_equal(Pointers.Claims.Accesses, Proofs)) {
+    if (Movable.contains(A.Offset))
+      Proof.Offset = {0, getExtent(A)};
+    if (Movable.contains(A.Size))
+      Proof.Size = {0, getExtent(A)};
+  }
   SmallVector<unsigned> Sized;
-  for (auto [Index, A, Proof] :
-       enumerate(Pointers.Claims.Accesses, Known.Accesses))
+  for (auto [Index, A, Proof] : enumerate(Pointers.Claims.Accesses, Proofs))
     if (!Proof.IsSafe && (!UnprovedToo || A.IsOnlyAddress))
       continue;
     else if (isa<ConstantInt>(A.Size))
@@ -294,7 +332,7 @@ void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
     guardRoots(F, Pointers);
   Checks.guardGroups();
   for (unsigned Index : Sized)
-    Checks.guardSized(Pointers.Claims.Accesses[Index], Known.Accesses[Index]);
+    Checks.guardSized(Pointers.Claims.Accesses[Index], Proofs[Index]);
   Checks.forgetResults();
 }
 

@@ -41,12 +41,20 @@ static bool cannotFail(CallInst &Call, AAResults &Aliases) {
   return Key && Key->getValue().ult(getMapNumber(Map, "max_entries"));
 }
 
+/// The loader may shrink the map, and then the program's own test must decide.
+static bool mayBeTested(const Value &Result, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 3;
+  return any_of(Result.users(), [&](const User *U) {
+    return isa<ICmpInst>(U) || (isa<PHINode, SelectInst>(U) &&
+                                Depth != Deepest && mayBeTested(*U, Depth + 1));
+  });
+}
+
 void bpf::guardSureLookups(Function &F, AAResults &Aliases) {
   SmallVector<CallInst *> Sure;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I);
-        Call && none_of(I.users(), IsaPred<ICmpInst>) &&
-        cannotFail(*Call, Aliases))
+        Call && !mayBeTested(I) && cannotFail(*Call, Aliases))
       Sure.push_back(Call);
   for (CallInst *Call : Sure) {
     IRBuilder<> B(Call->getNextNode());

@@ -70,6 +70,7 @@ private:
                                    : isInPacket(Root) || isTested(Root, At);
   }
   bool mayBeNull(Use &Pointer) const;
+  bool mayPassForNull(Value *V) const;
   /// Nothing for a value that has not been reached yet.
   std::optional<Address> find(Value *V);
   std::optional<Address> inferChoice(Instruction &I);
@@ -190,6 +191,17 @@ bool Splitter::mayBeNull(Use &Pointer) const {
                                Pointer));
 }
 
+/// Whether \p V may lie just before its object, and be null as well.
+bool Splitter::mayPassForNull(Value *V) const {
+  const auto *Sum = dyn_cast<GetElementPtrInst>(V);
+  return Sum && Nullable.contains(Sum) &&
+         (mayPassForNull(Sum->getOperand(0)) ||
+          (!Sum->hasNoUnsignedWrap() &&
+           !all_of(Sum->indices(), [&](const Value *Index) {
+             return isKnownNonNegative(Index, Layout);
+           })));
+}
+
 std::optional<Address> Splitter::inferChoice(Instruction &I) {
   bool MayBeNull =
       any_of(getChoiceUses(I), [&](Use &Choice) { return mayBeNull(Choice); });
@@ -198,7 +210,7 @@ std::optional<Address> Splitter::inferChoice(Instruction &I) {
   for (Value *Choice : getChoiceUses(I)) {
     std::optional<Address> Next =
         isPlaceless(Choice) ? std::nullopt : find(Choice);
-    if (Next && !Next->Root)
+    if ((Next && !Next->Root) || mayPassForNull(Choice))
       return Address();
     Differs |= Common && Next && !(*Common == *Next);
     Common = Common ? Common : Next;
@@ -261,8 +273,12 @@ std::optional<Address> Splitter::infer(Instruction &I) {
   case Instruction::PtrToInt:
   case Instruction::Trunc:
   case Instruction::Freeze:
-    if (I.getType()->isPointerTy() && mayBeNull(I.getOperandUse(0)))
+    if (mayBeNull(I.getOperandUse(0))) {
+      // As a number, null is far from the object.
+      if (!I.getType()->isPointerTy())
+        return Address();
       Changed |= Nullable.insert(&I).second;
+    }
     return find(I.getOperand(0));
   case Instruction::Xor:
     if (!match(I.getOperand(1), m_AllOnes()))
@@ -325,11 +341,14 @@ Value *Splitter::buildOffset(Instruction &I) {
   if (isa<GetElementPtrInst>(I)) {
     Value *Sum = B.CreateAdd(
         First, emitGEPOffset(&B, Layout, &I, /*NoAssumptions=*/true));
-    // A field of a null pointer must not seem to be in the object.
-    return Nullable.contains(&I)
-               ? createSelect(B.CreateICmpEQ(First, B.getInt64(NullOffset)),
-                              First, Sum)
-               : Sum;
+    if (!Nullable.contains(&I))
+      return Sum;
+    // A field of a null pointer must not seem to be in the object. A sum on the
+    // way here may have that offset by chance.
+    Value *Origin = &I, *Null = B.getInt64(NullOffset);
+    while (isa<GetElementPtrInst>(Origin) && Nullable.contains(Origin))
+      Origin = cast<Instruction>(Origin)->getOperand(0);
+    return createSelect(B.CreateICmpEQ(getOffset(Origin), Null), Null, Sum);
   }
   if (auto *Operation = dyn_cast<BinaryOperator>(&I))
     return B.CreateBinOp(Operation->getOpcode(), First,
@@ -463,6 +482,8 @@ void Splitter::run() {
       Offsets[I] = Offset;
       if (I->getType()->isPointerTy())
         Result.Claims.Offsets[Offset] = getExtent(Addresses[I].Root);
+      if (I->getType()->isPointerTy() && isa<PHINode>(I))
+        Result.Claims.Cursors.insert(Offset);
       Derived.push_back(I);
     }
   for (Instruction *I : Derived) {
@@ -492,6 +513,7 @@ void Splitter::run() {
 SplitPointers bpf::splitPointers(Function &F,
                                  const std::optional<ProgramKind> &Kind) {
   SplitPointers Result;
+  prove::dropPromises(F);
   unifyWholeLength(F);
   SmallVector<PacketBounds, 1> Packets;
   if (Kind)

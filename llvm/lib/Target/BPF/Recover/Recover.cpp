@@ -55,7 +55,7 @@ static bool canSplitRecords(Function &F, const std::optional<ProgramKind> &Kind,
     prove::Proofs Known = proveOnce(*Copy, F.getName(), Pointers.Claims);
     DenseSet<const Use *> Guarded;
     for (auto [A, Proof] : zip_equal(Pointers.Claims.Accesses, Known.Accesses))
-      if (Proof.IsSafe)
+      if (Proof.IsSafe && !A.IsOnlyAddress)
         Guarded.insert(A.Pointer);
     IsSafe = all_of(Unchecked, [&](const auto &Operand) {
       return !Operand.first ||

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/ObjectExtent.h"
+#include "CORE/Relocation.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
 #include "Repair/Gaps.h"
@@ -42,8 +43,11 @@ private:
   void visitLoop(const Loop &L);
   void visitLimit(Use &U, const Loop &L, CmpInst::Predicate Continues);
 
-  /// The pointers that have been made to stand for a GEP, and their offsets.
-  DenseMap<Value *, SmallVector<std::pair<Value *, SignedRange>, 1>> Bounded;
+  /// The pointers that have been made to stand for a GEP with some bias, and
+  /// their offsets.
+  DenseMap<std::pair<Value *, int64_t>,
+           SmallVector<std::pair<Value *, SignedRange>, 1>>
+      Bounded;
 };
 } // namespace
 
@@ -152,6 +156,7 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
       (!Size && !Kinds.without(Indexable).empty()))
     return GetRoom(getRange(R.Verifier, Q));
 
+  int64_t Unbiased = Constant;
   bool IsBiased = Kinds.getKind() != PointerKind::Stack && addBias(Q, Constant);
   SignedRange Known = getRange(R.Verifier, Q);
   std::optional<Gap> G;
@@ -177,7 +182,7 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
 
   Instruction *Before = getInsertionPoint(U);
   IRBuilder<> Builder(Before);
-  auto &Earlier = Bounded[Outermost];
+  auto &Earlier = Bounded[{Outermost, Unbiased - Constant}];
   auto *Found = find_if(Earlier, [&](auto &Entry) {
     return G->Needed.contains(Entry.second) &&
            R.Truth.getDominators(F).dominates(Entry.first, Before);

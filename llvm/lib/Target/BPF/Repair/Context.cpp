@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Repair/AddressWeb.h"
 #include "Repair/Repairs.h"
@@ -28,11 +29,7 @@ static constexpr unsigned MaxOffsets = 32;
 
 /// Matches a pointer plus an offset that the loader relocates.
 static GetElementPtrInst *asRelocatedField(Value *V) {
-  auto *GEP = dyn_cast<GetElementPtrInst>(V);
-  return GEP && GEP->getNumIndices() == 1 &&
-                 isRelocationLoad(GEP->getOperand(1))
-             ? GEP
-             : nullptr;
+  return isRelocatedAddress(V) ? dyn_cast<GetElementPtrInst>(V) : nullptr;
 }
 
 static bool needsFixedOffset(PointerKindSet Kinds) {
@@ -125,8 +122,7 @@ SmallVector<Group, 2> ContextRepair::getGroups(const AddressWeb &Web) {
 
 bool ContextRepair::needsRepair(Instruction &Access) {
   APInt Offset(64, 0);
-  Value *Address = getAddress(Access)->stripAndAccumulateConstantOffsets(
-      F.getDataLayout(), Offset, true);
+  Value *Address = stripOffsets(getAddress(Access), Offset, F.getDataLayout());
   if (!isa<PHINode, SelectInst, GetElementPtrInst>(Address) ||
       !R.Kinds.getPossibleKinds(Address).overlaps(getRewrittenKinds()))
     return false;
@@ -200,8 +196,7 @@ void ContextRepair::splitSelect(Instruction &Access, SelectInst &Select,
        zip(dispatch(Access, Select.getCondition(), {1, 0}), Choices)) {
     IRBuilder<> Builder(Copy);
     APInt Inner(64, 0);
-    Value *Base = Choice->stripAndAccumulateConstantOffsets(F.getDataLayout(),
-                                                            Inner, true);
+    Value *Base = stripOffsets(Choice, Inner, F.getDataLayout());
     R.replace(getAddress(*Copy),
               createOffset(Builder, Base, Offset + Inner.getSExtValue()));
     Worklist.push_back(Copy);
@@ -259,8 +254,7 @@ ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
 void ContextRepair::repair(Instruction &Access) {
   APInt Outer(64, 0);
   if (auto *Select = dyn_cast<SelectInst>(
-          getAddress(Access)->stripAndAccumulateConstantOffsets(
-              F.getDataLayout(), Outer, true))) {
+          stripOffsets(getAddress(Access), Outer, F.getDataLayout()))) {
     R.remark(Access, "SplitAccess",
              "gave each choice of address an access of its own");
     return splitSelect(Access, *Select, Outer.getSExtValue());
@@ -386,8 +380,7 @@ void bpf::rejoinContextOffsets(Function &F, Repairer &R) {
     if (!isa<LoadInst, StoreInst>(I) || getLoadStoreAddressSpace(&I))
       continue;
     APInt Offset(64, 0);
-    Value *Base = getAddress(I)->stripAndAccumulateConstantOffsets(
-        F.getDataLayout(), Offset, true);
+    Value *Base = stripOffsets(getAddress(I), Offset, F.getDataLayout());
     if (!hasDistantOffset(I, Base) ||
         !needsFixedOffset(R.Kinds.getPossibleKinds(Base)))
       continue;

@@ -44,14 +44,20 @@ PHINode *bpf::findCounter(Value *V, const Loop &L) {
   return nullptr;
 }
 
+/// Appends the comparisons that hold if control stays in \p L after \p From.
+static void findTestsIn(BasicBlock *From, const Loop &L,
+                        SmallVectorImpl<Comparison> &Found) {
+  for (BasicBlock *To : successors(From))
+    if (L.contains(To) && isa<BranchInst>(From->getTerminator()))
+      findAssumedComparisons(Position::onEdge(From, To), Found);
+}
+
 SmallVector<Comparison> bpf::findLoopTests(const Loop &L) {
   SmallVector<BasicBlock *> Exiting;
   L.getExitingBlocks(Exiting);
   SmallVector<Comparison> Written, Tests;
   for (BasicBlock *From : Exiting)
-    for (BasicBlock *To : successors(From))
-      if (L.contains(To) && isa<BranchInst>(From->getTerminator()))
-        findAssumedComparisons(Position::onEdge(From, To), Written);
+    findTestsIn(From, L, Written);
   for (const Comparison &C : Written)
     if (L.contains(C.Source))
       Tests.append({C, C.swapped()});
@@ -132,7 +138,10 @@ void bpf::hoistLoopLimits(Function &F, Repairer &R) {
 void bpf::repairPointerLoops(Function &F, Repairer &R) {
   for (const Loop *L : R.FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     for (const Comparison &C : findLoopTests(*L))
+      // An earlier test of the loop may have had the pointer replaced.
       if (C.LHS->getType()->isPointerTy() && !C.Source->use_empty() &&
+          is_contained(C.Source->operand_values(), C.LHS) &&
+          is_contained(C.Source->operand_values(), C.RHS) &&
           L->isLoopInvariant(C.RHS) && findCounter(C.LHS, *L))
         countOffsets(C, R);
 }
@@ -196,18 +205,28 @@ static bool hasStep(PHINode &Counter, const Loop &L) {
   });
 }
 
+/// Whether no round of \p L ends without having passed \p C.
+static bool guardsEachRound(const Comparison &C, const Loop &L,
+                            const DominatorTree &DT) {
+  BasicBlock *Block = C.Source->getParent();
+  if (!L.getLoopLatch() || !L.isLoopExiting(Block) ||
+      !DT.dominates(Block, L.getLoopLatch()))
+    return false;
+  SmallVector<Comparison> Passed;
+  findTestsIn(Block, L, Passed);
+  return any_of(Passed, [&](const Comparison &Test) {
+    return Test.Source == C.Source && Test.Predicate == C.Predicate;
+  });
+}
+
 static void orderExit(const Comparison &C, const Loop &L, Repairer &R) {
   Function &F = *C.Source->getFunction();
   std::optional<CmpInst::Predicate> Order;
   // A number that does not step could be a pointer that is tested for null.
   if (match(C.RHS, m_Zero()) && hasStep(*findCounter(C.LHS, L), L))
     Order = CmpInst::ICMP_UGT;
-  else if (L.getLoopLatch() && C.Source->hasOneUse() &&
-           R.FAM.getResult<DominatorTreeAnalysis>(F).dominates(
-               C.Source->getParent(), L.getLoopLatch()) &&
-           L.isLoopExiting(C.Source->getParent()) &&
-           cast<Instruction>(C.Source->user_back())->getParent() ==
-               C.Source->getParent())
+  else if (C.Source->hasOneUse() &&
+           guardsEachRound(C, L, R.FAM.getResult<DominatorTreeAnalysis>(F)))
     Order =
         findOrder(C, L, R.FAM.getResult<ScalarEvolutionAnalysis>(F), R.Truth);
   if (!Order)

@@ -157,6 +157,10 @@ static bool mayLackConstantOffset(Value *Pointer, const DataLayout &DL,
 /// The verifier ignores a comparison of 32 bits, and `p < end` where p has no
 /// constant offset.
 void PacketRepair::noteReliance(const Check &C) {
+  // A global function is given plain memory, perhaps null, which takes no sum.
+  if (isa<Argument>(getFamily(C.Pointer)) && !F.hasLocalLinkage() &&
+      F.hasDefaultVisibility())
+    return;
   if (C.Pointer->getType()->isIntegerTy(32) ||
       (C.IsStrict && mayLackConstantOffset(C.Pointer, F.getDataLayout())))
     Ignored.try_emplace(C.Source, C);
@@ -220,8 +224,7 @@ Value *PacketRepair::findCheckedPointer(const LinearForm &Address,
     Value *Pointer = C.Pointer;
     APInt Offset(64, 0);
     if (Pointer->getType()->isPointerTy())
-      Pointer = Pointer->stripAndAccumulateConstantOffsets(F.getDataLayout(),
-                                                           Offset, true);
+      Pointer = stripOffsets(Pointer, Offset, F.getDataLayout());
     else
       Pointer = Builder.CreateIntToPtr(Pointer, Builder.getPtrTy());
     Pointer = createOffset(Builder, Pointer,

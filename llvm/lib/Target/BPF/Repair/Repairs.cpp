@@ -74,6 +74,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Null, repairNullChecks);
     Run(Bounds, keepOrderedTests);
     Run(Null, keepPointerTests);
+    Run(Packets, keepFailedChecksApart);
     Run(Context, rejoinContextOffsets);
   }
   return R.Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -139,11 +140,6 @@ std::optional<uint64_t> bpf::getAccessSize(const Use &U) {
       .getKnownMinValue();
 }
 
-bool bpf::isRelocationLoad(const Value *V) {
-  auto *Load = dyn_cast<LoadInst>(V);
-  return Load && isRelocationGlobal(Load->getPointerOperand());
-}
-
 bool bpf::isCompared(const Value *Pointer) {
   return !isa<Constant>(Pointer) && any_of(Pointer->users(), [](const User *U) {
     auto *GEP = dyn_cast<GetElementPtrInst>(U);
@@ -157,6 +153,17 @@ Instruction *bpf::getInsertionPoint(const Use &U) {
   auto *Phi = dyn_cast<PHINode>(U.getUser());
   return Phi ? Phi->getIncomingBlock(U)->getTerminator()
              : cast<Instruction>(U.getUser());
+}
+
+Value *bpf::stripOffsets(Value *Pointer, APInt &Offset, const DataLayout &DL) {
+  while (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
+    APInt Step(Offset.getBitWidth(), 0);
+    if (!GEP->accumulateConstantOffset(DL, Step))
+      break;
+    Offset += Step;
+    Pointer = GEP->getPointerOperand();
+  }
+  return Pointer;
 }
 
 Value *bpf::createOffset(IRBuilderBase &Builder, Value *Pointer,

@@ -93,6 +93,9 @@ void repairLoopSteps(Function &F, Repairer &R);
 void repairNarrowCounters(Function &F, Repairer &R);
 /// Makes each access to the packet use a pointer that was checked.
 void repairPacketAccesses(Function &F, Repairer &R);
+/// Makes a check of the packet's end on a copy, if the program steps back from
+/// the pointer where it fails.
+void keepFailedChecksApart(Function &F, Repairer &R);
 /// Restores the bounds of indices, sizes and the limits of loops.
 void repairBounds(Function &F, Repairer &R);
 /// Tests once more, at the call, that a size is not zero.
@@ -115,9 +118,6 @@ void extendOnce(Value *V, Repairer &R);
 /// address of a load, a store or the like.
 std::optional<uint64_t> getAccessSize(const Use &U);
 
-/// Whether \p V is a number that the loader relocates.
-bool isRelocationLoad(const Value *V);
-
 /// Whether \p Pointer, or one a constant away from it, is compared for order,
 /// as a pointer into the packet must be before it is used.
 bool isCompared(const Value *Pointer);
@@ -134,6 +134,10 @@ bool hasConstantRounds(const Loop &L, Repairer &R);
 
 /// Where to compute a new value for \p U.
 Instruction *getInsertionPoint(const Use &U);
+
+/// Adds to \p Offset the constants that were added to \p Pointer, and returns
+/// what they were added to. Unlike LLVM's, it stops at the cast from an arena.
+Value *stripOffsets(Value *Pointer, APInt &Offset, const DataLayout &DL);
 
 /// Returns \p Pointer plus \p Offset bytes.
 Value *createOffset(IRBuilderBase &Builder, Value *Pointer, int64_t Offset);

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Repair/SimplifyPointers.h"
+#include "CORE/Relocation.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/Utils/Local.h"

@@ -87,8 +87,7 @@ Value Walker::lookUp(unsigned Id, const CallFacts &Call, bool MayBeNull) {
     Found = Value::pointer(ValueKind::Map, *Map.Inner);
   else if (Map.Type == MapType::XskMap)
     Found = Value::pointer(ValueKind::Socket, unsigned(SocketKind::Xdp));
-  else if (Map.Type == MapType::SockMap || Map.Type == MapType::SockHash ||
-           Map.Type == MapType::ReuseportSockArray)
+  else if (holdsSockets(Map.Type))
     Found = Value::pointer(ValueKind::Socket, unsigned(SocketKind::Full));
   if (Map.Type == MapType::SockMap || Map.Type == MapType::SockHash)
     Found.Id = Found.Reference = acquire();

@@ -1,0 +1,204 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Finds what the optimizer, the loader or the verifier would lose across a
+// call.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Optimize/CallLosses.h"
+#include "Analysis/Helpers.h"
+#include "CORE/Relocation.h"
+#include "Expand/Expansions.h"
+#include "Expand/Queries.h"
+#include "Kernel/Helpers.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
+
+bool bpf::needsConstant(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return false;
+  if (const auto *Routine = dyn_cast<MemIntrinsic>(Call))
+    return !isa<ConstantInt>(Routine->getLength());
+  if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand())) {
+    unsigned Index = 0;
+    for (const InlineAsm::ConstraintInfo &Operand :
+         Assembly->ParseConstraints())
+      if (Operand.hasArg() && !isa<Constant>(Call->getArgOperand(Index++)) &&
+          (is_contained(Operand.Codes, "i") ||
+           is_contained(Operand.Codes, "n")))
+        return true;
+  }
+  return is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
+                       Intrinsic::preserve_static_offset},
+                      Call->getIntrinsicID());
+}
+
+bool bpf::needsCaller(const Instruction &I) {
+  if (const auto *Variable = dyn_cast<AllocaInst>(&I))
+    return !Variable->isStaticAlloca();
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return isa<UnreachableInst>(I);
+  if (isTiedToItsFunction(*Call) || needsConstant(I))
+    return true;
+  if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
+    return false;
+  if (const Function *Callee = Call->getCalledFunction())
+    return Callee->isDeclaration() && !Callee->hasSection();
+  return !getHelperNumber(*Call);
+}
+
+/// The verifier lets no function return a pointer to the stack.
+static bool mayReturnStack(const Function &F) {
+  return F.getReturnType()->isPointerTy() &&
+         any_of(F, [Kinds = PointerKinds()](const BasicBlock &BB) mutable {
+           const auto *Return = dyn_cast<ReturnInst>(BB.getTerminator());
+           return Return && Kinds.getPossibleKinds(Return->getReturnValue())
+                                .contains(PointerKind::Stack);
+         });
+}
+
+/// The parameter that \p U is passed for, if the function has a body.
+static const Argument *getParameter(const Use &U) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->isDeclaration() &&
+                 U.getOperandNo() < Callee->arg_size()
+             ? Callee->getArg(U.getOperandNo())
+             : nullptr;
+}
+
+bool bpf::needsBounds(const Value &Number) {
+  constexpr size_t MostVisited = 32;
+  SmallSetVector<const Value *, 16> Reached;
+  Reached.insert(&Number);
+  for (size_t Next = 0; Next != Reached.size() && Next != MostVisited; ++Next)
+    for (const Use &U : Reached[Next]->uses()) {
+      const User *I = U.getUser();
+      const auto *Call = dyn_cast<CallBase>(I);
+      if (isa<GetElementPtrInst>(I) ||
+          (Call && any_of(getSizeArguments(*Call), [&](SizeArgument Size) {
+             return Size.Index == U.getOperandNo();
+           })))
+        return true;
+      if (const Argument *Parameter = getParameter(U))
+        Reached.insert(Parameter);
+      else if (isa<BinaryOperator, CastInst, PHINode, SelectInst,
+                   IntrinsicInst>(I) &&
+               !match(I, m_And(m_Value(), m_ConstantInt())))
+        Reached.insert(I);
+    }
+  return false;
+}
+
+/// Whether a load through \p Pointer gives a narrow number that needs its
+/// bounds. On the stack the verifier follows few of those, and an old one none.
+static bool holdsNarrowBounds(const Value &Pointer, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 6;
+  return Depth != Deepest && any_of(Pointer.uses(), [&](const Use &U) {
+           if (const auto *Load = dyn_cast<LoadInst>(U.getUser()))
+             return Load->getType()->isIntegerTy() &&
+                    Load->getType()->getIntegerBitWidth() < 64 &&
+                    needsBounds(*Load);
+           const Value *Derived = getParameter(U);
+           if (isa<GetElementPtrInst>(U.getUser()))
+             Derived = U.getUser();
+           return Derived && holdsNarrowBounds(*Derived, Depth + 1);
+         });
+}
+
+/// Whether \p Call keeps a variable in memory that would lose its bounds there.
+static bool hidesBounds(const CallBase &Call) {
+  return any_of(Call.args(), [](const Value *Argument) {
+    SmallVector<const Value *> Origins;
+    return Argument->getType()->isPointerTy() &&
+           findOrigins(Argument, Origins) &&
+           any_of(Origins, [](const Value *Origin) {
+             return isa<AllocaInst>(Origin) && holdsNarrowBounds(*Origin);
+           });
+  });
+}
+
+bool bpf::storesStackPointer(const Instruction &I, PointerKinds &Kinds) {
+  if (!isa<StoreInst>(I) || !I.getOperand(0)->getType()->isPointerTy())
+    return false;
+  PointerKindSet Stored = Kinds.getPossibleKinds(I.getOperand(0));
+  // Of a pointer that may be anything, the model of the verifier will tell.
+  return Stored.contains(PointerKind::Stack) &&
+         !Stored.contains(PointerKind::Kernel);
+}
+
+bool bpf::needsCallers(const Function &F) {
+  PointerKinds Kinds;
+  return mayReturnStack(F) ||
+         any_of(instructions(F), [&](const Instruction &I) {
+           return needsCaller(I) ||
+                  (storesStackPointer(I, Kinds) &&
+                   !isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))));
+         });
+}
+
+/// Whether the program itself loads or stores through \p Pointer.
+static bool isFollowed(const Value &Pointer, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 8;
+  return Depth == Deepest || any_of(Pointer.uses(), [&](const Use &U) {
+           const User *I = U.getUser();
+           if (getLoadStorePointerOperand(I) == &Pointer ||
+               isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(I))
+             return true;
+           const Value *Derived = getParameter(U);
+           if (isa<GetElementPtrInst, PHINode, SelectInst>(I) ||
+               isRelocatedAddress(I))
+             Derived = I;
+           return Derived && isFollowed(*Derived, Depth + 1);
+         });
+}
+
+/// Whether one access through \p Parameter would have to serve \p Address,
+/// which the verifier rewrites, and plain memory.
+static bool mixesKinds(const Argument &Parameter, const Value *Address,
+                       PointerKinds &Kinds) {
+  PointerKindSet Plain = {PointerKind::Stack, PointerKind::MapValue},
+                 Own = Kinds.getPossibleKinds(Address);
+  SmallVector<const Value *> Others;
+  return Own.overlaps(getRewrittenKinds()) && !Own.overlaps(Plain) &&
+         findPassedValues(Parameter, Others) &&
+         any_of(Others, [&](const Value *Other) {
+           PointerKindSet Theirs = Kinds.getPossibleKinds(Other);
+           return !Theirs.empty() && !Theirs.overlaps(getRewrittenKinds());
+         });
+}
+
+/// Whether the callee's accesses through \p U must see where it comes from.
+static bool partsAccess(const Use &U, PointerKinds &Kinds) {
+  const Argument *Parameter = getParameter(U);
+  if (!Parameter || !U->getType()->isPointerTy())
+    return false;
+  // The loader can resize only an access that carries the relocation itself.
+  return (isRelocatedAddress(U) ||
+          (isa<GetElementPtrInst, PHINode, SelectInst>(U) &&
+           Kinds.needsFixedOffset(U)) ||
+          mixesKinds(*Parameter, U, Kinds)) &&
+         isFollowed(*Parameter);
+}
+
+bool bpf::needsInlining(const CallBase &Call) {
+  PointerKinds Kinds;
+  return hidesBounds(Call) || any_of(Call.args(), [&](const Use &U) {
+           return partsAccess(U, Kinds);
+         });
+}

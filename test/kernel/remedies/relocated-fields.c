@@ -1,0 +1,71 @@
+// The loader may still move and resize the fields of a program that needed a
+// remedy.
+//
+// RUN: difftest compare %s --kernel 6.12,newest --cpu v3 --opt O2 --cflags=-g
+
+#include "../../../utils/differential/prelude.h"
+
+#ifdef TARGET_LAYOUT
+struct moved {
+  u32 added, first, second;
+} keep_moved;
+struct resized {
+  u32 first, second;
+} keep_resized;
+#else
+struct moved {
+  u32 first, second;
+} __attribute__((preserve_access_index));
+struct resized {
+  u64 first, second;
+} __attribute__((preserve_access_index));
+#endif
+
+_Alignas(8) u32 words[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+
+// The verifier rejects this as it stands.
+static INLINE int sum_backwards(struct xdp_md *ctx) {
+  u8 *data = (u8 *)(long)ctx->data, *end = (u8 *)(long)ctx->data_end;
+  if (end - data < 40)
+    return 0;
+  unsigned length = end - data, sum = 0;
+  if (length > 200)
+    length = 200;
+  for (unsigned i = 0; i < length; i += 1 + (data[i] & 1))
+    sum += data[length - 1 - i];
+  return sum * 100;
+}
+
+PROGRAM(test_moved) {
+  return sum_backwards(ctx) + ((struct moved *)words)->second;
+}
+
+PROGRAM(test_resized) {
+  return sum_backwards(ctx) + ((u64)((struct resized *)words)->first >> 32);
+}
+
+PROGRAM(test_resized_in_callback) {
+  volatile struct resized *p = (void *)words;
+  u64 sum = 0;
+  for (unsigned i = 0; i < 300000; i++)
+    sum += (u64)p->first >> 32 ? 2 : 1;
+  return sum;
+}
+
+#ifdef __bpf__
+static long (*probe_read)(void *, u32, const void *) = (void *)113;
+#else
+#define probe_read(to, size, from) __builtin_memcpy(to, from, size)
+#endif
+
+// A helper that takes any address sees the record as it was declared.
+PROGRAM(test_record_stays_whole) {
+  struct {
+    int first, second;
+    u8 *data;
+    long third, fourth;
+  } record = {1, 2, (u8 *)(long)ctx->data, 1000, 2000};
+  int copy[7];
+  probe_read(copy, sizeof(copy), &record.second);
+  return sum_backwards(ctx) + copy[3] + copy[5];
+}
