@@ -1,6 +1,6 @@
 // The repairs of loops and offsets keep their meaning.
 //
-// RUN: difftest compare %s --opt O1,O2,Os --cpu v2,v3
+// RUN: difftest compare %s --opt O1,O2,O3,Os --cpu v2,v3
 
 volatile long three = 3, ten = 10, twenty = 20, yes = 1, no, sink;
 
@@ -55,4 +55,22 @@ long test_two_biases(void) {
   if (index >= -2)
     *p = 1000;
   return old + table[19];
+}
+
+volatile unsigned char rounds = 150;
+volatile int lowest = -0x7fffffff, gap = 100;
+
+// `base - step` would overflow. It is hoisted and frozen, but never used.
+long test_frozen_difference(void) {
+  int count = rounds, base = lowest, step = gap & 255, sum = 0;
+  if (base > 50)
+    return 0;
+  for (int i = 0; i < count; i++) {
+    if (no && count >= base - step) {
+      sink = base - step;
+      break;
+    }
+    sum += gap;
+  }
+  return sum;
 }

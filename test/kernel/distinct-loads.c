@@ -11,7 +11,7 @@ struct {
   __uint(max_entries, 4);
   __type(key, int);
   __type(value, int);
-} sockets SEC(".maps");
+} sockets SEC(".maps"), others SEC(".maps");
 
 struct {
   __uint(type, BPF_MAP_TYPE_ARRAY);
@@ -50,7 +50,8 @@ SEC("xdp") int two_maps(struct xdp_md *ctx) {
   if (ctx->ingress_ifindex == 9) {
     value = bpf_ktime_get_ns() >> 3;
   } else if (ctx->ingress_ifindex) {
-    struct bpf_xdp_sock *socket = bpf_map_lookup_elem(&sockets, &key);
+    struct bpf_xdp_sock *socket =
+        bpf_map_lookup_elem(which ? &sockets : &others, &key);
     if (socket)
       value = socket->queue_id;
   } else {
@@ -67,4 +68,13 @@ SEC("tc") int two_fields(struct __sk_buff *skb) {
   int first = which;
   __u32 length = skb->len, mark = skb->mark;
   return first ? length : mark;
+}
+
+__u32 high = 1, low = 2;
+
+SEC("tc") int nested_choice(struct __sk_buff *skb) {
+  int first = which, second = which;
+  __u32 length = skb->len, one = high, other = low;
+  __u32 inner = second ? one : other;
+  return first ? length : inner;
 }

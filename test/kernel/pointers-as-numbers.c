@@ -29,3 +29,15 @@ SEC("xdp") int packet_addresses(struct xdp_md *ctx) {
   has_metadata = ctx->data_meta != ctx->data;
   return 0;
 }
+
+// The address leaves through memory, so the array stays in use.
+SEC("xdp") int through_assembly(struct xdp_md *ctx) {
+  long numbers[2] = {position, 2};
+  long *p;
+  asm volatile("" : "=rm"(p) : "0"(numbers));
+  char bytes[16];
+  bpf_xdp_load_bytes(ctx, 16, bytes, 16);
+  return p[0] + bytes[0] - 21;
+}
+
+char LICENSE[] SEC("license") = "GPL";

@@ -56,3 +56,56 @@ SEC("xdp") int within_first_check(struct xdp_md *ctx) {
   __u8 *last = data + length;
   return last > end ? last[-36] : 2;
 }
+
+#define FIND_LAST()                                                            \
+  __u8 *data = (void *)(long)ctx->data, *end = (void *)(long)ctx->data_end;    \
+  __u64 length = claimed;                                                      \
+  if (length < 36 || length > 99)                                              \
+    return 1;                                                                  \
+  __u8 *last = data + length
+
+SEC("xdp") int checked_as_number(struct xdp_md *ctx) {
+  FIND_LAST();
+  if ((__u64)last <= ctx->data_end)
+    return 2;
+  return last - 35 > end ? 0 : last[-36];
+}
+
+struct cursor {
+  __u8 *next, *end;
+};
+
+static __noinline int retreat(struct cursor *c) {
+  __u8 *p = c->next - 35;
+  return p > c->end ? 0 : p[-1];
+}
+
+SEC("xdp") int steps_back_in_callee(struct xdp_md *ctx) {
+  FIND_LAST();
+  if (last <= end)
+    return 2;
+  return retreat(&(struct cursor){last, end});
+}
+
+const volatile long back = 35, lenient = 1;
+
+SEC("xdp") int check_chooses(struct xdp_md *ctx) {
+  FIND_LAST();
+  long first = lenient, step = back;
+  if ((last > end ? first : step) != 1)
+    return 2;
+  return last - step > end ? 0 : 34;
+}
+
+const volatile long header = 40, adjustment = -20;
+
+// The second check is not of the packet's end, and implies nothing.
+SEC("xdp") int negative_setting(struct xdp_md *ctx) {
+  __u8 *data = (void *)(long)ctx->data, *end = (void *)(long)ctx->data_end;
+  if (data + header > end)
+    return 1;
+  __u8 *first = data + (ctx->rx_queue_index & 7),
+       *limit = data + (data[20] & 31);
+  asm volatile("" : "+r"(limit));
+  return first + (adjustment + 32) > limit ? 2 : data[30] + 4;
+}

@@ -12,6 +12,10 @@ struct moved {
 struct resized {
   u32 first, second;
 } keep_resized;
+struct trimmed {
+  u32 first;
+} keep_trimmed;
+#define IF_PRESENT(p, statement)
 #else
 struct moved {
   u32 first, second;
@@ -19,6 +23,12 @@ struct moved {
 struct resized {
   u64 first, second;
 } __attribute__((preserve_access_index));
+struct trimmed {
+  u32 first, gone;
+} __attribute__((preserve_access_index));
+#define IF_PRESENT(p, statement)                                               \
+  if (__builtin_preserve_field_info((p)->gone, 2))                             \
+  statement
 #endif
 
 _Alignas(8) u32 words[8] = {1, 2, 3, 4, 5, 6, 7, 8};
@@ -68,4 +78,23 @@ PROGRAM(test_record_stays_whole) {
   int copy[7];
   probe_read(copy, sizeof(copy), &record.second);
   return sum_backwards(ctx) + copy[3] + copy[5];
+}
+
+PROGRAM(test_resized_on_stack) {
+  u64 copy[4];
+  probe_read(copy, sizeof(copy), words);
+  return sum_backwards(ctx) + ((u64)((struct resized *)copy)->first >> 32);
+}
+
+volatile u32 ten = 10;
+
+PROGRAM(test_missing_in_callback) {
+  struct trimmed *p = (void *)words;
+  u32 sum = p->first;
+  for (unsigned i = 0; i < 300000; i++) {
+    u32 value = 1;
+    IF_PRESENT(p, probe_read(&value, 4, &p->gone));
+    sum += value + ten;
+  }
+  return sum;
 }

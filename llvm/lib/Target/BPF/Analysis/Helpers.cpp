@@ -11,7 +11,6 @@
 
 #include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
-#include "Kernel/Maps.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstrTypes.h"
@@ -30,7 +29,7 @@ std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   switch (Prototype ? Prototype->Result.Gives : HelperResult::Number) {
   case HelperResult::MapValue:
     if (*Number == MapLookup && !Call.arg_empty() &&
-        holdsSockets(MapType(getMapNumber(Call.getArgOperand(0), "type"))))
+        mayHoldSockets(Call.getArgOperand(0)))
       return ResultKinds{{PointerKind::Socket}};
     return ResultKinds{{PointerKind::MapValue}, /*IsAligned=*/true};
   case HelperResult::RingbufRecord:

@@ -12,6 +12,7 @@
 
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/Helpers.h"
+#include "Kernel/Maps.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
@@ -74,6 +75,14 @@ uint64_t bpf::getMapNumber(const Value *Map, StringRef Name) {
   // It is written as the length of an array of int.
   const DIType *Number = getProperty(getMapDefinition(Map), Name);
   return Number ? Number->getSizeInBits() / 32 : 0;
+}
+
+bool bpf::mayHoldSockets(const Value *Map) {
+  SmallVector<const Value *> Maps;
+  findOrigins(Map, Maps);
+  return any_of(Maps, [](const Value *One) {
+    return holdsSockets(MapType(getMapNumber(One, "type")));
+  });
 }
 
 /// Returns zero if it is unknown.

@@ -35,6 +35,8 @@ std::optional<ObjectExtent> getObjectExtent(const Value *Pointer,
 uint64_t getMapPartSize(const Value *Map, StringRef Part);
 /// The same for a number in a map's definition, such as "max_entries".
 uint64_t getMapNumber(const Value *Map, StringRef Name);
+/// Whether \p Map, or one of the maps that it chooses among, holds sockets.
+bool mayHoldSockets(const Value *Map);
 
 } // namespace bpf
 } // namespace llvm

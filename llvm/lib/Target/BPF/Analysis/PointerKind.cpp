@@ -278,7 +278,7 @@ bool PointerKinds::canShareAccess(const Value *A, const Value *B) {
          !Both.overlaps(getRewrittenKinds());
 }
 
-bool PointerKinds::needsFixedOffset(const Value *Address) {
+bool PointerKinds::mayNeedFixedOffset(const Value *Address) {
   SmallVector<const Value *> Origins;
   findOrigins(Address, Origins);
   return any_of(Origins, [&](const Value *Origin) {

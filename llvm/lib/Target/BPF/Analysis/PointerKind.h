@@ -92,7 +92,7 @@ public:
 
   /// Whether \p Address may come from a parameter that is the context, or from
   /// a socket. Only the access itself may add an offset to those.
-  bool needsFixedOffset(const Value *Address);
+  bool mayNeedFixedOffset(const Value *Address);
 
 private:
   PointerKindSet getKindsOfOrigin(const Value *Origin);

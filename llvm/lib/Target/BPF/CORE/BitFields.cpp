@@ -14,6 +14,10 @@
 // size, a guard leads to a call that the verifier refuses; else it is dead
 // code.
 //
+// A window may reach past a packed record, or cover a member that another CPU
+// writes. Then only the field's own bytes are accessed, unless it has left
+// them.
+//
 //===----------------------------------------------------------------------===//
 
 #include "CORE/BitFields.h"
@@ -21,13 +25,10 @@
 #include "CORE/FieldPath.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/ModRef.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-
-/// No helper has this number. docs/co-re.md explains it to users.
-static constexpr uint64_t WrongWindowHelper = 0xb17f1d;
 
 namespace {
 class AccessRewriter {
@@ -55,7 +56,20 @@ private:
                           : Unit->getIntegerBitWidth() - BitsBefore - Width;
   }
   Value *createRelocated(BTF::PatchableRelocKind Kind);
-  Value *loadWindow(bool IsVolatile);
+  /// Some bytes of the window, counted from the least significant.
+  struct Part {
+    uint64_t Low, Size;
+  };
+  Part getOwnBytes() const;
+  uint64_t getOffset(Part Bytes) const {
+    return IsLittleEndian ? Bytes.Low
+                          : WindowSize.value() - Bytes.Low - Bytes.Size;
+  }
+  bool isWindowTooWide(bool Writes) const;
+  Value *access(Instruction &Access, function_ref<Value *(Part)> Make);
+  Value *load(Part Bytes, bool IsVolatile);
+  void store(Part Bytes, Value *Bits, bool IsVolatile);
+  std::pair<Value *, Align> locate(Part Bytes);
   Value *extractField(Value *Bits, bool ExtendsSign);
 
   IRBuilder<> Builder;
@@ -78,11 +92,83 @@ Value *AccessRewriter::createRelocated(BTF::PatchableRelocKind Kind) {
                             Builder.getInt64Ty());
 }
 
-Value *AccessRewriter::loadWindow(bool IsVolatile) {
-  Value *Bits =
-      Builder.CreateAlignedLoad(Builder.getIntNTy(WindowSize.value() * 8),
-                                Window, WindowSize, IsVolatile);
-  return Builder.CreateZExt(Bits, Builder.getInt64Ty());
+AccessRewriter::Part AccessRewriter::getOwnBytes() const {
+  uint64_t End = 64 - cantFail(Path.relocate(BTF::FIELD_LSHIFT_U64)).Value,
+           Low = (End - Width) / 8;
+  return {Low, divideCeil(End, 8) - Low};
+}
+
+bool AccessRewriter::isWindowTooWide(bool Writes) const {
+  const auto *Record =
+      dyn_cast_or_null<DICompositeType>(Path.getBitField()->getScope());
+  Part Own = getOwnBytes();
+  if (!Record || Own.Size == WindowSize.value())
+    return false;
+  int64_t Begin =
+              8 * (Path.getBitField()->getOffsetInBits() / 8 - getOffset(Own)),
+          End = Begin + 8 * WindowSize.value();
+  auto IsCovered = [&](const DINode *Element) {
+    const auto *Member = dyn_cast<DIDerivedType>(Element);
+    return Member && !Member->isBitField() &&
+           int64_t(Member->getOffsetInBits()) < End &&
+           int64_t(Member->getOffsetInBits() + Member->getSizeInBits()) > Begin;
+  };
+  return Begin < 0 || !isAligned(WindowSize, Record->getSizeInBits() / 8) ||
+         (Writes && Record->getTag() != dwarf::DW_TAG_union_type &&
+          any_of(Record->getElements(), IsCovered));
+}
+
+/// Has \p Make put its code before \p Access, for the bytes that will do.
+Value *AccessRewriter::access(Instruction &Access,
+                              function_ref<Value *(Part)> Make) {
+  Builder.SetInsertPoint(&Access);
+  Part Own = getOwnBytes(), Whole = {0, WindowSize.value()};
+  if (!isWindowTooWide(isa<StoreInst>(Access)))
+    return Make(Whole);
+  Value *Left = createRelocated(BTF::FIELD_LSHIFT_U64),
+        *Start =
+            Builder.CreateSub(createRelocated(BTF::FIELD_RSHIFT_U64), Left);
+  Value *IsInside = Builder.CreateAnd(
+      Builder.CreateICmpUGE(Start, Builder.getInt64(8 * Own.Low)),
+      Builder.CreateICmpUGE(Left,
+                            Builder.getInt64(64 - 8 * (Own.Low + Own.Size))));
+  Instruction *Inside, *Outside;
+  SplitBlockAndInsertIfThenElse(IsInside, &Access, &Inside, &Outside);
+  PHINode *Result =
+      PHINode::Create(Builder.getInt64Ty(), 2, "", Access.getIterator());
+  for (auto [End, Bytes] :
+       {std::pair(Inside, Own), std::pair(Outside, Whole)}) {
+    Builder.SetInsertPoint(End);
+    Result->addIncoming(Make(Bytes), End->getParent());
+  }
+  Builder.SetInsertPoint(&Access);
+  return Result;
+}
+
+std::pair<Value *, Align> AccessRewriter::locate(Part Bytes) {
+  if (Bytes.Size == WindowSize.value())
+    return {Window, WindowSize};
+  return {Builder.CreatePtrAdd(Window, Builder.getInt64(getOffset(Bytes))),
+          Align()};
+}
+
+/// Returns the window, with zeros for the other bytes.
+Value *AccessRewriter::load(Part Bytes, bool IsVolatile) {
+  auto [Address, Alignment] = locate(Bytes);
+  Value *Bits = Builder.CreateZExt(
+      Builder.CreateAlignedLoad(Builder.getIntNTy(Bytes.Size * 8), Address,
+                                Alignment, IsVolatile),
+      Builder.getInt64Ty());
+  return Bytes.Low ? Builder.CreateShl(Bits, 8 * Bytes.Low) : Bits;
+}
+
+void AccessRewriter::store(Part Bytes, Value *Bits, bool IsVolatile) {
+  auto [Address, Alignment] = locate(Bytes);
+  if (Bytes.Low)
+    Bits = Builder.CreateLShr(Bits, 8 * Bytes.Low);
+  Builder.CreateAlignedStore(
+      Builder.CreateTrunc(Bits, Builder.getIntNTy(Bytes.Size * 8)), Address,
+      Alignment, IsVolatile);
 }
 
 Value *AccessRewriter::extractField(Value *Bits, bool ExtendsSign) {
@@ -93,8 +179,9 @@ Value *AccessRewriter::extractField(Value *Bits, bool ExtendsSign) {
 }
 
 void AccessRewriter::rewrite(LoadInst &Load) {
-  Builder.SetInsertPoint(&Load);
-  Value *Field = extractField(loadWindow(Load.isVolatile()), IsSigned);
+  Value *Field = extractField(
+      access(Load, [&](Part Bytes) { return load(Bytes, Load.isVolatile()); }),
+      IsSigned);
   Type *Unit = Load.getType();
   Load.replaceAllUsesWith(Builder.CreateShl(
       Builder.CreateZExtOrTrunc(Field, Unit), getShiftInUnit(Unit)));
@@ -110,13 +197,14 @@ void AccessRewriter::rewrite(StoreInst &Store) {
       Builder.getIntNTy(Width));
   New = Builder.CreateIntCast(New, Builder.getInt64Ty(), IsSigned);
 
-  Value *Bits = loadWindow(Store.isVolatile());
-  Value *Flips = Builder.CreateXor(extractField(Bits, false), New);
-  Flips = Builder.CreateShl(Flips, createRelocated(BTF::FIELD_RSHIFT_U64));
-  Flips = Builder.CreateLShr(Flips, createRelocated(BTF::FIELD_LSHIFT_U64));
-  Bits = Builder.CreateTrunc(Builder.CreateXor(Bits, Flips),
-                             Builder.getIntNTy(WindowSize.value() * 8));
-  Builder.CreateAlignedStore(Bits, Window, WindowSize, Store.isVolatile());
+  access(Store, [&](Part Bytes) {
+    Value *Bits = load(Bytes, Store.isVolatile());
+    Value *Flips = Builder.CreateXor(extractField(Bits, false), New);
+    Flips = Builder.CreateShl(Flips, createRelocated(BTF::FIELD_RSHIFT_U64));
+    Flips = Builder.CreateLShr(Flips, createRelocated(BTF::FIELD_LSHIFT_U64));
+    store(Bytes, Builder.CreateXor(Bits, Flips), Store.isVolatile());
+    return Bits;
+  });
   Store.eraseFromParent();
 }
 
@@ -140,24 +228,10 @@ void BitFieldLowering::plan(AccessCall &Step, const FieldPath &Path) {
   Guarded.insert(&Step);
 }
 
-static BasicBlock *createRefusal(AccessCall &Step) {
-  IRBuilder<> Builder(BasicBlock::Create(Step.getContext(), "wrong.window",
-                                         Step.getFunction()));
-  Builder.SetCurrentDebugLocation(Step.getDebugLoc());
-  CallInst *Call = Builder.CreateCall(
-      FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
-      Builder.CreateIntToPtr(Builder.getInt64(WrongWindowHelper),
-                             Builder.getPtrTy()));
-  Call->setDoesNotReturn();
-  Call->setDoesNotThrow();
-  Call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  return Builder.CreateUnreachable()->getParent();
-}
-
 void BitFieldLowering::guardWindowSize(AccessCall &Step,
                                        const FieldPath &Path) {
   if (!Refusal)
-    Refusal = createRefusal(Step);
+    Refusal = createLayoutRefusal(Step);
   BasicBlock *Head = Step.getParent();
   BasicBlock *Rest = Head->splitBasicBlock(&Step);
   Head->getTerminator()->eraseFromParent();

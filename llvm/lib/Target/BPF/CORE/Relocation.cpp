@@ -11,12 +11,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "CORE/Relocation.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/ModRef.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -48,6 +51,20 @@ const GetElementPtrInst *bpf::findRelocatedSum(const Value *V) {
                  isRelocationLoad(Sum->getOperand(1))
              ? Sum
              : nullptr;
+}
+
+bool bpf::isMadeFromRelocation(const Value *V, unsigned Depth) {
+  constexpr unsigned Deepest = 4;
+  if (isRelocationLoad(V) || isRelocatedAddress(V))
+    return true;
+  return isa<GetElementPtrInst, CastInst, CmpInst, BinaryOperator, FreezeInst>(
+             V) &&
+         Depth != Deepest &&
+         !all_of(cast<User>(V)->operand_values(), IsaPred<Constant>) &&
+         all_of(cast<User>(V)->operand_values(), [&](const Value *Operand) {
+           return isa<Constant>(Operand) ||
+                  isMadeFromRelocation(Operand, Depth + 1);
+         });
 }
 
 bool bpf::hasRelocations(const Module &M) {
@@ -142,6 +159,58 @@ Value *RelocationWriter::createAddress(IRBuilderBase &Builder, Value *Base,
   Type *Ty = Builder.getInt64Ty();
   Value *Bytes = Builder.CreateLoad(Ty, getGlobal(Offset, Ty));
   return createPassthrough(Builder, Builder.CreatePtrAdd(Base, Bytes));
+}
+
+BasicBlock *bpf::createLayoutRefusal(Instruction &For) {
+  // No helper has this number. docs/co-re.md explains it to users.
+  constexpr uint64_t WrongLayoutHelper = 0xb17f1d;
+  IRBuilder<> Builder(
+      BasicBlock::Create(For.getContext(), "wrong.window", For.getFunction()));
+  Builder.SetCurrentDebugLocation(For.getDebugLoc());
+  CallInst *Call = Builder.CreateCall(
+      FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
+      Builder.CreateIntToPtr(Builder.getInt64(WrongLayoutHelper),
+                             Builder.getPtrTy()));
+  Call->setDoesNotReturn();
+  Call->setDoesNotThrow();
+  Call->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+  return Builder.CreateUnreachable()->getParent();
+}
+
+/// A load of the one relocation that \p Phi merges with itself, if that is all.
+static LoadInst *findOnlyRelocation(PHINode &Phi) {
+  constexpr size_t MostVisited = 32;
+  LoadInst *Found = nullptr;
+  SmallSetVector<Value *, 4> Merged;
+  Merged.insert(&Phi);
+  for (size_t Next = 0; Next != Merged.size(); ++Next) {
+    Value *V = Merged[Next];
+    if (isa<PHINode>(V) && Next < MostVisited)
+      Merged.insert_range(cast<PHINode>(V)->operand_values());
+    else if (isRelocationLoad(V) &&
+             (!Found ||
+              Found->getOperand(0) == cast<LoadInst>(V)->getOperand(0)))
+      Found = cast<LoadInst>(V);
+    else
+      return nullptr;
+  }
+  return Found;
+}
+
+bool bpf::reloadRelocations(Function &F) {
+  SmallVector<WeakVH> Replaced;
+  for (BasicBlock &BB : F)
+    for (PHINode &Phi : BB.phis())
+      if (LoadInst *Load = findOnlyRelocation(Phi)) {
+        for (Use &U : make_early_inc_range(Phi.uses()))
+          if (auto *I = cast<Instruction>(U.getUser()); !isa<PHINode>(I))
+            U.set(IRBuilder<>(I).Insert(Load->clone()));
+        Replaced.push_back(&Phi);
+      }
+  for (Value *Phi : Replaced)
+    if (Phi)
+      RecursivelyDeleteDeadPHINode(cast<PHINode>(Phi));
+  return !Replaced.empty();
 }
 
 static SmallVector<CallInst *> findPassthroughs(Module &M) {

@@ -23,10 +23,13 @@
 #include <string>
 
 namespace llvm {
+class BasicBlock;
 class CallInst;
 class DIType;
+class Function;
 class GetElementPtrInst;
 class GlobalVariable;
+class Instruction;
 class IRBuilderBase;
 class Module;
 class Type;
@@ -64,6 +67,10 @@ bool isRelocationLoad(const Value *V);
 /// sum in it.
 const GetElementPtrInst *findRelocatedSum(const Value *V);
 inline bool isRelocatedAddress(const Value *V) { return findRelocatedSum(V); }
+/// Whether \p V is a relocated value or address, or comes from only those and
+/// constants. It must stay on the paths that use it, where the verifier knows
+/// it.
+bool isMadeFromRelocation(const Value *V, unsigned Depth = 0);
 bool hasRelocations(const Module &M);
 
 /// Returns nothing if \p GV is malformed or has been stripped of its type.
@@ -94,6 +101,15 @@ private:
 /// from the optimizer. Its number is new to the module, so that it is never
 /// merged with another.
 CallInst *createPassthrough(IRBuilderBase &Builder, Value *V);
+
+/// A new block in the function of \p For. The verifier refuses a program that
+/// can get there, as it may if the kernel's layout does not suit the code.
+BasicBlock *createLayoutRefusal(Instruction &For);
+
+/// The optimizer shares the load of a relocated value between the rounds of a
+/// loop, by phis. This puts it back in sight of its users, which it may become
+/// part of. Returns whether there were any.
+bool reloadRelocations(Function &F);
 
 /// Replaces each passthrough by its operand. Returns whether there were any.
 bool removePassthroughs(Module &M);

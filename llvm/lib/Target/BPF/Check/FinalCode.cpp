@@ -79,14 +79,6 @@ bool FinalCode::runOnModule(Module &M) {
   if (HasPrograms && MayRetry) {
     raw_svector_ostream OS(Bitcode);
     WriteBitcodeToFile(M, OS);
-    if (treatInAdvance(M, {Bitcode, M.getModuleIdentifier()},
-                       [&](Module &Part, bool IsTrial) {
-                         return compileAgain(Part, IsTrial);
-                       })) {
-      Bitcode.clear();
-      WriteBitcodeToFile(M, OS);
-      return true;
-    }
   }
   return false;
 }

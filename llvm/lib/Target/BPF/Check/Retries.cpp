@@ -17,12 +17,10 @@
 #include "Support/Options.h"
 #include "Support/Remedies.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticHandler.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Debug.h"
@@ -38,10 +36,8 @@ using namespace llvm;
 using namespace llvm::bpf;
 using model::Fault;
 
-static cl::opt<unsigned>
-    LargeModule("bpf-large-module", cl::Hidden, cl::init(100000),
-                cl::desc("BPF: the instructions from which a module is too "
-                         "slow to compile twice"));
+// Only its name is left, for the command lines that have it.
+static cl::opt<unsigned> LargeModule("bpf-large-module", cl::ReallyHidden);
 
 /// What may help against a fault, the cheapest first.
 static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
@@ -140,7 +136,7 @@ struct Outcome {
 
 struct Patient {
   StringRef Name;
-  /// Without remedies, if that has been tried.
+  /// Without remedies.
   const Finding *First = nullptr;
   Remedy Current = Remedy::None, Best = Remedy::None;
   Outcome BestOutcome = {};
@@ -203,7 +199,7 @@ void Patient::review(const Finding *Found) {
   });
   if (Outcome Now(*Found);
       (any(Best) ? Now < BestOutcome : Now.Refusals < BestOutcome.Refusals) &&
-      !(First && losesKernel(*Found, *First))) {
+      !losesKernel(*Found, *First)) {
     BestOutcome = Now;
     Best = Current;
   }
@@ -308,30 +304,6 @@ void Retries::treat() {
     }
   }
   erase_if(Patients, [](const Patient &P) { return P.Best == Remedy::None; });
-}
-
-static bool mayOpenTooManyBranches(Function &F) {
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  return any_of(Loops, [](const Loop *L) {
-    const ICmpInst *Test = L->getLatchCmpInst();
-    const auto *Rounds =
-        Test ? dyn_cast<ConstantInt>(Test->getOperand(1)) : nullptr;
-    return Rounds &&
-           Rounds->getValue().ugt(2 * MaxPendingBranches / L->getNumBlocks());
-  });
-}
-
-bool bpf::treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile) {
-  if (M.getInstructionCount() < LargeModule)
-    return false;
-  Insights Learnt;
-  Retries Ward(Bitcode, Compile, Learnt);
-  for (Function &F : M)
-    if (F.hasSection() && !F.isDeclaration() && mayOpenTooManyBranches(F))
-      Ward.Patients.push_back({F.getName()});
-  Ward.treat();
-  return !Ward.prescribeIn(M, /*IsTrial=*/false).empty();
 }
 
 void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,

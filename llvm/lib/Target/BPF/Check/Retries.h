@@ -30,11 +30,6 @@ struct Attempt {
 /// Compiles a module to its end. Returns nothing after an error.
 using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
 
-/// Compiling a large module twice is slow. This finds remedies for those of its
-/// programs that look as if they need some, before the first time. Returns
-/// whether it has.
-bool treatInAdvance(Module &M, MemoryBufferRef Bitcode, Compiler Compile);
-
 /// \p Bitcode is the module as the code generator first got it. Replaces
 /// \p Best by an attempt that loads in more places, and in no fewer.
 void retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,

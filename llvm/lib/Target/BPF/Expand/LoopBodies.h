@@ -31,8 +31,9 @@ void encloseLoop(Loop &L, DominatorTree &Dominators, LoopInfo &Loops);
 /// The variables that live only within a round.
 SmallSetVector<AllocaInst *, 4> findLocalVariables(const Loop &L);
 
-/// Makes those of \p Values that are variables live throughout their function.
-void dropLifetimes(ArrayRef<Value *> Values);
+/// Makes variables live throughout their function: those among \p Values, and
+/// those whose life begins or ends in \p L.
+void dropLifetimes(SmallVector<Value *> Values, const Loop &L);
 
 /// Describes a routine whose code is from another function. It keeps its lines,
 /// but not the variables.

@@ -16,6 +16,7 @@
 #include "Kernel/HelperSignatures.h"
 #include "Kernel/Limits.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -66,6 +67,17 @@ Value *emitOffsetFromBase(IRBuilderBase &B, Value *Pointer);
 /// The values among which PHIs and selects choose \p V. Null and undefined
 /// values are left out unless \p WithNull.
 SmallVector<Value *> getChoices(Value *V, bool WithNull = false);
+/// \p Roots, their users that are of the \p Kinds, the like users of those, and
+/// so on.
+template <typename... Kinds>
+SmallSetVector<const Value *, 16> findDerived(ArrayRef<const Value *> Roots) {
+  SmallSetVector<const Value *, 16> Found(from_range, Roots);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (const User *U : Found[Next]->users())
+      if (isa<Kinds...>(U))
+        Found.insert(U);
+  return Found;
+}
 /// The operands that the phi or select \p I chooses among.
 inline auto getChoiceUses(Instruction &I) {
   return drop_begin(I.operands(), isa<SelectInst>(I));

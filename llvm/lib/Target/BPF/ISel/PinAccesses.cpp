@@ -36,7 +36,12 @@ static bool needsDeclaredWidth(StoreInst &Store, PointerKinds &Kinds) {
   PointerKindSet Possible = Kinds.getPossibleKinds(Store.getPointerOperand());
   if (Possible.getKind() == PointerKind::Context)
     return true;
-  return Possible.overlaps(getRewrittenKinds()) && replacesSomeBytes(Store);
+  // The loader resizes a whole field, and a part of a store to the packet would
+  // pass on an alignment that only the verifier believes in.
+  return (Possible.overlaps(getRewrittenKinds()) ||
+          Possible.contains(PointerKind::Packet) ||
+          isRelocatedAddress(Store.getPointerOperand())) &&
+         replacesSomeBytes(Store);
 }
 
 /// A copy of several fields of the context must take them one by one.
@@ -80,19 +85,21 @@ static void narrowContextCopy(Instruction &I) {
 
 /// The combiner would make one load of a choice between two.
 static void keepLoadsApart(SelectInst &Choice, PointerKinds &Kinds) {
-  auto FindLoad = [](Value *V) {
+  auto StripCasts = [](Value *V) {
     while (auto *Cast = dyn_cast<CastInst>(V))
       V = Cast->getOperand(0);
-    return dyn_cast<LoadInst>(V);
+    return V;
   };
-  LoadInst *First = FindLoad(Choice.getTrueValue()),
-           *Second = FindLoad(Choice.getFalseValue());
-  if (!First || !Second)
+  Value *Arms[] = {StripCasts(Choice.getTrueValue()),
+                   StripCasts(Choice.getFalseValue())};
+  // An inner choice may have become a load by then.
+  if (!all_of(Arms, IsaPred<LoadInst, SelectInst>))
     return;
-  for (LoadInst *Load : {First, Second})
-    if (Kinds.getPossibleKinds(Load->getPointerOperand())
-            .overlaps(getRewrittenKinds()) ||
-        isRelocatedAddress(Load->getPointerOperand()))
+  for (Value *Arm : Arms)
+    if (auto *Load = dyn_cast<LoadInst>(Arm);
+        Load && (Kinds.getPossibleKinds(Load->getPointerOperand())
+                     .overlaps(getRewrittenKinds()) ||
+                 isRelocatedAddress(Load->getPointerOperand())))
       Load->setVolatile(true);
 }
 

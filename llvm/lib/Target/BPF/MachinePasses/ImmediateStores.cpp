@@ -47,6 +47,20 @@ static void storeHalves(MachineInstr &Store, int64_t Value) {
   }
 }
 
+/// The loader may widen a store to an unsigned field, which then writes all the
+/// bits of \p Value. Clears the others, and returns whether an immediate can.
+static bool extendWithZeros(MachineInstr &Store, int64_t &Value) {
+  Value &= maskTrailingOnes<uint64_t>(8 * InstrFacts(Store).accessBytes());
+  MachineOperand &Source = Store.getOperand(0);
+  if (isInt<32>(Value) || InstrFacts(*getDefinition(Source)).is32())
+    return isInt<32>(Value);
+  MachineRegisterInfo &MRI = Store.getMF()->getRegInfo();
+  Register Extended = MRI.cloneVirtualRegister(Source.getReg());
+  buildBefore(Store, BPF::LD_imm64, Extended).addImm(Value);
+  Source.setReg(Extended);
+  return false;
+}
+
 /// The DAG combiner may forget the address of stores that it merges. Another
 /// access through the same register tells its kind as well.
 static const Value *findPointer(const MachineInstr &Store) {
@@ -78,7 +92,7 @@ bool bpf::makeImmediateStores(MachineFunction &MF) {
       const MachineInstr *Def = getDefinition(MI.getOperand(0));
       std::optional<int64_t> Value =
           Def ? getMovedConstant(*Def) : std::nullopt;
-      if (!Value)
+      if (!Value || (carriesRelocation(MI) && !extendWithZeros(MI, *Value)))
         continue;
 
       bool IsUnread = getBase(MI).isFI() && !Readers.mayReadBack(MI);

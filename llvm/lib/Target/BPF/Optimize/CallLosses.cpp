@@ -153,19 +153,22 @@ bool bpf::needsCallers(const Function &F) {
 }
 
 /// Whether the program itself loads or stores through \p Pointer.
-static bool isFollowed(const Value &Pointer, unsigned Depth = 0) {
-  constexpr unsigned Deepest = 8;
-  return Depth == Deepest || any_of(Pointer.uses(), [&](const Use &U) {
-           const User *I = U.getUser();
-           if (getLoadStorePointerOperand(I) == &Pointer ||
-               isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(I))
-             return true;
-           const Value *Derived = getParameter(U);
-           if (isa<GetElementPtrInst, PHINode, SelectInst>(I) ||
+static bool isFollowed(const Value &Pointer) {
+  SmallSetVector<const Value *, 16> Reached;
+  Reached.insert(&Pointer);
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    for (const Use &U : Reached[Next]->uses()) {
+      const User *I = U.getUser();
+      if (getLoadStorePointerOperand(I) == U ||
+          isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(I))
+        return true;
+      if (const Argument *Parameter = getParameter(U))
+        Reached.insert(Parameter);
+      else if (isa<GetElementPtrInst, PHINode, SelectInst>(I) ||
                isRelocatedAddress(I))
-             Derived = I;
-           return Derived && isFollowed(*Derived, Depth + 1);
-         });
+        Reached.insert(I);
+    }
+  return false;
 }
 
 /// Whether one access through \p Parameter would have to serve \p Address,
@@ -191,7 +194,7 @@ static bool partsAccess(const Use &U, PointerKinds &Kinds) {
   // The loader can resize only an access that carries the relocation itself.
   return (isRelocatedAddress(U) ||
           (isa<GetElementPtrInst, PHINode, SelectInst>(U) &&
-           Kinds.needsFixedOffset(U)) ||
+           Kinds.mayNeedFixedOffset(U)) ||
           mixesKinds(*Parameter, U, Kinds)) &&
          isFollowed(*Parameter);
 }

@@ -42,6 +42,15 @@ struct Choice {
 /// To the verifier, some numbers of the IR are pointers, which it lets no one
 /// compute with.
 static bool comparesPointers(const ICmpInst &Compare, PointerKinds &Kinds) {
+  // So are the arguments of a tracing program, and fields of kernel objects.
+  auto MayBeKernelPointer = [&](const Value *V) {
+    const auto *Load = dyn_cast<LoadInst>(V);
+    return Load && Load->getType()->isIntegerTy(64) &&
+           Kinds.getPossibleKinds(Load->getPointerOperand())
+               .overlaps({PointerKind::Context, PointerKind::Kernel});
+  };
+  if (Compare.isEquality() && any_of(Compare.operands(), MayBeKernelPointer))
+    return true;
   PointerKind Left = Kinds.getKind(Compare.getOperand(0)),
               Right = Kinds.getKind(Compare.getOperand(1));
   // A packet's length has that kind too, but is compared with a number.

@@ -67,7 +67,7 @@ static bool needsConstantCounter(const Loop &L) {
     bool Varies = Element ? !Element->hasAllConstantIndices() &&
                                 !isRelocatedAddress(Element)
                           : isa<PHINode>(I) && I.getType()->isPointerTy();
-    return needsCaller(I) || (Varies && Kinds.needsFixedOffset(&I));
+    return needsCaller(I) || (Varies && Kinds.mayNeedFixedOffset(&I));
   };
   return any_of(L.blocks(),
                 [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });

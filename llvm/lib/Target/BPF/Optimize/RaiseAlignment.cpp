@@ -152,6 +152,65 @@ static bool copiesString(const MemTransferInst &Copy) {
          Length->getValue().ule(Bytes.size());
 }
 
+/// The combiner takes two pieces for distinct if they lie at different offsets
+/// from a boundary. Where a boundary is only the verifier's, none may be off
+/// one.
+static Align keepPiecesOnBoundaries(Align Claimed, uint64_t Size) {
+  while (popcount(Size % Claimed.value()) > 1)
+    Claimed = Claimed.previous();
+  return Claimed;
+}
+
+/// Leaves \p Fill its first \p Head bytes, which end on a \p Boundary.
+static void splitOffTail(MemIntrinsic &Fill, uint64_t Head, Align Boundary) {
+  IRBuilder<> B(Fill.getNextNode());
+  B.SetCurrentDebugLocation(Fill.getDebugLoc());
+  uint64_t Tail = Fill.getLengthInBytes()->getZExtValue() - Head;
+  Value *Dest = B.CreatePtrAdd(Fill.getRawDest(), B.getInt64(Head));
+  if (auto *Copy = dyn_cast<MemTransferInst>(&Fill))
+    B.CreateMemCpy(Dest, Boundary,
+                   B.CreatePtrAdd(Copy->getRawSource(), B.getInt64(Head)),
+                   Boundary, Tail, Fill.isVolatile());
+  else
+    B.CreateMemSet(Dest, Fill.getArgOperand(1), Tail, Boundary,
+                   Fill.isVolatile());
+  Fill.setLength(Head);
+}
+
+static void
+keepPiecesOnBoundaries(Instruction &I,
+                       function_ref<bool(const Value *)> IsInDoubt) {
+  if (const Value *Address = getLoadStorePointerOperand(&I)) {
+    uint64_t Size = I.getDataLayout()
+                        .getTypeStoreSize(getLoadStoreType(&I))
+                        .getKnownMinValue();
+    if (!has_single_bit(Size) && IsInDoubt(Address))
+      setLoadStoreAlignment(
+          &I, keepPiecesOnBoundaries(getLoadStoreAlignment(&I), Size));
+    return;
+  }
+  auto *Fill = dyn_cast<MemIntrinsic>(&I);
+  auto *Copy = dyn_cast<MemTransferInst>(&I);
+  uint64_t Size;
+  if (!Fill || !match(Fill->getLength(), m_ConstantInt(Size)))
+    return;
+  Align Width = std::min(Widest, Fill->getDestAlign().valueOrOne());
+  if (Copy)
+    Width = std::min(Width, Copy->getSourceAlign().valueOrOne());
+  bool IsDestInDoubt = IsInDoubt(Fill->getRawDest()),
+       IsSourceInDoubt = Copy && IsInDoubt(Copy->getRawSource());
+  if (!IsDestInDoubt && !IsSourceInDoubt)
+    return;
+  if (keepPiecesOnBoundaries(Width, Size) != Width && Size > Width.value() &&
+      !isa<MemMoveInst>(I))
+    splitOffTail(*Fill, Size = alignDown(Size, Width.value()), Width);
+  Width = keepPiecesOnBoundaries(Width, Size);
+  if (IsDestInDoubt)
+    Fill->setDestAlignment(Width);
+  if (IsSourceInDoubt)
+    Copy->setSourceAlignment(Width);
+}
+
 PreservedAnalyses RaiseAlignmentPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   for (Instruction &I : make_early_inc_range(F.getEntryBlock()))
@@ -169,14 +228,18 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
     return !Possible.overlaps(
         {PointerKind::Stack, PointerKind::Context, PointerKind::Socket});
   };
+  bool ClaimsTooMuch = false;
   auto Raise = [&](const Value *Address, MaybeAlign Known) {
     if (Known.valueOrOne() >= Widest)
       return *Known;
-    if (AllowsMisaligned && IsUnchecked(Address))
-      return Widest;
     const DataLayout &DL = F.getDataLayout();
-    return std::max({Known.valueOrOne(), getVerifiedAlignment(Address, DL),
-                     getPacketAlignment(Address, DL, Kinds)});
+    Align True =
+              std::max(Known.valueOrOne(), getVerifiedAlignment(Address, DL)),
+          Accepted = AllowsMisaligned && IsUnchecked(Address)
+                         ? Widest
+                         : getPacketAlignment(Address, DL, Kinds);
+    ClaimsTooMuch |= Accepted > True;
+    return std::max(True, Accepted);
   };
 
   for (Instruction &I : instructions(F)) {
@@ -199,5 +262,11 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
             Attribute::getWithAlignment(F.getContext(), Raise(Object, Known)));
       }
   }
+  if (ClaimsTooMuch)
+    for (Instruction &I : instructions(F))
+      keepPiecesOnBoundaries(I, [&](const Value *Address) {
+        return Kinds.getPossibleKinds(Address).contains(PointerKind::Packet) ||
+               (AllowsMisaligned && IsUnchecked(Address));
+      });
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -19,7 +19,6 @@
 #include "Expand/Functions.h"
 #include "Expand/Programs.h"
 #include "Kernel/Limits.h"
-#include "Kernel/Maps.h"
 #include "Optimize/NumberReads.h"
 #include "Optimize/ShareFunctions.h"
 #include "Support/Options.h"
@@ -131,7 +130,7 @@ static std::optional<Site> findLookup(CallInst &Call) {
   uint64_t Size = *Key->getAllocationSize(Call.getDataLayout());
   if (!isPowerOf2_64(Size) || Size > 8 || Size > Key->getAlign().value() ||
       !is_contained({uint64_t(0), Size}, getMapPartSize(Map, "key")) ||
-      holdsSockets(MapType(getMapNumber(Map, "type"))))
+      mayHoldSockets(Map))
     return std::nullopt;
   return IsOfOneMap ? Site{&Call, {Size, Map}, /*Saving=*/3, /*Cost=*/7}
                     : Site{&Call, {Size, nullptr}, /*Saving=*/1, /*Cost=*/5};

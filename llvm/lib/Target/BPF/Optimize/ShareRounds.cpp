@@ -114,8 +114,7 @@ void RoundExtractor::noteInput(Value *V) {
       Local.contains(dyn_cast<AllocaInst>(V)) || Passed.contains(V))
     return;
   if (auto *Field = dyn_cast<GetElementPtrInst>(V);
-      isRelocationLoad(V) || isRelocatedAddress(V) ||
-      (Field && Field->hasAllConstantIndices())) {
+      isMadeFromRelocation(V) || (Field && Field->hasAllConstantIndices())) {
     for (Value *Operand : I->operand_values())
       noteInput(Operand);
     Repeated.insert(I);
@@ -380,10 +379,7 @@ Function *RoundExtractor::run() {
   SmallVector<Value *> Variables(Stored.begin(), Stored.end());
   append_range(Variables, Passed);
   append_range(Variables, Local);
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : make_filter_range(*BB, IsaPred<LifetimeIntrinsic>))
-      Variables.push_back(I.getOperand(0));
-  dropLifetimes(Variables);
+  dropLifetimes(std::move(Variables), L);
 
   createRound();
   B.SetInsertPoint(Caller.getEntryBlock().begin());

@@ -48,9 +48,11 @@ static bool isOnlyAccessed(const Use &Address) {
   if (const auto *Store = dyn_cast<StoreInst>(U))
     return Index == 1 && !Store->getValueOperand()->getType()->isPointerTy();
   const auto *Call = dyn_cast<CallInst>(U);
-  if (Call && Call->isInlineAsm())
-    return Call->use_empty() &&
-           cast<InlineAsm>(Call->getCalledOperand())->getAsmString().empty();
+  if (const auto *Asm =
+          Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr)
+    return Asm->getAsmString().empty() && Call->use_empty() &&
+           none_of(Asm->ParseConstraints(),
+                   std::mem_fn(&InlineAsm::ConstraintInfo::hasMatchingInput));
   unsigned Number = Call ? getHelperNumber(*Call).value_or(0) : 0;
   const HelperPrototype *Helper = getPrototype(Number);
   if (!Helper || Index >= NumArgumentRegisters)

@@ -712,8 +712,8 @@ Linear Interpreter::evaluate(Instruction &I) {
   } else if (auto *Call = dyn_cast<CallBase>(&I)) {
     Form = evaluateCall(*Call);
   } else if (isa<LoadInst>(I) && isRelocationGlobal(First)) {
-    // The check of an address allows for a field that the loader moves. An
-    // offset that the program asks for as a number, of 32 bits, may be any.
+    // The guards allow for a field that the loader moves, or refuse it. They do
+    // not for an offset that the program takes as a number, which has 32 bits.
     std::optional<Relocation> Field =
         readRelocation(*cast<GlobalVariable>(First));
     if (Field && Field->Kind == BTF::FIELD_BYTE_OFFSET &&

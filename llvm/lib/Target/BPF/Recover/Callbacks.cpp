@@ -22,11 +22,11 @@
 #include "Kernel/Prototypes.h"
 #include "Kernel/Resources.h"
 #include "Recover/Disguises.h"
+#include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -350,10 +350,7 @@ Function *Extractor::run() {
   // A variable that both functions see lives throughout.
   SmallVector<Value *> Variables(Local.begin(), Local.end());
   append_range(Variables, Inputs);
-  for (Instruction &I :
-       make_filter_range(instructions(*Callback), IsaPred<LifetimeIntrinsic>))
-    Variables.push_back(I.getOperand(0));
-  dropLifetimes(Variables);
+  dropLifetimes(std::move(Variables), L);
   passInputs(Call);
   B.SetInsertPoint(Call);
   for (AllocaInst *Variable : Shared)
@@ -362,25 +359,29 @@ Function *Extractor::run() {
   return Callback;
 }
 
-/// An access must stay in one function with its relocation.
-static void repeatRelocations(const Loop &L) {
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I :
-         make_filter_range(*BB, IsaPred<LoadInst, StoreInst>)) {
-      Use &Address = I.getOperandUse(isa<StoreInst>(I));
-      const GetElementPtrInst *Sum = findRelocatedSum(Address);
-      const auto *Offset = Sum ? cast<LoadInst>(Sum->getOperand(1)) : nullptr;
-      if (!Offset || L.contains(Offset))
-        continue;
-      IRBuilder<> B(&I);
-      Address.set(
-          B.CreatePtrAdd(Sum->getOperand(0), B.Insert(Offset->clone())));
-    }
+/// Undoes the hoisting of what \p U gets from a relocation. An access must stay
+/// with its own, and that of a missing field behind the test for it.
+static void repeatRelocations(Use &U, const Loop &L) {
+  auto *Hoisted = dyn_cast<Instruction>(U);
+  Instruction *Before = getInsertionPoint(U);
+  if (!Hoisted || L.contains(Hoisted) || !L.contains(Before) ||
+      !isMadeFromRelocation(Hoisted))
+    return;
+  Instruction *Copy = Hoisted->clone();
+  Copy->insertBefore(Before->getIterator());
+  U.set(Copy);
+  if (auto *Phi = dyn_cast<PHINode>(U.getUser()))
+    Phi->setIncomingValueForBlock(Before->getParent(), Copy);
+  for (Use &Operand : Copy->operands())
+    repeatRelocations(Operand, L);
 }
 
 Function *bpf::makeCallback(Loop &L, DominatorTree &Dominators, LoopInfo &Loops,
                             Remedy Means) {
-  repeatRelocations(L);
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      for (Use &U : I.operands())
+        repeatRelocations(U, L);
   encloseLoop(L, Dominators, Loops);
   Extractor Body(L, Means);
   return Body.isPossible() ? Body.run() : nullptr;

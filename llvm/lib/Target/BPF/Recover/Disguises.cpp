@@ -18,18 +18,6 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-static Value *createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
-                             StringRef Constraints, Value *Operand) {
-  return B.CreateCall(
-      InlineAsm::get(FunctionType::get(Result, Operand->getType(), false), Text,
-                     Constraints, /*hasSideEffects=*/true),
-      Operand);
-}
-
-Value *bpf::createOpaqueCopy(IRBuilderBase &B, Value *V) {
-  return createAssembly(B, V->getType(), "", "=r,0", V);
-}
-
 /// The verifier takes the difference of any two pointers for an unknown number.
 static constexpr StringLiteral Forgetting = "$0 = r10\n$0 -= r10\n$0 += $1";
 

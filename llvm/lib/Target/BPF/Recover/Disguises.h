@@ -16,9 +16,6 @@
 
 namespace llvm::bpf {
 
-/// A copy that the code generator cannot tell from another value.
-Value *createOpaqueCopy(IRBuilderBase &B, Value *V);
-
 /// A 64-bit copy of \p Number, of which the verifier knows nothing.
 Value *createForgotten(IRBuilderBase &B, Value *Number);
 

@@ -19,12 +19,11 @@
 #include "Recover/EmptyCopies.h"
 #include "Repair/Barriers.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -295,17 +294,28 @@ static void guardRoots(Function &F, const SplitPointers &Pointers) {
   }
 }
 
-/// The numbers that change if the loader moves a field.
-static SmallSetVector<const Value *, 16> findMovable(Function &F) {
-  SmallSetVector<const Value *, 16> Found;
-  for (Instruction &I : instructions(F))
-    if (isRelocationLoad(&I))
-      Found.insert(&I);
-  for (size_t Next = 0; Next != Found.size(); ++Next)
-    for (const User *U : Found[Next]->users())
-      if (!isa<LoadInst, CmpInst, CallBase>(U) || isa<IntrinsicInst>(U))
-        Found.insert(U);
-  return Found;
+/// No guard allows for a moved field whose offset the program compares: any
+/// proof may rest on the outcome. Such a layout is refused.
+static void pinIfCompared(LoadInst &Offset) {
+  std::optional<Relocation> Field =
+      readRelocation(*cast<GlobalVariable>(Offset.getPointerOperand()));
+  // An offset of -1 stands for null.
+  auto Decides = [](const User *U) {
+    return isa<ICmpInst>(U) && !U->use_empty() &&
+           !(cast<ICmpInst>(U)->isEquality() &&
+             match(U->getOperand(1), m_AllOnes()));
+  };
+  if (!Field || Field->Kind != BTF::FIELD_BYTE_OFFSET ||
+      !Offset.getType()->isIntegerTy(64) ||
+      none_of(findDerived<CastInst, BinaryOperator, PHINode, SelectInst,
+                          MinMaxIntrinsic>(&Offset),
+              [&](const Value *V) { return any_of(V->users(), Decides); }))
+    return;
+  IRBuilder<> B(Offset.getNextNode());
+  Value *HasMoved = B.CreateICmpNE(&Offset, B.getInt64(Field->Value));
+  SplitBlockAndInsertIfThen(HasMoved, B.GetInsertPoint(), /*Unreachable=*/true,
+                            nullptr, nullptr, nullptr,
+                            createLayoutRefusal(Offset));
 }
 
 void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
@@ -313,13 +323,18 @@ void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
   Guards Checks(F, Pointers);
   // The proofs take each field to lie where it was declared.
   auto Proofs = Known.Accesses;
-  auto Movable = findMovable(F);
+  auto Relocated = findInstructions<LoadInst>(
+      F, [](LoadInst &I) { return isRelocationLoad(&I); });
+  auto Movable = findDerived<GetElementPtrInst, CastInst, BinaryOperator,
+                             PHINode, SelectInst, FreezeInst, IntrinsicInst>(
+      to_vector_of<const Value *>(Relocated));
   for (auto [A, Proof] : zip_equal(Pointers.Claims.Accesses, Proofs)) {
     if (Movable.contains(A.Offset))
       Proof.Offset = {0, getExtent(A)};
     if (Movable.contains(A.Size))
       Proof.Size = {0, getExtent(A)};
   }
+  for_each(make_pointee_range(Relocated), pinIfCompared);
   SmallVector<unsigned> Sized;
   for (auto [Index, A, Proof] : enumerate(Pointers.Claims.Accesses, Proofs))
     if (!Proof.IsSafe && (!UnprovedToo || A.IsOnlyAddress))

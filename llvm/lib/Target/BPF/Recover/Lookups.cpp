@@ -11,9 +11,11 @@
 
 #include "Recover/Lookups.h"
 #include "Analysis/ObjectExtent.h"
+#include "Expand/Queries.h"
 #include "Expand/Stops.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Maps.h"
+#include "Repair/Repairs.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/IR/IRBuilder.h"
@@ -42,12 +44,16 @@ static bool cannotFail(CallInst &Call, AAResults &Aliases) {
 }
 
 /// The loader may shrink the map, and then the program's own test must decide.
-static bool mayBeTested(const Value &Result, unsigned Depth = 0) {
-  constexpr unsigned Deepest = 3;
-  return any_of(Result.users(), [&](const User *U) {
-    return isa<ICmpInst>(U) || (isa<PHINode, SelectInst>(U) &&
-                                Depth != Deepest && mayBeTested(*U, Depth + 1));
-  });
+static bool mayBeTested(const Value &Result) {
+  return any_of(
+      findDerived<PHINode, SelectInst>(&Result), [](const Value *Copy) {
+        return !all_of(Copy->uses(), [](const Use &U) {
+          const auto *Call = dyn_cast<CallBase>(U.getUser());
+          return isa<PHINode, SelectInst, GetElementPtrInst, MemIntrinsic>(
+                     U.getUser()) ||
+                 getAccessSize(U) || (Call && getHelperNumber(*Call));
+        });
+      });
 }
 
 void bpf::guardSureLookups(Function &F, AAResults &Aliases) {

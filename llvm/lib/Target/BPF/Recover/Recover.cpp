@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Recover.h"
+#include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
 #include "Kernel/Limits.h"
@@ -92,6 +93,7 @@ static void recover(Function &F, ExpansionContext &Context) {
   removeUnreachableBlocks(F);
   for (BasicBlock &BB : F)
     EliminateDuplicatePHINodes(&BB);
+  reloadRelocations(F);
   restoreTypes(F);
   Context.run(ADCEPass(), F);
   unmergeAccesses(F);

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Types.h"
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -111,6 +112,7 @@ static void splitLoad(LoadInst &Word) {
 void bpf::restoreTypes(Function &F) {
   for (LoadInst *Word : findInstructions<LoadInst>(F, [](LoadInst &I) {
          return I.isSimple() && I.getType()->isIntegerTy() &&
+                !isRelocatedAddress(I.getPointerOperand()) &&
                 I.getDataLayout().typeSizeEqualsStoreSize(I.getType()) &&
                 isa<AllocaInst>(getUnderlyingObject(I.getPointerOperand()));
        }))

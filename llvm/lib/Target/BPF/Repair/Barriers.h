@@ -54,6 +54,12 @@ struct SplitMinMaxPass : PassInfoMixin<SplitMinMaxPass> {
 Value *createExactCompare(IRBuilderBase &Builder, CmpInst::Predicate Predicate,
                           Value *LHS, Value *RHS);
 
+/// Inline assembly with one operand, which stays where it is put.
+Value *createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
+                      StringRef Constraints, Value *Operand);
+/// A copy that the code generator cannot tell from another value.
+Value *createOpaqueCopy(IRBuilderBase &B, Value *V);
+
 } // namespace bpf
 } // namespace llvm
 

@@ -9,6 +9,7 @@
 // object. So the instruction must meet one kind of pointer only, and for the
 // first two it must hold the whole offset itself. The optimizer instead merges
 // accesses and chooses between their addresses; this takes them apart again.
+// So it does for relocated fields, whose accesses the loader rewrites.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,9 +21,11 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
 
 /// The most copies that are made of an access for its different offsets.
 static constexpr unsigned MaxOffsets = 32;
@@ -63,7 +66,7 @@ public:
   void run();
 
 private:
-  AddressWeb getWeb(Value *Address);
+  AddressWeb getWeb(Value *Address, Instruction &Access);
   Group getGroup(Value *Leaf);
   SmallVector<Group, 2> getGroups(const AddressWeb &Web);
   bool needsRepair(Instruction &Access);
@@ -80,26 +83,39 @@ private:
 };
 } // namespace
 
-AddressWeb ContextRepair::getWeb(Value *Address) {
+/// The loader resizes an access to a number only if it has the field's offset.
+static bool choosesAmongFields(Instruction &Access) {
+  Value *Address = getAddress(Access);
+  if (!isa<PHINode, SelectInst>(Address) ||
+      !getLoadStoreType(&Access)->isIntegerTy())
+    return false;
+  // Any other choice may be a cursor, which must stay the one that was checked.
+  SmallVector<Value *> Choices = getChoices(Address);
+  erase_if(Choices, IsaPred<Constant, AllocaInst>);
+  return !Choices.empty() && all_of(Choices, asRelocatedField);
+}
+
+AddressWeb ContextRepair::getWeb(Value *Address, Instruction &Access) {
+  bool EndsAtFields = choosesAmongFields(Access);
   return AddressWeb(Address, F.getDataLayout(), [&](Value *V) {
-    return asRelocatedField(V) && needsFixedOffset(R.Kinds.getPossibleKinds(V));
+    return EndsAtFields ? !isa<PHINode, SelectInst>(V)
+                        : asRelocatedField(V) &&
+                              needsFixedOffset(R.Kinds.getPossibleKinds(V));
   });
 }
 
 /// Whether anything that is derived from \p Pointer is compared for order, as a
 /// pointer into the packet is and one to a socket has no need to be.
 static bool leadsToCheck(const Value *Pointer) {
-  SmallSetVector<const Value *, 16> Derived;
-  Derived.insert(Pointer);
-  for (size_t Next = 0; Next != Derived.size(); ++Next)
-    for (const User *U : Derived[Next]->users()) {
-      if (const auto *Compare = dyn_cast<ICmpInst>(U);
-          Compare && Compare->isRelational())
-        return true;
-      if (isa<GetElementPtrInst, PtrToIntInst, PHINode, SelectInst>(U))
-        Derived.insert(U);
-    }
-  return false;
+  return any_of(
+      findDerived<GetElementPtrInst, PtrToIntInst, PHINode, SelectInst>(
+          Pointer),
+      [](const Value *V) {
+        return any_of(V->users(), [](const User *U) {
+          const auto *Compare = dyn_cast<ICmpInst>(U);
+          return Compare && Compare->isRelational();
+        });
+      });
 }
 
 Group ContextRepair::getGroup(Value *Leaf) {
@@ -121,12 +137,14 @@ SmallVector<Group, 2> ContextRepair::getGroups(const AddressWeb &Web) {
 }
 
 bool ContextRepair::needsRepair(Instruction &Access) {
+  if (choosesAmongFields(Access))
+    return !getWeb(getAddress(Access), Access).Leaves.empty();
   APInt Offset(64, 0);
   Value *Address = stripOffsets(getAddress(Access), Offset, F.getDataLayout());
   if (!isa<PHINode, SelectInst, GetElementPtrInst>(Address) ||
       !R.Kinds.getPossibleKinds(Address).overlaps(getRewrittenKinds()))
     return false;
-  AddressWeb Web = getWeb(Address);
+  AddressWeb Web = getWeb(Address, Access);
   // SimplifyPatchable folds a relocated offset from any block.
   if (Web.Leaves.contains(Address))
     return false;
@@ -254,14 +272,19 @@ ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
 void ContextRepair::repair(Instruction &Access) {
   APInt Outer(64, 0);
   if (auto *Select = dyn_cast<SelectInst>(
-          stripOffsets(getAddress(Access), Outer, F.getDataLayout()))) {
+          stripOffsets(getAddress(Access), Outer, F.getDataLayout()));
+      // Choices of choices share their arms, which this would unfold.
+      Select &&
+      !(choosesAmongFields(Access) &&
+        any_of(getChoiceUses(*Select), IsaPred<PHINode, SelectInst>))) {
     R.remark(Access, "SplitAccess",
              "gave each choice of address an access of its own");
     return splitSelect(Access, *Select, Outer.getSExtValue());
   }
 
   // The verifier sees that twins agree only if one branch sets them all.
-  if (AddressWeb Web = getWeb(getAddress(Access)); getGroups(Web).size() > 1) {
+  if (AddressWeb Web = getWeb(getAddress(Access), Access);
+      getGroups(Web).size() > 1) {
     for (Instruction *Merge : Web.Merges)
       if (auto *Select = dyn_cast<SelectInst>(Merge))
         R.retire(convertToBranches(*Select));
@@ -269,8 +292,10 @@ void ContextRepair::repair(Instruction &Access) {
   }
 
   Value *Address = getAddress(Access);
-  AddressWeb Web = getWeb(Address);
+  AddressWeb Web = getWeb(Address, Access);
   SmallVector<Group, 2> Groups = getGroups(Web);
+  if (Groups.empty())
+    return;
   Value *Offset = Web.buildOffset(Address);
   bool HasFixed =
       any_of(Groups, [](const Group &G) { return needsFixedOffset(G.Kinds); });
@@ -298,57 +323,32 @@ void ContextRepair::repair(Instruction &Access) {
                             find(Groups, getGroup(Leaf)) - Groups.begin());
   });
 
+  auto AddField = [&](IRBuilder<> &Builder, const Group &G) {
+    if (!G.Field)
+      return Base;
+    return Builder.CreatePtrAdd(
+        Base, Builder.Insert(cast<LoadInst>(G.Field->getOperand(1))->clone()));
+  };
   auto Numbers = to_vector(seq<int64_t>(Groups.size()));
   for (auto [Copy, G] : zip(dispatch(Access, Which, Numbers), Groups)) {
     if (!needsFixedOffset(G.Kinds)) {
-      R.replace(getAddress(*Copy),
-                IRBuilder<>(Copy).CreatePtrAdd(Base, Offset));
+      IRBuilder<> Builder(Copy);
+      Value *Pointer = AddField(Builder, G);
+      R.replace(getAddress(*Copy), match(Offset, m_Zero())
+                                       ? Pointer
+                                       : Builder.CreatePtrAdd(Pointer, Offset));
       continue;
     }
     for (auto [Fixed, Bytes] :
          zip(dispatch(*Copy, Offset, *Offsets), *Offsets)) {
       IRBuilder<> Builder(Fixed);
-      Value *Pointer = Base;
-      if (G.Field)
-        Pointer = Builder.CreatePtrAdd(
-            Base,
-            Builder.Insert(cast<LoadInst>(G.Field->getOperand(1))->clone()));
-      R.replace(getAddress(*Fixed), createOffset(Builder, Pointer, Bytes));
+      R.replace(getAddress(*Fixed),
+                createOffset(Builder, AddField(Builder, G), Bytes));
     }
   }
 }
 
-/// The optimizer shares the fictitious load of a relocated offset between the
-/// rounds of a loop. It can become part of an access only if it is in sight.
-static void reloadRelocation(PHINode &Phi, Repairer &R) {
-  SmallVector<const Value *> Origins;
-  auto GetGlobal = [](const Value *Load) {
-    return cast<LoadInst>(Load)->getPointerOperand();
-  };
-  SmallSetVector<const Value *, 4> Merged;
-  Merged.insert(&Phi);
-  for (unsigned Next = 0; Next != Merged.size(); ++Next)
-    if (auto *Inner = dyn_cast<PHINode>(Merged[Next]);
-        Inner && Next < MaxOffsets)
-      Merged.insert_range(Inner->operand_values());
-    else if (isRelocationLoad(Merged[Next]))
-      Origins.push_back(Merged[Next]);
-    else
-      return;
-  if (Origins.empty() || !all_equal(map_range(Origins, GetGlobal)))
-    return;
-  for (Use &U : make_early_inc_range(Phi.uses()))
-    if (auto *GEP = dyn_cast<GetElementPtrInst>(U.getUser()))
-      R.replace(
-          U, IRBuilder<>(GEP).Insert(cast<LoadInst>(Origins.front())->clone()));
-}
-
 void ContextRepair::run() {
-  for (BasicBlock &BB : F)
-    for (PHINode &Phi : BB.phis())
-      if (Phi.getType()->isIntegerTy() &&
-          any_of(Phi.users(), IsaPred<GetElementPtrInst>))
-        reloadRelocation(Phi, R);
   for (Instruction &I : instructions(F))
     if (isa<LoadInst, StoreInst>(I) && !getLoadStoreAddressSpace(&I))
       Worklist.push_back(&I);

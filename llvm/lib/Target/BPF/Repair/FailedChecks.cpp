@@ -12,22 +12,27 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expand/Queries.h"
+#include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Dominators.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
 static bool checksPacket(Value *V, PointerKinds &Kinds) {
+  // Any number in memory may be an address, but its copy could lose a bound.
+  auto MayBeInPacket = [&](Value *Operand) {
+    return Operand->getType()->isPointerTy() || isa<PtrToIntInst>(Operand)
+               ? Kinds.getPossibleKinds(Operand).contains(PointerKind::Packet)
+               : Operand->getType()->isIntegerTy(64) &&
+                     Kinds.getKind(Operand) == PointerKind::Packet;
+  };
   std::optional<Comparison> C = matchComparison(V);
-  return C && CmpInst::isUnsigned(C->Predicate) &&
-         C->Source->getDataLayout().getTypeSizeInBits(C->LHS->getType()) ==
-             64 &&
-         Kinds.getPossibleKinds(C->LHS).contains(PointerKind::Packet) &&
-         Kinds.getPossibleKinds(C->RHS).contains(PointerKind::Packet);
+  return C && CmpInst::isUnsigned(C->Predicate) && MayBeInPacket(C->LHS) &&
+         MayBeInPacket(C->RHS);
 }
 
 /// Whether the user of \p U may move it back, or nothing if it does not pass it
@@ -37,8 +42,9 @@ static std::optional<bool> mayMoveBack(const Use &U, Repairer &R) {
   auto MayBeNegative = [&](Value *Step) {
     return !R.Truth.getRange(Step, {I->getParent()}).isAllNonNegative();
   };
-  if (isa<PHINode, SelectInst, IntToPtrInst, PtrToIntInst>(I) ||
-      getCopiedValue(I) == U)
+  if (const auto *Call = dyn_cast<CallBase>(I);
+      isa<PHINode, SelectInst, IntToPtrInst, PtrToIntInst>(I) ||
+      getCopiedValue(I) == U || (Call && Call->isInlineAsm()))
     return false;
   if (I->getOpcode() == Instruction::Add)
     return MayBeNegative(I->getOperand(1 - U.getOperandNo()));
@@ -53,59 +59,84 @@ static std::optional<bool> mayMoveBack(const Use &U, Repairer &R) {
   return std::nullopt;
 }
 
-/// Whether a pointer before \p Failed may be checked after \p Short.
-static bool isCheckedFurtherBack(Value *Failed, BasicBlock *Short,
-                                 Repairer &R) {
+/// Whether the pointer goes on, with its mark, where it cannot be followed.
+static bool escapes(const Use &U) {
+  const auto *Call = dyn_cast<CallBase>(U.getUser());
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return (Callee && !Callee->isDeclaration()) ||
+         (isa<StoreInst, ReturnInst>(U.getUser()) && !U.getOperandNo());
+}
+
+/// Whether a pointer before \p Checked may be checked, other than behind one of
+/// the edges on which it has \p Passed.
+static bool isCheckedFurtherBack(Value *Checked, Instruction &Check,
+                                 ArrayRef<BasicBlockEdge> Passed, Repairer &R) {
   constexpr size_t MostVisited = 256;
+  const DominatorTree &DT = R.Truth.getDominators(*Check.getFunction());
+  while (isa<IntToPtrInst, PtrToIntInst>(Checked) || getCopiedValue(Checked))
+    Checked = isa<CastInst>(Checked) ? cast<CastInst>(Checked)->getOperand(0)
+                                     : getCopiedValue(Checked);
+  if (!isa<Instruction, Argument>(Checked))
+    return false;
+  // The packet's end is never a sum, and is passed around everywhere.
+  bool IsSum =
+      any_of(getChoices(Checked), IsaPred<GetElementPtrInst, BinaryOperator>);
   // With each value, whether it may have moved back.
   SmallSetVector<PointerIntPair<Value *, 1, bool>, 16> Reached;
-  Reached.insert({Failed, false});
+  Reached.insert({Checked, false});
   for (size_t Next = 0; Next != Reached.size(); ++Next) {
     auto [V, IsBack] = Reached[Next];
     if (Next == MostVisited)
       return true;
     for (Use &U : V->uses()) {
       auto *I = cast<Instruction>(U.getUser());
+      if (any_of(Passed, [&](BasicBlockEdge E) { return DT.dominates(E, U); }))
+        continue;
       if (std::optional<bool> MovesBack = mayMoveBack(U, R))
         Reached.insert({I, IsBack || *MovesBack});
-      else if (IsBack && checksPacket(I, R.Kinds) &&
-               isPotentiallyReachable(Short, I->getParent()))
+      else if (((IsBack && checksPacket(I, R.Kinds)) ||
+                (IsSum && escapes(U))) &&
+               isPotentiallyReachable(&Check, I, nullptr, &DT))
         return true;
     }
   }
   return false;
 }
 
-static void checkCopy(const Comparison &C, Repairer &R) {
-  R.remark(*C.Source, "CheckedCopy",
-           "checked a copy of a pointer that moves back if it is past the "
+static void checkCopy(Instruction &Check, Value *Pointer, Repairer &R) {
+  R.remark(Check, "CheckedCopy",
+           "checked a copy of a pointer that may move back if it is past the "
            "packet's end");
-  Type *Ty = C.LHS->getType();
-  Value *Copy = IRBuilder<>(C.Source).CreateCall(
-      InlineAsm::get(FunctionType::get(Ty, Ty, false), "", "=r,0",
-                     /*hasSideEffects=*/true),
-      C.LHS);
-  C.Source->replaceUsesOfWith(C.LHS, Copy);
+  IRBuilder<> B(&Check);
+  Value *Copy = createOpaqueCopy(B, Pointer);
+  Check.replaceUsesOfWith(Pointer, Copy);
   R.retire(Copy);
 }
 
 void bpf::keepFailedChecksApart(Function &F, Repairer &R) {
-  for (BasicBlock &BB : F) {
-    auto *Branch = dyn_cast<BranchInst>(BB.getTerminator());
-    if (!Branch || !Branch->isConditional())
-      continue;
-    for (unsigned Side : {0, 1}) {
+  auto Checks = findInstructions<Instruction>(
+      F, [&](Instruction &I) { return checksPacket(&I, R.Kinds); });
+  if (Checks.empty())
+    return;
+  // By check and operand, the edges on which that is the lesser.
+  DenseMap<std::pair<Value *, Value *>, SmallVector<BasicBlockEdge, 1>> Passed;
+  for (BasicBlock &BB : F)
+    for (BasicBlock *Next : successors(&BB)) {
       SmallVector<Comparison, 2> Assumed;
-      findAssumedComparisons(Position::onEdge(&BB, Branch->getSuccessor(Side)),
-                             Assumed);
-      for (Comparison C : Assumed) {
-        if (!C.Source || !checksPacket(C.Source, R.Kinds))
-          continue;
-        if (ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate)))
-          C = C.swapped();
-        if (isCheckedFurtherBack(C.LHS, Branch->getSuccessor(!Side), R))
-          checkCopy(C, R);
-      }
+      if (isa<BranchInst>(BB.getTerminator()))
+        findAssumedComparisons(Position::onEdge(&BB, Next), Assumed);
+      for (const Comparison &C : Assumed)
+        Passed[{C.Source,
+                ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate))
+                    ? C.RHS
+                    : C.LHS}]
+            .emplace_back(&BB, Next);
     }
+  for (Instruction *Check : Checks) {
+    Comparison C = *matchComparison(Check);
+    for (Value *Pointer : {C.LHS, C.RHS})
+      if (isCheckedFurtherBack(Pointer, *Check, Passed.lookup({Check, Pointer}),
+                               R))
+        checkCopy(*Check, Pointer, R);
   }
 }

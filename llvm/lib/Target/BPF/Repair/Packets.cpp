@@ -347,7 +347,10 @@ void PacketRepair::visit(Use &Address, Value *Length) {
       R.Kinds.getKind(Address) != PointerKind::Packet)
     return;
   for (const Check &C : findChecks(At))
-    if (Prover.isNonNegative(getSlack(C, Form, Size, Prover)))
+    // A guard that rests on a sum that wraps would fail, and skip the access.
+    if (LinearForm Slack = getSlack(C, Form, Size, Prover);
+        Prover.isNonNegative(Slack) &&
+        Prover.getRange(Slack).getMinSignedBits() < 63)
       return ToGuard.push_back({&Access, C.End});
   if (Value *End = findEndByLength(LinearForm(Form).add(Size), At))
     ToGuard.push_back({&Access, End});

@@ -15,7 +15,10 @@
 #include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "Repair/Barriers.h"
 #include "Support/Rewrites.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/CommandLine.h"
@@ -42,12 +45,35 @@ static cl::bits<Repair> Disabled(
                clEnumValN(Packets, "packets", "accesses to the packet"),
                clEnumValN(Bounds, "bounds", "bounds of indices and sizes")));
 
+/// The optimizer freezes what it hoists from a path that may never run. The
+/// flags that went into that are no facts, yet the ranges would take them so.
+static bool dropFrozenPromises(Function &F) {
+  SmallSetVector<Instruction *, 8> Frozen;
+  Frozen.insert_range(make_filter_range(make_pointer_range(instructions(F)),
+                                        IsaPred<FreezeInst>));
+  for (size_t Next = 0; Next != Frozen.size(); ++Next)
+    for (Value *Operand : Frozen[Next]->operand_values())
+      if (auto *I = dyn_cast<Instruction>(Operand);
+          I && I->getType()->isIntegerTy() && !programUndefinedIfPoison(I) &&
+          !isGuaranteedNotToBePoison(I) && Frozen.insert(I))
+        I->dropPoisonGeneratingAnnotations();
+  return !Frozen.empty();
+}
+
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
   Repairer R(
       MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
       compat::deref(TM->getMCSubtargetInfo()).hasFeature(BPF::FeatureJmp32)
           ? 32
           : 64);
+  // Ranges cross calls, so this comes first for all. Code that cannot be
+  // reached may define a value in terms of itself.
+  for (Function &F : M)
+    if (!F.isDeclaration()) {
+      R.Changed |= EliminateUnreachableBlocks(F);
+      R.Changed |= dropFrozenPromises(F);
+      R.Changed |= reloadRelocations(F);
+    }
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -56,8 +82,6 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
         Step(F, R);
       R.commit(F);
     };
-    // Code that cannot be reached may define a value in terms of itself.
-    R.Changed |= EliminateUnreachableBlocks(F);
     Run(Loops, hoistLoopLimits);
     Run(Loops, repairPointerLoops);
     Run(Loops, repairLoopExits);

@@ -1,4 +1,5 @@
-// A large module's likely trouble is treated before the module is compiled.
+// A long loop leaves too many branches open. The option no longer does anything,
+// and is still accepted.
 //
 // RUN: %bpf-cc %s -mllvm -bpf-large-module=0 | kernel-run --from 6.1 --returns 3
 #include <linux/bpf.h>
