@@ -1,7 +1,7 @@
 // Fields that have another size in the kernel, and bit-fields whose declared
 // type is wider than their bytes.
 //
-// RUN: difftest compare %s --kernel 6.12 --cpu v1,v3,v4 --opt O2 --cflags=-g
+// RUN: difftest compare %s --kernel 6.12 --cpu v1,v3,v4 --opt O2,Os --cflags=-g
 
 #include "../../utils/differential/prelude.h"
 
@@ -13,6 +13,9 @@ struct shrunk {
 struct grown {
   u64 word;
 } keep_grown;
+struct small {
+  u32 byte;
+} keep_small;
 struct shifted {
   unsigned added : 9, flag : 3;
   u8 count;
@@ -24,6 +27,9 @@ struct shrunk {
 } RELOCATED;
 struct grown {
   u32 word;
+} RELOCATED;
+struct small {
+  u8 byte;
 } RELOCATED;
 struct shifted {
   unsigned flag : 3;
@@ -89,4 +95,36 @@ PROGRAM(test_moved_to_next_byte) {
   ((struct shifted *)flags)->flag = 5;
   BARRIER();
   return flags[0];
+}
+
+#ifdef __bpf__
+static long (*probe_read)(void *, u32, const void *) = (void *)113;
+#else
+#define probe_read(to, size, from) __builtin_memcpy(to, from, size)
+#endif
+
+u64 nine = 9;
+
+WORDS(assigned);
+PROGRAM(test_read_then_assigned) {
+  __typeof__(SHRUNK(assigned)->first) *field =
+      yes ? &SHRUNK(assigned)->first : &SHRUNK(assigned)->second;
+  *field = ({
+    u64 value;
+    probe_read(&value, sizeof(value), &nine);
+    value;
+  });
+  BARRIER();
+  return assigned[0] * 10 + assigned[1];
+}
+
+u32 kept[1] = {0x100};
+u8 spare[4];
+PROGRAM(test_read_of_one_byte) {
+  probe_read(&((struct small *)kept)->byte, 1, &nine);
+#pragma unroll
+  for (int i = 0; i < 4; i++)
+    probe_read(&spare[i], 1, &nine);
+  BARRIER();
+  return kept[0];
 }

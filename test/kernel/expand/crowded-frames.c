@@ -55,3 +55,10 @@ PROGRAM(test_compared_addresses) {
       best = b;
   return best == b ? 2 : best == a;
 }
+
+PROGRAM(test_ordered_addresses) {
+  char a[220], b[220];
+  int order = ((u64)a < (u64)b) + ((u64)b < (u64)a);
+  int x = fill(a, one);
+  return order * 100 + x + fill(b, one);
+}

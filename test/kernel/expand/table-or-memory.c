@@ -1,6 +1,6 @@
 // Tables whose pointers meet numbers, or other memory.
 //
-// RUN: difftest compare %s --kernel 6.12,5.10 --cpu v3 --opt O2
+// RUN: difftest compare %s --kernel 6.12,5.10 --cpu v3 --opt O0,O2
 
 #include "Inputs/program.h"
 
@@ -34,4 +34,33 @@ PROGRAM(test_overlap) {
     entries[i] = (const char *)(i + 1);
   __builtin_memmove(current + 1, no ? defaults : current, sizeof(defaults));
   return (long)entries[(two + 1) & 3];
+}
+
+union entry {
+  const char *text;
+  long number;
+};
+static const union entry entries[] = {
+    {.text = "A"}, {.number = 5}, {.text = "B"}, {.text = "C"}};
+char before[2] = "X", after[2] = "Y";
+
+static NOINLINE void set(union entry *e, const char *text) { e->text = text; }
+
+PROGRAM(test_changed_since) {
+  union entry local;
+  set(&local, before);
+  const char *text = (no ? &entries[two & 3] : &local)->text;
+  set(&local, after);
+  return *text;
+}
+
+struct name {
+  const char *text;
+} real;
+extern struct name other __attribute__((alias("real")));
+static const struct name names[] = {{"A"}, {"B"}};
+
+PROGRAM(test_alias) {
+  const struct name *n = no ? &names[two & 1] : &other;
+  return n->text == 0;
 }

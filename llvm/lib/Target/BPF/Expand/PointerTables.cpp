@@ -128,7 +128,9 @@ bool TableExpander::findUses(Value *Address, TableUses &Uses) {
       Found |=
           Ty->isPointerTy() || any_of(Load->users(), IsaPred<IntToPtrInst>);
     } else if (auto *Copy = dyn_cast<MemTransferInst>(Next)) {
-      Uses.Copies.insert(Copy);
+      // A loader may have changed what that reads.
+      if (!Copy->isVolatile())
+        Uses.Copies.insert(Copy);
     } else if (auto *Call = dyn_cast<CallBase>(Next)) {
       Function *Callee = Call->getCalledFunction();
       if (Callee && Callee->hasLocalLinkage() &&
@@ -168,8 +170,7 @@ static bool forwardCopy(MemTransferInst &Copy) {
 bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
   TableOrigins Origins{Tables, AllowsOtherMemory};
   auto Where = TablePlaces::trace(Copy.getRawSource(), DL, Origins);
-  if (!Where || Copy.isVolatile() ||
-      Copy.getSourceAlign().valueOrOne() < PointerSize)
+  if (!Where || Copy.getSourceAlign().valueOrOne() < PointerSize)
     return false;
   KnownBits Length = computeKnownBits(Copy.getLength(), DL);
   uint64_t Most = Length.getMaxValue().getLimitedValue();

@@ -154,8 +154,7 @@ static bool isOnlyBorrowed(const Use &U, unsigned Depth);
 static bool comparesWithin(const Instruction &I, const Value &Object) {
   const auto *Compare = dyn_cast<ICmpInst>(&I);
   return Compare &&
-         (!Compare->isEquality() ||
-          any_of(I.operands(), IsaPred<ConstantPointerNull>) ||
+         (any_of(I.operands(), IsaPred<ConstantPointerNull>) ||
           all_of(I.operand_values(), [&](const Value *Address) {
             SmallVector<const Value *, 2> Objects;
             getUnderlyingObjects(Address, Objects);

@@ -60,6 +60,8 @@ struct Lookup {
   Contents Entries = {};
   /// Whether the load can reach a place that has no entry.
   bool HasHoles = false;
+  /// If the load repeats an earlier one, what other memory held at that time.
+  Value *InOtherMemory = nullptr;
 };
 } // namespace
 
@@ -133,6 +135,12 @@ static void separateUses(const Lookup &Whole,
   };
   SmallVector<Use *> Dereferences;
   findDereferences(&Load, Dereferences);
+  LoadInst *Real = nullptr;
+  if (any_of(Load.uses(), needsNumber) ||
+      (Whole.Where->mayBeInOtherMemory() && !Dereferences.empty())) {
+    Real = Repeat(&Load);
+    Real->setVolatile(true);
+  }
   for (Use *U : Dereferences) {
     // Only here is a number known to be an error.
     auto *Access = cast<Instruction>(U->getUser());
@@ -141,12 +149,10 @@ static void separateUses(const Lookup &Whole,
     U->set(B.CreatePtrAdd(B.CreateIntToPtr(Copy, U->get()->getType()),
                           emitOffsetFromBase(B, U->get())));
     Lookups.push_back(readEntries(*Copy, Whole, /*OnlyPointers=*/true));
+    Lookups.back().InOtherMemory = Real;
   }
-  if (any_of(Load.uses(), needsNumber)) {
-    LoadInst *Real = Repeat(&Load);
-    Real->setVolatile(true);
+  if (Real)
     Load.replaceUsesWithIf(Real, needsNumber);
-  }
 }
 
 /// Ends the block of \p B with a choice, which goes on to \p Phi.
@@ -245,8 +251,11 @@ static Value *emitLookup(const Lookup &What, Value *Position,
                    InTable);
     B.SetInsertPoint(Elsewhere);
     // Volatile, so that no later round takes it up again.
-    Yield(B.CreateAlignedLoad(Phi->getType(), What.Load->getPointerOperand(),
-                              What.Load->getAlign(), /*isVolatile=*/true));
+    Yield(What.InOtherMemory
+              ? What.InOtherMemory
+              : B.CreateAlignedLoad(
+                    Phi->getType(), What.Load->getPointerOperand(),
+                    What.Load->getAlign(), /*isVolatile=*/true));
     B.SetInsertPoint(InTable);
   }
   if (What.Reach.MayBeOutside && !What.HasHoles)

@@ -78,12 +78,11 @@ bool TablePlaces::trace(Value *Address, int64_t Offset) {
 
 /// Null lies behind the last table, and other memory behind that.
 uint64_t TablePlaces::getPosition(Constant *Address) const {
-  APInt Offset(64, 0);
-  Value *Base = Address->stripAndAccumulateConstantOffsets(*DL, Offset, true);
+  Value *Base = stripOffsets(Address);
   uint64_t Number =
       Tables.find(dyn_cast<GlobalVariable>(Base)) - Tables.begin();
   return (Number + OtherMemory.contains(Base)) * TableDistance +
-         Offset.getZExtValue();
+         Address->getPointerOffsetFrom(Base, *DL).value_or(0);
 }
 
 Value *TablePlaces::emitIsInOtherMemory(IRBuilderBase &B,

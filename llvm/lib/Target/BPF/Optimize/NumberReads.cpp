@@ -11,6 +11,8 @@
 
 #include "Optimize/NumberReads.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -27,6 +29,9 @@ bool bpf::isProbeRead(const CallInst &Call) {
 IntegerType *bpf::getNumberRead(const CallInst &Call) {
   if (!isProbeRead(Call) || !Call.use_empty() ||
       !Call.getArgOperand(2)->getType()->isPointerTy())
+    return nullptr;
+  // The loader would resize a store to a relocated field, but not the helper's.
+  if (any_of(getChoices(Call.getArgOperand(0)), isRelocatedAddress))
     return nullptr;
   const auto *Size = dyn_cast<ConstantInt>(Call.getArgOperand(1));
   if (!Size || !Size->getValue().isPowerOf2() ||

@@ -11,6 +11,7 @@
 
 #include "Optimize/ReadInPlace.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
 #include "Optimize/NumberReads.h"
@@ -81,7 +82,8 @@ static bool readInPlace(CallInst &Read) {
   APInt Offset(64, 0);
   Value *Base = Target->stripAndAccumulateConstantOffsets(
       Read.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
-  if (isa<GetElementPtrInst, IntrinsicInst>(Base) || Base == Temporary ||
+  if (isa<GetElementPtrInst, IntrinsicInst>(Base) ||
+      any_of(getChoices(Base), isRelocatedAddress) || Base == Temporary ||
       Base == getUnderlyingObject(Read.getArgOperand(2)))
     return false;
   if (isa<AllocaInst>(Base)
