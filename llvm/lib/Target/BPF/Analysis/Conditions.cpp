@@ -120,6 +120,20 @@ void bpf::findAssumedComparisons(Position At,
     findComparisons(At.Assumed, At.Holds, 0, Found);
 }
 
+SmallVector<std::pair<Comparison, BasicBlockEdge>, 0>
+bpf::findBranchComparisons(Function &F) {
+  SmallVector<std::pair<Comparison, BasicBlockEdge>, 0> Found;
+  for (BasicBlock &BB : F)
+    for (BasicBlock *Next : successors(&BB)) {
+      SmallVector<Comparison, 2> Assumed;
+      if (isa<BranchInst>(BB.getTerminator()))
+        findAssumedComparisons(Position::onEdge(&BB, Next), Assumed);
+      for (const Comparison &C : Assumed)
+        Found.push_back({C, {&BB, Next}});
+    }
+  return Found;
+}
+
 SmallVector<Comparison>
 bpf::findDominatingComparisons(Position At, const DominatorTree &DT) {
   SmallVector<Comparison> Found;

@@ -17,6 +17,7 @@
 #include "llvm/IR/ConstantRange.h"
 
 namespace llvm {
+class BasicBlockEdge;
 class DominatorTree;
 
 namespace bpf {
@@ -49,6 +50,11 @@ struct Position {
 
 /// Appends the comparisons that \p At assumes on top of its block.
 void findAssumedComparisons(Position At, SmallVectorImpl<Comparison> &Found);
+
+/// Each comparison that a branch of \p F makes sure of, with the edge it holds
+/// on.
+SmallVector<std::pair<Comparison, BasicBlockEdge>, 0>
+findBranchComparisons(Function &F);
 
 /// The comparisons that hold at \p At, nearest first. It looks a fixed
 /// distance back.

@@ -120,18 +120,10 @@ void bpf::keepFailedChecksApart(Function &F, Repairer &R) {
     return;
   // By check and operand, the edges on which that is the lesser.
   DenseMap<std::pair<Value *, Value *>, SmallVector<BasicBlockEdge, 1>> Passed;
-  for (BasicBlock &BB : F)
-    for (BasicBlock *Next : successors(&BB)) {
-      SmallVector<Comparison, 2> Assumed;
-      if (isa<BranchInst>(BB.getTerminator()))
-        findAssumedComparisons(Position::onEdge(&BB, Next), Assumed);
-      for (const Comparison &C : Assumed)
-        Passed[{C.Source,
-                ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate))
-                    ? C.RHS
-                    : C.LHS}]
-            .emplace_back(&BB, Next);
-    }
+  for (auto [C, Edge] : findBranchComparisons(F)) {
+    bool IsGreater = ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate));
+    Passed[{C.Source, IsGreater ? C.RHS : C.LHS}].push_back(Edge);
+  }
   for (Instruction *Check : Checks) {
     Comparison C = *matchComparison(Check);
     for (Value *Pointer : {C.LHS, C.RHS})

@@ -83,16 +83,9 @@ findChecks(Function &F) {
         !isa<Constant>(I.getOperand(0)) &&
         any_of(I.getOperand(0)->users(), IsaPred<GetElementPtrInst>))
       Checks.try_emplace(I.getOperand(0));
-  for (BasicBlock &BB : F)
-    for (BasicBlock *Next : successors(&BB)) {
-      SmallVector<Comparison, 2> Assumed;
-      if (isa<BranchInst>(BB.getTerminator()))
-        findAssumedComparisons(Position::onEdge(&BB, Next), Assumed);
-      for (const Comparison &C : Assumed)
-        if (auto *Found = Checks.find(getCheckedPointer(C));
-            Found != Checks.end())
-          Found->second.emplace_back(&BB, Next);
-    }
+  for (auto [C, Edge] : findBranchComparisons(F))
+    if (auto *Found = Checks.find(getCheckedPointer(C)); Found != Checks.end())
+      Found->second.push_back(Edge);
   return Checks;
 }
 

@@ -405,17 +405,11 @@ void PacketRepair::guard(const Unchecked &U) {
 
 void PacketRepair::run() {
   bool TestsLength = false;
-  for (BasicBlock &BB : F)
-    for (BasicBlock *Next : successors(&BB)) {
-      SmallVector<Comparison, 2> Assumed;
-      if (isa<BranchInst>(BB.getTerminator()))
-        findAssumedComparisons(Position::onEdge(&BB, Next), Assumed);
-      for (const Comparison &Test : Assumed)
-        if (std::optional<Check> C = asCheck(Test))
-          ByFamily[getFamily(C->Pointer)].push_back({*C, {&BB, Next}});
-        else
-          TestsLength |= getLength(Test) != nullptr;
-    }
+  for (auto [Test, Edge] : findBranchComparisons(F))
+    if (std::optional<Check> C = asCheck(Test))
+      ByFamily[getFamily(C->Pointer)].push_back({*C, Edge});
+    else
+      TestsLength |= getLength(Test) != nullptr;
   if (ByFamily.empty() && !TestsLength)
     return;
 
