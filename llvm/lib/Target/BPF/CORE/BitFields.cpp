@@ -24,6 +24,7 @@
 #include "CORE/AccessCall.h"
 #include "CORE/FieldPath.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 

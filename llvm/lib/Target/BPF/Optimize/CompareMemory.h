@@ -15,6 +15,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_OPTIMIZE_COMPAREMEMORY_H
 #define LLVM_LIB_TARGET_BPF_OPTIMIZE_COMPAREMEMORY_H
 
+#include "llvm/IR/Instruction.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm::bpf {
