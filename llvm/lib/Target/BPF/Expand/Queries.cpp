@@ -152,8 +152,7 @@ static bool isOnlyBorrowed(const Use &U, unsigned Depth);
 
 /// Whether \p I would give the same if \p Object shared its place with another.
 static bool comparesWithin(const Instruction &I, const Value &Object) {
-  const auto *Compare = dyn_cast<ICmpInst>(&I);
-  return Compare &&
+  return isa<ICmpInst>(I) &&
          (any_of(I.operands(), IsaPred<ConstantPointerNull>) ||
           all_of(I.operand_values(), [&](const Value *Address) {
             SmallVector<const Value *, 2> Objects;

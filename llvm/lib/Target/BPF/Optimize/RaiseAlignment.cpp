@@ -202,8 +202,10 @@ keepPiecesOnBoundaries(Instruction &I,
   if (!IsDestInDoubt && !IsSourceInDoubt)
     return;
   if (keepPiecesOnBoundaries(Width, Size) != Width && Size > Width.value() &&
-      !isa<MemMoveInst>(I))
-    splitOffTail(*Fill, Size = alignDown(Size, Width.value()), Width);
+      !isa<MemMoveInst>(I)) {
+    Size = alignDown(Size, Width.value());
+    splitOffTail(*Fill, Size, Width);
+  }
   Width = keepPiecesOnBoundaries(Width, Size);
   if (IsDestInDoubt)
     Fill->setDestAlignment(Width);

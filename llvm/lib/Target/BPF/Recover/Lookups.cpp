@@ -60,7 +60,7 @@ void bpf::guardSureLookups(Function &F, AAResults &Aliases) {
   SmallVector<CallInst *> Sure;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I);
-        Call && !mayBeTested(I) && cannotFail(*Call, Aliases))
+        Call && cannotFail(*Call, Aliases) && !mayBeTested(I))
       Sure.push_back(Call);
   for (CallInst *Call : Sure) {
     IRBuilder<> B(Call->getNextNode());

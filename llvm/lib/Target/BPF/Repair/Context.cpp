@@ -140,7 +140,8 @@ bool ContextRepair::needsRepair(Instruction &Access) {
   if (choosesAmongFields(Access))
     return !getWeb(getAddress(Access), Access).Leaves.empty();
   APInt Offset(64, 0);
-  Value *Address = stripOffsets(getAddress(Access), Offset, F.getDataLayout());
+  Value *Address =
+      stripConstantOffsets(getAddress(Access), Offset, F.getDataLayout());
   if (!isa<PHINode, SelectInst, GetElementPtrInst>(Address) ||
       !R.Kinds.getPossibleKinds(Address).overlaps(getRewrittenKinds()))
     return false;
@@ -214,7 +215,7 @@ void ContextRepair::splitSelect(Instruction &Access, SelectInst &Select,
        zip(dispatch(Access, Select.getCondition(), {1, 0}), Choices)) {
     IRBuilder<> Builder(Copy);
     APInt Inner(64, 0);
-    Value *Base = stripOffsets(Choice, Inner, F.getDataLayout());
+    Value *Base = stripConstantOffsets(Choice, Inner, F.getDataLayout());
     R.replace(getAddress(*Copy),
               createOffset(Builder, Base, Offset + Inner.getSExtValue()));
     Worklist.push_back(Copy);
@@ -272,7 +273,7 @@ ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
 void ContextRepair::repair(Instruction &Access) {
   APInt Outer(64, 0);
   if (auto *Select = dyn_cast<SelectInst>(
-          stripOffsets(getAddress(Access), Outer, F.getDataLayout()));
+          stripConstantOffsets(getAddress(Access), Outer, F.getDataLayout()));
       // Choices of choices share their arms, which this would unfold.
       Select &&
       !(choosesAmongFields(Access) &&
@@ -380,7 +381,8 @@ void bpf::rejoinContextOffsets(Function &F, Repairer &R) {
     if (!isa<LoadInst, StoreInst>(I) || getLoadStoreAddressSpace(&I))
       continue;
     APInt Offset(64, 0);
-    Value *Base = stripOffsets(getAddress(I), Offset, F.getDataLayout());
+    Value *Base =
+        stripConstantOffsets(getAddress(I), Offset, F.getDataLayout());
     if (!hasDistantOffset(I, Base) ||
         !needsFixedOffset(R.Kinds.getPossibleKinds(Base)))
       continue;

@@ -224,7 +224,7 @@ Value *PacketRepair::findCheckedPointer(const LinearForm &Address,
     Value *Pointer = C.Pointer;
     APInt Offset(64, 0);
     if (Pointer->getType()->isPointerTy())
-      Pointer = stripOffsets(Pointer, Offset, F.getDataLayout());
+      Pointer = stripConstantOffsets(Pointer, Offset, F.getDataLayout());
     else
       Pointer = Builder.CreateIntToPtr(Pointer, Builder.getPtrTy());
     Pointer = createOffset(Builder, Pointer,

@@ -179,7 +179,8 @@ Instruction *bpf::getInsertionPoint(const Use &U) {
              : cast<Instruction>(U.getUser());
 }
 
-Value *bpf::stripOffsets(Value *Pointer, APInt &Offset, const DataLayout &DL) {
+Value *bpf::stripConstantOffsets(Value *Pointer, APInt &Offset,
+                                 const DataLayout &DL) {
   while (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
     APInt Step(Offset.getBitWidth(), 0);
     if (!GEP->accumulateConstantOffset(DL, Step))

@@ -137,7 +137,8 @@ Instruction *getInsertionPoint(const Use &U);
 
 /// Adds to \p Offset the constants that were added to \p Pointer, and returns
 /// what they were added to. Unlike LLVM's, it stops at the cast from an arena.
-Value *stripOffsets(Value *Pointer, APInt &Offset, const DataLayout &DL);
+Value *stripConstantOffsets(Value *Pointer, APInt &Offset,
+                            const DataLayout &DL);
 
 /// Returns \p Pointer plus \p Offset bytes.
 Value *createOffset(IRBuilderBase &Builder, Value *Pointer, int64_t Offset);
