@@ -16,8 +16,10 @@
 #include "Link.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -28,6 +30,7 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf::link;
@@ -64,8 +67,30 @@ static void exitIfErrors(const LLVMContext &Context) {
     std::exit(1);
 }
 
+/// Leaves the first licence and version in their sections, and no other.
+static void keepFirstValues(ArrayRef<std::unique_ptr<Module>> Modules) {
+  StringMap<const Constant *> First;
+  for (const std::unique_ptr<Module> &M : Modules)
+    for (GlobalVariable &V : M->globals()) {
+      if (!V.hasInitializer() || !holdsOneValue(V.getSection()))
+        continue;
+      auto [Kept, IsNew] =
+          First.try_emplace(V.getSection(), V.getInitializer());
+      if (IsNew)
+        continue;
+      if (Kept->second != V.getInitializer())
+        reportWarning((M->getSourceFileName() + ": its " + V.getSection() +
+                       " differs from that of an earlier file, which is kept")
+                          .str());
+      V.setSection("");
+      V.setLinkage(GlobalValue::PrivateLinkage);
+      removeFromUsedLists(*M, [&](Constant *Used) { return Used == &V; });
+    }
+}
+
 static std::unique_ptr<Module>
 linkModules(MutableArrayRef<std::unique_ptr<Module>> Modules) {
+  keepFirstValues(Modules);
   // Files of -flto and of -flto=thin differ in this, which is not used here.
   for (std::unique_ptr<Module> &M : Modules)
     M->setModuleFlag(Module::Error, "EnableSplitLTOUnit", uint32_t(0));
@@ -84,6 +109,32 @@ linkModules(MutableArrayRef<std::unique_ptr<Module>> Modules) {
   return Whole;
 }
 
+/// Empty unless the program \p F has a tag that names one.
+static StringRef getExceptionCallback(const Function &F) {
+  const DISubprogram *Source = F.getSubprogram();
+  if (const MDTuple *Tags = Source ? Source->getAnnotations().get() : nullptr)
+    for (const Metadata *Tag : Tags->operands())
+      if (const auto *Text =
+              dyn_cast<MDString>(cast<MDNode>(Tag)->getOperand(1)))
+        if (StringRef Name = Text->getString();
+            Name.consume_front("exception_callback:"))
+          return Name;
+  return "";
+}
+
+/// Whether \p F calls a kernel function that assembly has as an operand. That
+/// call may be all that puts the function into BTF.
+static bool declaresForAssembly(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return Callee && Callee->isDeclaration() && Callee->hasSection() &&
+           any_of(Callee->users(), [](const User *U) {
+             return isa<CallBase>(U) && cast<CallBase>(U)->isInlineAsm();
+           });
+  });
+}
+
 /// A static function is free of the kernel's calling convention, and is
 /// verified with what its caller knows. Variables are the loader's business.
 static void makeFunctionsStatic(Module &M, const Inputs &Files) {
@@ -96,6 +147,11 @@ static void makeFunctionsStatic(Module &M, const Inputs &Files) {
   collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/true);
   for (GlobalValue *V : Used)
     Kept.insert(V->getName());
+  for (const Function &F : M) {
+    Kept.insert(getExceptionCallback(F));
+    if (F.use_empty() && declaresForAssembly(F))
+      Kept.insert(F.getName());
+  }
 
   internalizeModule(M, [&](const GlobalValue &V) {
     return !V.getValueType()->isFunctionTy() || Kept.contains(V.getName()) ||

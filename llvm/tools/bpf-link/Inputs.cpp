@@ -66,12 +66,13 @@ static Unit describe(Object Native) {
     if (S.isLocal() || (IsWeak && !S.isDefined()))
       continue;
     // Loaders would find the code of an overridden program.
-    bool IsProgram = S.Section < Native.Sections.size() &&
-                     Native.Sections[S.Section].holdsPrograms();
+    const Section &Home =
+        Native.Sections[S.Section == ELF::SHN_ABS ? 0 : S.Section];
+    bool IsProgram = Home.holdsPrograms();
     U.HasPrograms |= IsProgram;
-    (!S.isDefined()         ? U.Needed
-     : IsWeak && !IsProgram ? U.Weak
-                            : U.Strong)
+    (!S.isDefined()                                       ? U.Needed
+     : (IsWeak && !IsProgram) || holdsOneValue(Home.Name) ? U.Weak
+                                                          : U.Strong)
         .push_back(S.Name);
   }
   U.Native = std::move(Native);
@@ -92,9 +93,9 @@ static Unit describe(std::unique_ptr<Module> M, StringRef Path) {
       continue;
     U.HasPrograms |= isa<Function>(V) && !V.isDeclaration() &&
                      isProgramSection(V.getSection());
-    (V.isDeclarationForLinker() ? U.Needed
-     : V.isWeakForLinker()      ? U.Weak
-                                : U.Strong)
+    (V.isDeclarationForLinker()                             ? U.Needed
+     : V.isWeakForLinker() || holdsOneValue(V.getSection()) ? U.Weak
+                                                            : U.Strong)
         .push_back(V.getName().str());
   }
   U.Bitcode = std::move(M);
@@ -167,6 +168,8 @@ Inputs Resolver::resolve() {
       if (!Defined.contains(Name) && Offered.contains(Name))
         take(Offered.lookup(Name));
     Files.HasPrograms |= U.HasPrograms;
+    if (Files.Modules.empty())
+      Files.PlaceOfModules = Next;
     if (U.Native)
       Files.Objects.push_back(std::move(*U.Native));
     else

@@ -22,6 +22,8 @@ namespace llvm::bpf::link {
 struct Inputs {
   std::vector<Object> Objects;
   std::vector<std::unique_ptr<Module>> Modules;
+  /// How many objects stand before the first module.
+  size_t PlaceOfModules = 0;
   bool HasPrograms = false;
 };
 

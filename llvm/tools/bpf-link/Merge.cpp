@@ -43,6 +43,7 @@ private:
                       ArrayRef<unsigned> Indices);
   bool isRedundant(const TypeRecord &Declaration);
   uint64_t getOffset(uint32_t SectionName) const;
+  void moveVariables(TypeInfo &Info) const;
   void addTypes(TypeInfo &Info);
 
   StringPool &Strings;
@@ -93,8 +94,7 @@ Piece Merger::addSection(const Section &S) {
   if (Whole.Type != S.Type || (Whole.Flags ^ S.Flags) & ELF::SHF_EXECINSTR)
     fail(Current->Name + ": section '" + S.Name +
          "' has another kind of contents in an earlier file");
-  // Loaders read one value from these.
-  if (S.Name == "license" || S.Name == "version") {
+  if (holdsOneValue(S.Name)) {
     if (Whole.Bytes != S.Bytes)
       fail(Current->Name + ": its " + S.Name +
            " differs from that of an earlier file");
@@ -217,7 +217,26 @@ uint64_t Merger::getOffset(uint32_t SectionName) const {
   return 0;
 }
 
+/// Makes the offsets in each DATASEC those of the output. An input may have
+/// several sections of one name, so a variable's symbol says where it is.
+void Merger::moveVariables(TypeInfo &Info) const {
+  StringMap<unsigned> Homes;
+  for (const Symbol &S : Current->Symbols)
+    if (S.Type == ELF::STT_OBJECT && S.Section != ELF::SHN_ABS)
+      Homes[S.Name] = S.Section;
+  for (TypeRecord &Record : Info.Types) {
+    if (Record.getKind() != BTF::BTF_KIND_DATASEC)
+      continue;
+    for (MutableArrayRef Words = Record.Tail; !Words.empty();
+         Words = Words.drop_front(3)) {
+      unsigned Home = Homes.lookup(Strings[Info.Types[Words[0]].Name]);
+      Words[1] += Home ? Pieces[Home].Offset : getOffset(Record.Name);
+    }
+  }
+}
+
 void Merger::addTypes(TypeInfo &Info) {
+  moveVariables(Info);
   for (TypeRecord &Record : Info.Types) {
     if (!Record.isDeclaration())
       continue;
@@ -239,11 +258,10 @@ void Merger::addTypes(TypeInfo &Info) {
     bool IsSection = Record.getKind() == BTF::BTF_KIND_DATASEC;
     if (IsSection) {
       auto &Entries = Variables[Record.Name];
-      uint32_t Offset = getOffset(Record.Name);
       for (ArrayRef Words = Record.Tail; !Words.empty();
            Words = Words.drop_front(3))
         if (Words[0])
-          Entries.push_back({Words[0], Offset + Words[1], Words[2]});
+          Entries.push_back({Words[0], Words[1], Words[2]});
     }
     bool TagsNothing =
         Record.getKind() == BTF::BTF_KIND_DECL_TAG && !Record.SizeOrType;

@@ -67,6 +67,11 @@ inline bool isProgramSection(StringRef Name) {
   return !Name.empty() && Name != ".text" && !Name.starts_with(".text.");
 }
 
+/// Loaders read one value from such a section, though every file may give it.
+inline bool holdsOneValue(StringRef Section) {
+  return Section == "license" || Section == "version";
+}
+
 inline bool Section::holdsPrograms() const {
   return Flags & ELF::SHF_EXECINSTR && isProgramSection(Name);
 }

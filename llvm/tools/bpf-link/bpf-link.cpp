@@ -114,7 +114,8 @@ int main(int Count, char **Words) {
   Inputs Read = readInputs(listInputs(), Context, Strings);
   if (!Read.Modules.empty()) {
     auto Compiled = compileModules(Read, {CPU, getLevel(), IsPartial});
-    Read.Objects.insert(Read.Objects.begin(), Object::read(*Compiled, Strings));
+    Read.Objects.insert(Read.Objects.begin() + Read.PlaceOfModules,
+                        Object::read(*Compiled, Strings));
   }
   Object Linked = mergeObjects(Read.Objects, Strings);
   if (!IsPartial)

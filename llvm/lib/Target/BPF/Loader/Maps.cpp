@@ -206,9 +206,10 @@ void loader::readMaps(Context &Ctx) {
     if (Variables.empty())
       Ctx.refuse("the maps in '.maps' have no BTF; compile with -g");
     for (const Types::Member &V : Variables)
-      Ctx.DefinedMaps[{Index, V.BitOffset / 8}] =
-          DefinitionReader(Ctx, V.Name, /*IsInner=*/false)
-              .read(Ctx.Own[V.Type].Referent);
+      if (Ctx.Own[V.Type].Count != BTF::VAR_GLOBAL_EXTERNAL)
+        Ctx.DefinedMaps[{Index, V.BitOffset / 8}] =
+            DefinitionReader(Ctx, V.Name, /*IsInner=*/false)
+                .read(Ctx.Own[V.Type].Referent);
   }
   for (auto [Index, Section] : enumerate(Ctx.File.Sections))
     if (Section.Name == ".addr_space.1" && Section.Size)
