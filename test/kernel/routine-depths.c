@@ -22,3 +22,8 @@ __attribute__((section("xdp"))) int outer(void *context) {
 static __attribute__((noinline)) float inner(float x) {
   return x * seven * one;
 }
+
+// More functions than a small vector holds.
+#define PROGRAM(name)                                                          \
+  __attribute__((section("xdp"))) int name(void *context) { return 42; }
+PROGRAM(a) PROGRAM(b) PROGRAM(c) PROGRAM(d) PROGRAM(e) PROGRAM(f)

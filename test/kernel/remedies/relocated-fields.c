@@ -86,6 +86,13 @@ PROGRAM(test_resized_on_stack) {
   return sum_backwards(ctx) + ((u64)((struct resized *)copy)->first >> 32);
 }
 
+// The field moves to where it is aligned only for its new size.
+PROGRAM(test_narrowed_on_stack) {
+  u64 copy[4];
+  probe_read(copy, sizeof(copy), words);
+  return sum_backwards(ctx) + ((struct resized *)copy)->second;
+}
+
 volatile u32 ten = 10;
 
 PROGRAM(test_missing_in_callback) {

@@ -87,3 +87,27 @@ PROGRAM(test_far_index) {
   }
   return sum;
 }
+
+u8 far_apart[64] = {[0] = 1, [32] = 100};
+
+// A flag that is subtracted is read with its sign, and so is -1 where it holds.
+PROGRAM(test_subtracted_flag) {
+  u8 *data = (u8 *)(long)ctx->data, *end = (u8 *)(long)ctx->data_end;
+  if (end - data < 40)
+    return 0;
+  u32 count = data[7] & 7;
+  u8 places[8];
+  int sum = 0, left = 40;
+  for (u32 i = 0; i < count; i++)
+    places[i] = data[i] % 40;
+  for (u32 i = 0; i < count; i++)
+    sum += data[places[i]];
+  _Bool is_large = 0;
+  for (u32 i = 0; i < count; i++) {
+    sum += far_apart[is_large ? 32 : 0];
+    is_large = data[i] > 3;
+    left -= is_large;
+    sum += far_apart[left & 63];
+  }
+  return sum;
+}

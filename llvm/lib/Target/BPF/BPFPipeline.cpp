@@ -334,8 +334,8 @@ private:
 
   void addPreEmitPass() override {
     addPass(MachinePass::clearResults);
-    addPass(MachinePass::closeLoops);
     addPass(MachinePass::linkSpills);
+    addPass(MachinePass::closeLoops);
     addPass(MachinePass::spillAroundFastcalls);
     addPass(MachinePass::checkFrameSize);
     addPass(MachinePass::finishInstructions);

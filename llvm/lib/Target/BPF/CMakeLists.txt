@@ -253,6 +253,7 @@ add_llvm_target(BPFCodeGen
   Repair/Loops.cpp
   Repair/NullChecks.cpp
   Repair/Packets.cpp
+  Repair/PointerBits.cpp
   Repair/Repairs.cpp
   Repair/Selection.cpp
   Repair/SimplifyPointers.cpp

@@ -167,15 +167,14 @@ static std::optional<ProgramType> findNetworkContext(const Value *Address) {
   return !Found.empty() && all_equal(Found) ? Found.front() : std::nullopt;
 }
 
-static PointerKindSet getKindsOfField(const LoadInst &Load,
-                                      ProgramType Context) {
+bool bpf::loadsPacketPointer(const LoadInst &Load) {
   APInt Offset(64, 0);
   const Value *Base =
       Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
           Load.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
-  if (isa<Argument>(Base) && hasPacketPointerAt(Context, Offset.getSExtValue()))
-    return {PointerKind::Packet};
-  return {PointerKind::Socket, PointerKind::Packet};
+  std::optional<ProgramType> Context =
+      isa<Argument>(Base) ? findNetworkContext(Base) : std::nullopt;
+  return Context && hasPacketPointerAt(*Context, Offset.getSExtValue());
 }
 
 static PointerKindSet getKindsOfLoad(const LoadInst &Load,
@@ -187,10 +186,11 @@ static PointerKindSet getKindsOfLoad(const LoadInst &Load,
                : PointerKindSet::all();
   if (!Load.getType()->isPointerTy() && !Load.getType()->isIntegerTy(64))
     return {};
-  if (From.getKind() == PointerKind::Context)
-    if (std::optional<ProgramType> Context =
-            findNetworkContext(Load.getPointerOperand()))
-      return getKindsOfField(Load, *Context);
+  if (From.getKind() == PointerKind::Context &&
+      findNetworkContext(Load.getPointerOperand()))
+    return loadsPacketPointer(Load)
+               ? PointerKindSet{PointerKind::Packet}
+               : PointerKindSet{PointerKind::Socket, PointerKind::Packet};
   // The stack gives back whatever was put there.
   if (From.contains(PointerKind::Stack))
     return PointerKindSet::all();

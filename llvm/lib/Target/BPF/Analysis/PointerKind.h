@@ -21,6 +21,7 @@
 namespace llvm {
 class Argument;
 class DataLayout;
+class LoadInst;
 class Value;
 
 namespace bpf {
@@ -116,6 +117,9 @@ Align getVerifiedAlignment(const Value *Address, const DataLayout &DL);
 /// Whether only functions of the kernel supply \p Address. The verifier never
 /// takes that for the stack, even if it points there.
 bool isFromKernel(const Value *Address);
+
+/// Whether \p Load surely reads a context's pointer to the packet or its end.
+bool loadsPacketPointer(const LoadInst &Load);
 
 /// Appends what each caller passes for \p Arg. Returns false, and appends
 /// nothing, unless the verifier enters the function from those calls alone.

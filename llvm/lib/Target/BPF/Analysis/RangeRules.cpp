@@ -12,7 +12,7 @@
 
 #include "Analysis/Ranges.h"
 #include "Kernel/Capabilities.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "Kernel/Symbols.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -139,22 +139,6 @@ ConstantRange Ranges::evaluateForVerifier(Instruction &I, unsigned Width) {
   return applyVerifierRule(I, [&](Value *V) { return getRange(V, At); });
 }
 
-/// A loader may change such a table, even if the program casts that away.
-static bool isDeclaredVolatile(const GlobalVariable &Table) {
-  SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
-  Table.getDebugInfo(Descriptions);
-  const DIType *Ty = Descriptions.empty()
-                         ? nullptr
-                         : Descriptions[0]->getVariable()->getType();
-  while (Ty && Ty->getTag() != dwarf::DW_TAG_volatile_type)
-    if (const auto *Array = dyn_cast<DICompositeType>(Ty))
-      Ty = Array->getBaseType();
-    else
-      Ty = isa<DIDerivedType>(Ty) ? cast<DIDerivedType>(Ty)->getBaseType()
-                                  : nullptr;
-  return Ty;
-}
-
 /// The range of the elements of a constant table, such as a switch becomes.
 static ConstantRange getRangeOfLoad(LoadInst &Load) {
   unsigned Width = Load.getType()->getIntegerBitWidth();
@@ -162,8 +146,7 @@ static ConstantRange getRangeOfLoad(LoadInst &Load) {
     return getConstantRangeFromMetadata(*Declared);
   auto *GV = dyn_cast<GlobalVariable>(
       Load.getPointerOperand()->stripInBoundsOffsets());
-  if (Load.isVolatile() || !GV || !GV->isConstant() ||
-      !GV->hasDefinitiveInitializer() || isDeclaredVolatile(*GV))
+  if (Load.isVolatile() || !GV || !hasFixedContents(*GV))
     return ConstantRange::getFull(Width);
   auto *Table = dyn_cast<ConstantDataArray>(GV->getInitializer());
   if (!Table || Table->getElementType() != Load.getType() ||

@@ -75,9 +75,14 @@ static bool needsLoweredPrototype(const Function &F, const DISubprogram &SP) {
   if (!F.isDeclaration() && F.use_empty() && F.getReturnType()->isVoidTy() &&
       all_of(F.args(), std::mem_fn(&Argument::use_empty)))
     return false;
-  // The verifier takes no struct by value, but does take its bits.
+  // The verifier takes no struct by value, but does take its bits. It gives
+  // each parameter one register.
+  auto IsWide = [](const Argument &Arg) {
+    return Arg.getType()->isIntegerTy(128);
+  };
   return !F.hasSection() && !F.isVarArg() &&
-         any_of(SP.getType()->getTypeArray(), isRecord) &&
+         (any_of(SP.getType()->getTypeArray(), isRecord) ||
+          any_of(F.args(), IsWide)) &&
          none_of(F.args(), [](const Argument &Arg) {
            return Arg.hasPassPointeeByValueCopyAttr();
          });

@@ -108,14 +108,18 @@ bool AccessRewriter::isWindowTooWide(bool Writes) const {
   int64_t Begin =
               8 * (Path.getBitField()->getOffsetInBits() / 8 - getOffset(Own)),
           End = Begin + 8 * WindowSize.value();
+  // A write may touch no other member. The verifier refuses a read that starts
+  // in one and runs past it.
+  int64_t Guarded = Writes ? End : Begin + 1;
   auto IsCovered = [&](const DINode *Element) {
     const auto *Member = dyn_cast<DIDerivedType>(Element);
     return Member && !Member->isBitField() &&
-           int64_t(Member->getOffsetInBits()) < End &&
+           int64_t(Member->getOffsetInBits()) < Guarded &&
            int64_t(Member->getOffsetInBits() + Member->getSizeInBits()) > Begin;
   };
-  return Begin < 0 || !isAligned(WindowSize, Record->getSizeInBits() / 8) ||
-         (Writes && Record->getTag() != dwarf::DW_TAG_union_type &&
+  return Begin < 0 || End > int64_t(Record->getSizeInBits()) ||
+         !isAligned(WindowSize, Record->getSizeInBits() / 8) ||
+         (Record->getTag() != dwarf::DW_TAG_union_type &&
           any_of(Record->getElements(), IsCovered));
 }
 

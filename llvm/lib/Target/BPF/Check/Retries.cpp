@@ -339,6 +339,8 @@ void bpf::retryFromSource(const Source &Kept, TargetMachine &TM, Attempt &Best,
   LLVMContext Ctx;
   Ctx.setDiagnosticHandler(std::make_unique<Silence>());
   std::unique_ptr<Module> M = Kept.optimizeSparing(Uncured, TM, Ctx);
+  if (!M)
+    return;
   SmallString<0> Bitcode;
   raw_svector_ostream OS(Bitcode);
   WriteBitcodeToFile(*M, OS);

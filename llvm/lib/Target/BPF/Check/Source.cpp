@@ -14,8 +14,10 @@
 #include "Check/Warnings.h"
 #include "Expand/Expansions.h"
 #include "Recover/Inlining.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -56,6 +58,25 @@ PreservedAnalyses KeepSourcePass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::all();
 }
 
+/// A tail call returns to the caller of the function that makes it, so inlining
+/// changes its meaning. Whether all such choices in \p M are the programmer's,
+/// and a second compilation is sure to repeat them.
+static bool keepsFrames(const Module &M) {
+  SetVector<const Function *> Tied;
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (isa<CallBase>(I) && isTiedToItsFunction(cast<CallBase>(I)))
+        Tied.insert(&F);
+  for (size_t Next = 0; Next != Tied.size(); ++Next)
+    for (const User *U : Tied[Next]->users())
+      if (const auto *Call = dyn_cast<CallBase>(U)) {
+        if (!Tied[Next]->hasFnAttribute(Attribute::AlwaysInline))
+          return false;
+        Tied.insert(Call->getFunction());
+      }
+  return true;
+}
+
 namespace {
 struct SparePass : PassInfoMixin<SparePass> {
   SparePass(const StringSet<> &Programs, const TargetMachine &TM,
@@ -71,6 +92,8 @@ struct SparePass : PassInfoMixin<SparePass> {
 } // namespace
 
 PreservedAnalyses SparePass::run(Module &M, ModuleAnalysisManager &MAM) {
+  if (!keepsFrames(M))
+    return PreservedAnalyses::all();
   ExpansionContext Context(
       TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
   for (Function &F : M)
@@ -112,6 +135,8 @@ std::unique_ptr<Module> Source::optimizeSparing(const StringSet<> &Programs,
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   PB.buildPerModuleDefaultPipeline(Level).run(*M, MAM);
+  if (Spared.empty())
+    return nullptr;
   for (Value *F : Spared)
     if (F)
       cast<Function>(F)->removeFnAttr(Attribute::OptimizeNone);

@@ -30,7 +30,7 @@ public:
   void keep(const Module &M, OptimizationLevel Wanted);
   bool isOf(const Module &M) const { return Original == &M; }
   /// Runs the optimizer on the copy, but only the gentlest passes on
-  /// \p Programs.
+  /// \p Programs. Returns null if none can be spared.
   std::unique_ptr<Module> optimizeSparing(const StringSet<> &Programs,
                                           TargetMachine &TM,
                                           LLVMContext &Ctx) const;

@@ -16,7 +16,6 @@
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -40,8 +39,8 @@ SmallVector<Function *> CallDepths::split(Function &F) {
   SmallDenseMap<uint64_t, Function *> Copies;
   for (CallBase *Call : getDirectCalls(F)) {
     Function *&Copy = Copies[get(*Call->getFunction())];
-    if (ValueToValueMapTy Map; !Copy)
-      Copy = Copies.size() == 1 ? &F : All.emplace_back(CloneFunction(&F, Map));
+    if (!Copy)
+      Copy = Copies.size() == 1 ? &F : All.emplace_back(copyFunction(F));
     Call->setCalledFunction(Copy);
   }
   return All;
@@ -57,7 +56,8 @@ bool bpf::separateDepths(Module &M, ExpansionContext &Context) {
     return false;
   CallDepths Depths(Context.getTargetMachine().getTargetCPU());
   bool Changed = false;
-  for (Function *F : reverse(sortCalleesFirst(M)))
+  auto CalleesFirst = sortCalleesFirst(M);
+  for (Function *F : reverse(CalleesFirst))
     if (Affected.contains(F) && areAllCallsKnown(*F))
       Changed |= Depths.split(*F).size() > 1;
   return Changed;

@@ -47,8 +47,8 @@ private:
   struct Point {
     unsigned Position;
     /// The last instruction before this one that may change memory. Where paths
-    /// with different ones meet, the terminator of that block stands in.
-    Instruction *LastWrite;
+    /// with different ones meet, that block stands in.
+    Value *LastWrite;
   };
   /// A load, or the extension that is its only use.
   struct Candidate {
@@ -78,14 +78,13 @@ static bool isRepeatable(const LoadInst &Load) {
 LoadRepeater::LoadRepeater(Function &F) {
   SmallVector<LoadInst *> Loads;
   for (BasicBlock *Block : ReversePostOrderTraversal(&F)) {
-    SmallPtrSet<Instruction *, 2> Incoming;
+    SmallPtrSet<Value *, 2> Incoming;
     for (BasicBlock *Previous : predecessors(Block)) {
       Instruction *End = Previous->getTerminator();
       Incoming.insert(End->mayWriteToMemory() ? End : getPoint(End).LastWrite);
     }
-    Instruction *LastWrite = Incoming.size() == 1 && *Incoming.begin()
-                                 ? *Incoming.begin()
-                                 : Block->getTerminator();
+    Value *LastWrite =
+        Incoming.size() == 1 && *Incoming.begin() ? *Incoming.begin() : Block;
     for (Instruction &I : *Block) {
       Points[&I] = {Points.size(), LastWrite};
       if (I.mayWriteToMemory())
@@ -100,7 +99,7 @@ LoadRepeater::LoadRepeater(Function &F) {
 }
 
 void LoadRepeater::findTwins(ArrayRef<LoadInst *> Loads) {
-  DenseMap<std::tuple<Value *, int64_t, Instruction *>, LoadInst *> Latest;
+  DenseMap<std::tuple<Value *, int64_t, Value *>, LoadInst *> Latest;
   for (LoadInst *Load : Loads) {
     int64_t Offset;
     Value *Base = GetPointerBaseWithConstantOffset(
@@ -159,10 +158,10 @@ bool LoadRepeater::isUnchanged(LoadInst &Load, Instruction &At,
                                AAResults &Aliases) const {
   // A store of another type may replace what was loaded.
   MemoryLocation Location = MemoryLocation::get(&Load).getWithoutAATags();
-  Instruction *Write = getPoint(&At).LastWrite;
+  Value *Write = getPoint(&At).LastWrite;
   for (unsigned Count = 0; Write != getPoint(&Load).LastWrite; ++Count) {
-    if (Count == MaxWrites || Write->isTerminator() ||
-        isModSet(Aliases.getModRefInfo(Write, Location)))
+    if (Count == MaxWrites || isa<BasicBlock>(Write) ||
+        isModSet(Aliases.getModRefInfo(cast<Instruction>(Write), Location)))
       return false;
     Write = getPoint(Write).LastWrite;
   }

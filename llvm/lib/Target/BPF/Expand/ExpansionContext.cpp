@@ -11,13 +11,13 @@
 
 #include "Compat/MC.h"
 #include "Expand/Expansions.h"
+#include "Expand/Functions.h"
 #include "Expand/Queries.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -70,13 +70,6 @@ bool bpf::isTiedToItsFunction(const CallBase &Call) {
                       Call.getIntrinsicID());
 }
 
-/// Whether \p Call is assembly with a label that a copy would define again.
-static bool definesLabel(const CallBase &Call) {
-  static const Regex Label("(^|[\n;])[ \t]*[A-Za-z_.][A-Za-z0-9_.]*[ \t]*:");
-  const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-  return Asm && Label.match(Asm->getAsmString());
-}
-
 bool bpf::canInline(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
@@ -88,7 +81,7 @@ bool bpf::canInline(const CallBase &Call) {
     const auto *Inner = dyn_cast<CallBase>(&I);
     return I.getParent()->hasAddressTaken() ||
            (Inner && (isTiedToItsFunction(*Inner) ||
-                      (IsCopied && definesLabel(*Inner))));
+                      (IsCopied && !getLabels(*Inner).empty())));
   });
 }
 

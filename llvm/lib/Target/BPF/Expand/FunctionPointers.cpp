@@ -33,6 +33,9 @@ using namespace llvm::PatternMatch;
 /// Calls with the same targets, and this many together, share one choice.
 constexpr uint64_t MostTargetsInline = 256;
 
+/// C++ takes an odd pointer to a member function for a place in a vtable.
+static constexpr uint64_t NumberStep = 2;
+
 namespace {
 struct IndirectCall : CallTargets {
   CallInst *Call;
@@ -108,8 +111,8 @@ CallExpander::CallExpander(Module &M, ArrayRef<IndirectCall> Calls) {
   uint64_t Next = (1 + Hash % 0x3fff) << 16;
   for (Function *F : Numbered) {
     Numbers[F] = Next;
-    Constant *Number =
-        ConstantInt::get(Type::getInt64Ty(M.getContext()), Next++);
+    Constant *Number = ConstantInt::get(Type::getInt64Ty(M.getContext()), Next);
+    Next += NumberStep;
     F->replaceUsesWithIf(ConstantExpr::getIntToPtr(Number, F->getType()),
                          [](Use &U) {
                            auto *Call = dyn_cast<CallBase>(U.getUser());
@@ -180,7 +183,7 @@ CallExpander::getFirstOfRun(const CallTargets &Site) const {
     First = std::min(First, Numbers.lookup(Target));
     Last = std::max(Last, Numbers.lookup(Target));
   }
-  if (!First || Last - First != Site.Targets.size() - 1)
+  if (!First || Last - First != NumberStep * (Site.Targets.size() - 1))
     return std::nullopt;
   return First;
 }
@@ -212,7 +215,10 @@ void CallExpander::callDispatcher(const IndirectCall &Site,
   if (!Site.IsExact) {
     Value *Index = B.CreateSub(B.CreatePtrToInt(Pointer, B.getInt64Ty()),
                                B.getInt64(*getFirstOfRun(Site)));
-    stopIf(B, B.CreateICmpUGE(Index, B.getInt64(Site.Targets.size())),
+    stopIf(B,
+           B.CreateOr(B.CreateICmpUGE(
+                          Index, B.getInt64(NumberStep * Site.Targets.size())),
+                      B.CreateIsNotNull(B.CreateAnd(Index, NumberStep - 1))),
            StopReason::BadFunctionPointer);
   }
   SmallVector<Value *> Arguments(Site.Call->args());

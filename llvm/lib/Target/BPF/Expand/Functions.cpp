@@ -10,9 +10,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Functions.h"
+#include "Expand/Queries.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -99,4 +104,52 @@ void bpf::discardBodies(Module &M, ArrayRef<Function *> Rejected) {
       Alias.replaceAllUsesWith(Alias.getAliasee());
       Alias.eraseFromParent();
     }
+}
+
+SmallVector<StringRef, 1> bpf::getLabels(const CallBase &Call) {
+  static const Regex Label("(^|[\n;])[ \t]*([A-Za-z_.][A-Za-z0-9_.]*)[ \t]*:");
+  SmallVector<StringRef, 1> Labels;
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
+    SmallVector<StringRef, 3> Parts;
+    for (StringRef Rest = Asm->getAsmString(); Label.match(Rest, &Parts);
+         Rest = Rest.substr(Parts[0].end() - Rest.begin()))
+      Labels.push_back(Parts[2]);
+  }
+  return Labels;
+}
+
+/// \p Text with \p Suffix after each of the \p Names.
+static std::string rename(StringRef Text, ArrayRef<StringRef> Names,
+                          StringRef Suffix) {
+  std::string Renamed;
+  while (!Text.empty()) {
+    StringRef Word = Text.take_while(
+        [](char C) { return isAlnum(C) || C == '_' || C == '.'; });
+    if (Word.empty())
+      Word = Text.take_front();
+    Renamed += Word;
+    if (is_contained(Names, Word))
+      Renamed += Suffix;
+    Text = Text.drop_front(Word.size());
+  }
+  return Renamed;
+}
+
+Function *bpf::copyFunction(Function &F) {
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(&F, Map);
+  auto Statements = findInstructions<CallBase>(
+      *Copy, [](CallBase &Call) { return Call.isInlineAsm(); });
+  SmallVector<StringRef> Labels;
+  for (CallBase *Call : Statements)
+    append_range(Labels, getLabels(*Call));
+  // The copy's name ends in a number that no other has.
+  std::string Suffix = Copy->getName().substr(F.getName().size()).str();
+  for (CallBase *Call : Statements) {
+    const auto *Asm = cast<InlineAsm>(Call->getCalledOperand());
+    Call->setCalledOperand(InlineAsm::get(
+        Asm->getFunctionType(), rename(Asm->getAsmString(), Labels, Suffix),
+        Asm->getConstraintString(), Asm->hasSideEffects()));
+  }
+  return Copy;
 }

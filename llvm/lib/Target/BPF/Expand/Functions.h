@@ -35,6 +35,12 @@ CallInst *createRoutineCall(IRBuilderBase &B, Function *Callee,
 /// The body still uses the arguments of \p F, and its calls still call \p F.
 Function *moveBody(Function &F, FunctionType *Ty, AttributeList Attributes);
 
+/// The labels that the assembly in \p Call defines under a fixed name.
+SmallVector<StringRef, 1> getLabels(const CallBase &Call);
+
+/// A copy of \p F in its module, with new names for the labels of its assembly.
+Function *copyFunction(Function &F);
+
 /// \p Old without what it promises of the effects and the result of a function.
 AttributeList forgetEffects(LLVMContext &Ctx, AttributeList Old);
 

@@ -54,6 +54,18 @@ static SmallVector<const Value *> getObjects(const Value *Handle) {
   return Objects;
 }
 
+/// Whether the caller may get \p Handle, as a result or through memory.
+static bool mayLeaveFunction(const Value &Handle) {
+  for (const Value *Copy :
+       findDerived<PHINode, SelectInst, InsertValueInst>(&Handle))
+    for (const User *U : Copy->users())
+      if (isa<ReturnInst>(U) ||
+          (isa<StoreInst>(U) && U->getOperand(0) == Copy &&
+           !isa<AllocaInst>(getUnderlyingObject(U->getOperand(1)))))
+        return true;
+  return false;
+}
+
 HeldResources::HeldResources(Function &F) : F(F) {
   SmallVector<std::pair<CallInst *, Release>> Releases;
   DenseMap<const CallInst *, unsigned> Order;
@@ -80,8 +92,10 @@ HeldResources::HeldResources(Function &F) : F(F) {
   });
   for (auto &[Call, How] : Releases)
     match(*Call, How);
-  IsBalanced &= none_of(
-      Holdings, [](const Holding &Held) { return Held.Releases.empty(); });
+  IsBalanced &= none_of(Holdings, [](const Holding &Held) {
+    return Held.Releases.empty() ||
+           (Held.What.Handle == InResult && mayLeaveFunction(*Held.Call));
+  });
 }
 
 /// Adds the calls whose result \p Releaser shows to be a reference.
@@ -116,9 +130,7 @@ void HeldResources::match(CallInst &Releaser, const Release &How) {
                [&](const Value *V) { return is_contained(Objects, V); }))
       Named.push_back(&Held);
   }
-  IsBalanced &= !OfKind.empty() && none_of(Objects, [&](const Value *V) {
-    return Named.empty() && isa<Argument>(V);
-  });
+  IsBalanced &= !(How.Handle == NoHandle ? OfKind : Named).empty();
   // A handle that has been through memory may be any of its kind.
   for (Holding *Held : Named.empty() ? OfKind : Named)
     Held->Releases.push_back(&Releaser);

@@ -27,7 +27,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -166,8 +165,7 @@ void StopExpander::separateUses(Function &F) {
   // Uses that expect no report keep the original.
   while (!all_equal(map_range(F.uses(), [](Use &U) { return getReport(U); }))) {
     Report How = getReport(F);
-    ValueToValueMapTy Map;
-    F.replaceUsesWithIf(CloneFunction(&F, Map),
+    F.replaceUsesWithIf(copyFunction(F),
                         [&](Use &U) { return getReport(U) == How; });
   }
 }

@@ -106,6 +106,9 @@ public:
                       SelectionDAG &DAG) const override;
 
   // Inline assembly: InlineAsm.cpp.
+  AsmOperandInfoVector ParseConstraints(const DataLayout &DL,
+                                        const TargetRegisterInfo *TRI,
+                                        const CallBase &Call) const override;
   ConstraintType getConstraintType(StringRef Constraint) const override;
   std::pair<unsigned, const TargetRegisterClass *>
   getRegForInlineAsmConstraint(const TargetRegisterInfo *TRI,

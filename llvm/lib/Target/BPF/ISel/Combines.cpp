@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISel/BPFISelLowering.h"
+#include "Kernel/Symbols.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/CodeGen/Analysis.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -29,8 +30,7 @@ static const ConstantInt *readConstant(const LoadSDNode &Load,
                                                   Global, Offset))
     return nullptr;
   const auto *Variable = dyn_cast<GlobalVariable>(Global);
-  if (!Variable || !Variable->isConstant() ||
-      !Variable->hasDefinitiveInitializer())
+  if (!Variable || !bpf::hasFixedContents(*Variable))
     return nullptr;
   const DataLayout &Layout = DAG.getDataLayout();
   if (Offset < 0 || Offset + VT.getStoreSize() >

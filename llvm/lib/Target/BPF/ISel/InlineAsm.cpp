@@ -11,8 +11,41 @@
 
 #include "ISel/BPFISelLowering.h"
 #include "Support/Diagnostics.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
+
+/// The allocator may spill an output of `asm goto` behind the assembly, which
+/// its jumps pass by. An output in a named register is copied on every way on.
+TargetLowering::AsmOperandInfoVector
+BPFTargetLowering::ParseConstraints(const DataLayout &DL,
+                                    const TargetRegisterInfo *TRI,
+                                    const CallBase &Call) const {
+  AsmOperandInfoVector Operands =
+      TargetLowering::ParseConstraints(DL, TRI, Call);
+  if (!isa<CallBrInst>(Call))
+    return Operands;
+  std::string Named =
+      cast<InlineAsm>(Call.getCalledOperand())->getConstraintString().lower();
+  StringRef Free = "1234506789";
+  for (AsmOperandInfo &Output : Operands) {
+    auto Class = find_if(Output.Codes, [](StringRef Code) {
+      return Code == "r" || Code == "w";
+    });
+    if (Output.Type != InlineAsm::isOutput || Output.isIndirect ||
+        Class == Output.Codes.end() || !Output.ConstraintVT.isScalarInteger() ||
+        Output.ConstraintVT.getSizeInBits() > 64)
+      continue;
+    Free = Free.drop_while([&](char Digit) {
+      return StringRef(Named).contains(std::string{Digit, '}'});
+    });
+    if (Free.empty())
+      break;
+    Output.Codes = {'{' + *Class + Free.front() + '}'};
+    Free = Free.drop_front();
+  }
+  return Operands;
+}
 
 TargetLowering::ConstraintType
 BPFTargetLowering::getConstraintType(StringRef Constraint) const {

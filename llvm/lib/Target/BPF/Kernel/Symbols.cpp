@@ -11,6 +11,7 @@
 
 #include "Kernel/Symbols.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/GlobalVariable.h"
 
 using namespace llvm;
@@ -56,4 +57,24 @@ bool bpf::isFrozen(const Value *Address) {
           : nullptr;
   return Variable && Variable->isConstant() && Variable->hasInitializer() &&
          !Variable->hasSection() && !Variable->getAddressSpace();
+}
+
+static bool isDeclaredVolatile(const GlobalVariable &Table) {
+  SmallVector<DIGlobalVariableExpression *, 1> Descriptions;
+  Table.getDebugInfo(Descriptions);
+  const DIType *Ty = Descriptions.empty()
+                         ? nullptr
+                         : Descriptions[0]->getVariable()->getType();
+  while (Ty && Ty->getTag() != dwarf::DW_TAG_volatile_type)
+    if (const auto *Array = dyn_cast<DICompositeType>(Ty))
+      Ty = Array->getBaseType();
+    else
+      Ty = isa<DIDerivedType>(Ty) ? cast<DIDerivedType>(Ty)->getBaseType()
+                                  : nullptr;
+  return Ty;
+}
+
+bool bpf::hasFixedContents(const GlobalVariable &GV) {
+  return GV.isConstant() && GV.hasDefinitiveInitializer() &&
+         !isDeclaredVolatile(GV);
 }

@@ -16,6 +16,7 @@
 
 namespace llvm {
 class GlobalValue;
+class GlobalVariable;
 class Value;
 
 namespace bpf {
@@ -51,6 +52,10 @@ bool isSetting(const GlobalValue &GV);
 /// Whether \p Address is a fixed place in .rodata itself. Loaders freeze that
 /// before any program runs, so even a volatile setting reads the same twice.
 bool isFrozen(const Value *Address);
+
+/// Whether \p GV will hold its initializer. A loader may change a constant that
+/// BTF calls volatile, even if the program casts that away.
+bool hasFixedContents(const GlobalVariable &GV);
 
 } // namespace bpf
 } // namespace llvm

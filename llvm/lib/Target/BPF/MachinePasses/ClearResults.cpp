@@ -53,9 +53,11 @@ static bool mayEndWithPointer(const MachineBasicBlock &Exit) {
 
 bool bpf::clearResults(MachineFunction &MF) {
   const Function &F = MF.getFunction();
+  // To libbpf, a hidden function is static, whichever file calls it.
+  bool IsHidden = F.hasHiddenVisibility();
   bool MaySeeStack = MF.getFrameInfo().hasStackObjects() ||
-                     (F.hasLocalLinkage() && !F.arg_empty());
-  if (F.use_empty() || !MaySeeStack)
+                     ((F.hasLocalLinkage() || IsHidden) && !F.arg_empty());
+  if ((F.use_empty() && !IsHidden) || !MaySeeStack)
     return false;
   bool Changed = false;
   for (MachineBasicBlock &MBB : MF)

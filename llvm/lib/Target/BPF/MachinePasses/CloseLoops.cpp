@@ -8,7 +8,7 @@
 // Before 6.7, the kernel lets only a jump close a loop. A block that would fall
 // into the start of its loop gets a `goto +0`, which the kernel removes later.
 //
-// Runs after layout.
+// Runs after layout, and after every pass that puts a block on an edge.
 //
 //===----------------------------------------------------------------------===//
 

@@ -14,9 +14,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Machine/InstrFlags.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
+#include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -50,21 +52,50 @@ static MachineInstr *findPlace(MachineInstr &MI, const Positions &Order) {
   return Last;
 }
 
+static void commute(MachineInstr &MI) {
+  noteRewrite(NumCommuted, MI);
+  Register First = MI.getOperand(1).getReg();
+  MI.getOperand(1).setReg(MI.getOperand(2).getReg());
+  MI.getOperand(2).setReg(First);
+}
+
+/// Puts values that meet in a phi into one class: they want one register.
+static IntEqClasses findVariables(const MachineFunction &MF) {
+  IntEqClasses Variables(MF.getRegInfo().getNumVirtRegs());
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &Phi : MBB.phis())
+      for (const MachineOperand &Use : Phi.all_uses())
+        Variables.join(Phi.getOperand(0).getReg().virtRegIndex(),
+                       Use.getReg().virtRegIndex());
+  Variables.compress();
+  return Variables;
+}
+
 /// Lets the operand that is no longer needed be the one that is overwritten.
-static void commuteIfBetter(MachineInstr &MI) {
+/// In `sum = x + sum` that is the old sum, though a phi may use it elsewhere.
+static void commuteIfBetter(MachineInstr &MI, const IntEqClasses &Variables) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  auto IsOldValue = [&](Register Operand) {
+    return Operand.isVirtual() &&
+           Variables[Operand.virtRegIndex()] ==
+               Variables[MI.getOperand(0).getReg().virtRegIndex()];
+  };
   Register First = MI.getOperand(1).getReg(),
            Second = MI.getOperand(2).getReg();
+  if (IsOldValue(First) != IsOldValue(Second)) {
+    if (IsOldValue(Second))
+      commute(MI);
+    MI.setFlag(KeepsOperandOrder);
+    return;
+  }
   const MachineInstr *Def = getDefinition(MI.getOperand(2));
   if (Def && Def->getParent() == MI.getParent() &&
-      !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second)) {
-    noteRewrite(NumCommuted, MI);
-    MI.getOperand(1).setReg(Second);
-    MI.getOperand(2).setReg(First);
-  }
+      !MRI.hasOneNonDBGUse(First) && MRI.hasOneNonDBGUse(Second))
+    commute(MI);
 }
 
 bool bpf::delayUpdates(MachineFunction &MF) {
+  IntEqClasses Variables = findVariables(MF);
   for (MachineBasicBlock &MBB : MF) {
     Positions Order;
     SmallVector<MachineInstr *> Updates;
@@ -72,7 +103,7 @@ bool bpf::delayUpdates(MachineFunction &MF) {
          instructionsWithoutDebug(MBB.getFirstNonPHI(), MBB.end())) {
       Order.try_emplace(&MI, Order.size() + 1);
       if (MI.isCommutable())
-        commuteIfBetter(MI);
+        commuteIfBetter(MI, Variables);
       InstrFacts Facts(MI);
       if (Facts.isAlu() && Facts.hasImmediate() && !MI.isMoveImmediate())
         Updates.push_back(&MI);

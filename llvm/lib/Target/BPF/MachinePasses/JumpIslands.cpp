@@ -94,8 +94,10 @@ MachineBasicBlock *IslandBuilder::getIsland(size_t Station,
   noteRewrite(NumIslands, *Target);
   MachineBasicBlock *After = Stations[Station];
   MachineBasicBlock *Next = route(Starts[After], Target);
-  if (MachineBasicBlock *Before = After->getPrevNode();
-      Before->canFallThrough())
+  MachineBasicBlock *Before = After->getPrevNode();
+  if (auto Last = Before->getLastNonDebugInstr();
+      Before->isSuccessor(After) &&
+      (Last == Before->end() || !Last->isBarrier()))
     TII.insertUnconditionalBranch(*Before, After, DebugLoc());
   MachineBasicBlock *Island = MF.CreateMachineBasicBlock();
   MF.insert(After->getIterator(), Island);
@@ -130,8 +132,10 @@ bool IslandBuilder::run() {
   measure();
   for (const Jump &J : Jumps) {
     MachineBasicBlock *Target = TII.getBranchDestBlock(*J.MI);
-    MachineBasicBlock *Hop = route(J.Position, Target);
-    if (Hop != Target)
+    // A block's second jump to one target has been sent on with its first.
+    if (!Starts.contains(Target))
+      continue;
+    if (MachineBasicBlock *Hop = route(J.Position, Target); Hop != Target)
       J.MI->getParent()->ReplaceUsesOfBlockWith(Target, Hop);
   }
   MF.RenumberBlocks();

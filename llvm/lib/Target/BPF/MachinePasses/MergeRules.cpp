@@ -14,6 +14,7 @@
 #include "Kernel/CallSites.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"
+#include "Transforms/Arenas.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -124,11 +125,12 @@ bool bpf::canStandFor(const MachineInstr &A, const MachineInstr &B,
 
 bool bpf::forbidsMerging(const MachineFunction &MF) {
   // The kernel narrows, in place, arithmetic that ever sees an arena pointer.
-  return any_of(MF, [](const MachineBasicBlock &MBB) {
-    return any_of(MBB, [](const MachineInstr &MI) {
-      return MI.getOpcode() == BPF::ADDR_SPACE_CAST;
-    });
-  });
+  return hasArenaCasts(*MF.getFunction().getParent()) ||
+         any_of(MF, [](const MachineBasicBlock &MBB) {
+           return any_of(MBB, [](const MachineInstr &MI) {
+             return MI.getOpcode() == BPF::ADDR_SPACE_CAST;
+           });
+         });
 }
 
 void bpf::absorb(MachineInstr &Kept, const MachineInstr &Twin) {

@@ -21,6 +21,7 @@
 #include "Support/Rewrites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -28,22 +29,45 @@ using namespace llvm::bpf;
 #define DEBUG_TYPE "bpf-order-stack-sums"
 ALWAYS_ENABLED_STATISTIC(NumExchanged, "Pointers made the first operand");
 
+/// Whether \p V may be the address of a variable in some frame.
+static bool mayPointToStack(const Value &V, PointerKinds &Kinds) {
+  return (V.getType()->isPointerTy() ||
+          any_of(V.users(), IsaPred<IntToPtrInst>)) &&
+         Kinds.getPossibleKinds(&V).contains(PointerKind::Stack);
+}
+
+static bool mayLoadStackPointer(const MachineInstr &MI, PointerKinds &Kinds) {
+  const Value *From =
+      MI.getOpcode() == BPF::LDX64 ? getAccessedPointer(MI) : nullptr;
+  return From && !isa<Constant>(From) &&
+         any_of(From->users(), [&](const User *U) {
+           return isa<LoadInst>(U) && mayPointToStack(*U, Kinds);
+         });
+}
+
 /// The addresses of the function's own variables, and of its callers'.
 static SetVector<Register> findStackPointers(const MachineFunction &MF) {
   SetVector<Register> Pointers;
+  PointerKinds Kinds;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB)
-      if (MI.getOpcode() == BPF::FRAME_ADDRESS)
+      if (MI.getOpcode() == BPF::FRAME_ADDRESS ||
+          mayLoadStackPointer(MI, Kinds))
         Pointers.insert(MI.getOperand(0).getReg());
-  PointerKinds Kinds;
-  const Function &F = MF.getFunction();
+
+  // A small struct comes in registers, and may hold a pointer in each.
+  SmallVector<bool> IsPointer;
+  for (const Argument &Arg : MF.getFunction().args())
+    IsPointer.append(
+        divideCeil(MF.getDataLayout().getTypeStoreSize(Arg.getType()), 8),
+        Arg.getType()->isAggregateType() || mayPointToStack(Arg, Kinds));
   for (const MachineInstr &MI : MF.front()) {
+    if (MI.isCall())
+      break;
     if (!MI.isCopy() || !MI.getOperand(1).getReg().isPhysical())
       continue;
     unsigned Index = getRegNumber(MI.getOperand(1).getReg()) - 1;
-    if (F.hasLocalLinkage() && Index < F.arg_size() &&
-        F.getArg(Index)->getType()->isPointerTy() &&
-        Kinds.getPossibleKinds(F.getArg(Index)).contains(PointerKind::Stack))
+    if (Index < IsPointer.size() && IsPointer[Index])
       Pointers.insert(MI.getOperand(0).getReg());
   }
   return Pointers;
@@ -53,15 +77,19 @@ bool bpf::orderStackSums(MachineFunction &MF) {
   if (MF.getFunction().hasSection() && !MF.getFunction().hasLocalLinkage())
     return false;
   SetVector<Register> Pointers = findStackPointers(MF);
+  SmallPtrSet<const MachineInstr *, 8> Ordered;
   for (size_t Next = 0; Next != Pointers.size(); ++Next) {
     Register Pointer = Pointers[Next];
     if (!Pointer.isVirtual())
       continue;
     for (MachineInstr *MI : to_vector(make_pointer_range(
              MF.getRegInfo().use_nodbg_instructions(Pointer)))) {
-      if (MI->isPHI() || MI->isCopy() || InstrFacts(*MI).is(AluOp::Add))
-        Pointers.insert(MI->getOperand(0).getReg());
-      if (MI->getOpcode() != BPF::ADD_rr)
+      if (MI->isPHI() || MI->isCopy() || MI->isInlineAsm() ||
+          InstrFacts(*MI).is(AluOp::Add))
+        for (const MachineOperand &Result : MI->all_defs())
+          Pointers.insert(Result.getReg());
+      // Of two that may be pointers, the one that was found first is surer.
+      if (MI->getOpcode() != BPF::ADD_rr || !Ordered.insert(MI).second)
         continue;
       MI->setFlag(KeepsOperandOrder);
       if (MI->getOperand(2).getReg() == Pointer) {

@@ -15,6 +15,7 @@
 #include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
+#include "Kernel/CallSites.h"
 #include "Kernel/Helpers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -57,9 +58,13 @@ bool bpf::needsCaller(const Instruction &I) {
     return true;
   if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
     return false;
+  constexpr auto PerSite = Specialization::NeedsSameArguments;
   if (const Function *Callee = Call->getCalledFunction())
-    return Callee->isDeclaration() && !Callee->hasSection();
-  return !getHelperNumber(*Call);
+    return Callee->isDeclaration() &&
+           (!Callee->hasSection() ||
+            getKfuncSpecialization(Callee->getName()) == PerSite);
+  std::optional<unsigned> Helper = getHelperNumber(*Call);
+  return !Helper || getHelperSpecialization(*Helper) == PerSite;
 }
 
 /// The verifier lets no function return a pointer to the stack.
@@ -172,7 +177,7 @@ static bool isFollowed(const Value &Pointer) {
 }
 
 /// Whether one access through \p Parameter would have to serve \p Address,
-/// which the verifier rewrites, and plain memory.
+/// which the verifier rewrites, and another kind of pointer.
 static bool mixesKinds(const Argument &Parameter, const Value *Address,
                        PointerKinds &Kinds) {
   PointerKindSet Plain = {PointerKind::Stack, PointerKind::MapValue},
@@ -182,7 +187,13 @@ static bool mixesKinds(const Argument &Parameter, const Value *Address,
          findPassedValues(Parameter, Others) &&
          any_of(Others, [&](const Value *Other) {
            PointerKindSet Theirs = Kinds.getPossibleKinds(Other);
-           return !Theirs.empty() && !Theirs.overlaps(getRewrittenKinds());
+           if (Theirs.empty())
+             return false;
+           if (Own.contains(PointerKind::Socket) &&
+               !Own.contains(PointerKind::Kernel))
+             return !Kinds.canShareAccess(Address, Other);
+           return !Theirs.overlaps(getRewrittenKinds()) ||
+                  !Theirs.overlaps(Own);
          });
 }
 

@@ -12,12 +12,15 @@
 #include "Optimize/ComputeComparisons.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
+#include "Expand/Queries.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Symbols.h"
 #include "Support/Rewrites.h"
-
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -42,20 +45,36 @@ struct Choice {
 /// To the verifier, some numbers of the IR are pointers, which it lets no one
 /// compute with.
 static bool comparesPointers(const ICmpInst &Compare, PointerKinds &Kinds) {
-  // So are the arguments of a tracing program, and fields of kernel objects.
-  auto MayBeKernelPointer = [&](const Value *V) {
-    const auto *Load = dyn_cast<LoadInst>(V);
-    return Load && Load->getType()->isIntegerTy(64) &&
-           Kinds.getPossibleKinds(Load->getPointerOperand())
-               .overlaps({PointerKind::Context, PointerKind::Kernel});
-  };
-  if (Compare.isEquality() && any_of(Compare.operands(), MayBeKernelPointer))
-    return true;
   PointerKind Left = Kinds.getKind(Compare.getOperand(0)),
               Right = Kinds.getKind(Compare.getOperand(1));
   // A packet's length has that kind too, but is compared with a number.
   return Left == Right && Left != PointerKind::Scalar &&
          Left != PointerKind::Unknown;
+}
+
+/// Whether the program stores a pointer into \p Variable.
+static bool holdsPointers(const AllocaInst &Variable) {
+  return any_of(findDerived<GetElementPtrInst, PHINode>(&Variable),
+                [](const Value *Address) {
+                  return any_of(Address->users(), [](const User *U) {
+                    return isa<StoreInst>(U) &&
+                           (U->getOperand(0)->getType()->isPointerTy() ||
+                            isa<PtrToIntOperator>(U->getOperand(0)));
+                  });
+                });
+}
+
+/// The arguments of a tracing program and the fields of kernel objects may be
+/// pointers, whatever they are loaded as.
+static bool mayLoadPointer(const Value *V, PointerKinds &Kinds) {
+  const auto *Load = dyn_cast<LoadInst>(V);
+  if (!Load || !Load->getType()->isIntegerTy(64))
+    return false;
+  const Value *From = Load->getPointerOperand();
+  if (const auto *Variable = dyn_cast<AllocaInst>(getUnderlyingObject(From)))
+    return holdsPointers(*Variable);
+  return Kinds.getPossibleKinds(From).overlaps(
+      {PointerKind::Context, PointerKind::Kernel});
 }
 
 static std::optional<Choice> matchChoice(Instruction &I) {
@@ -110,8 +129,15 @@ static bool isTerm(const Choice &C) {
          });
 }
 
+static bool wantsConstants(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee ? isKernelSymbol(*Callee)
+                : is_contained({RingbufReserve, DynptrData},
+                               getHelperNumber(Call).value_or(0));
+}
+
 /// Whether the verifier needs the exact sum that jumps leave it: to see the
-/// term's loop end, or as an offset into a packet.
+/// term's loop end, as an offset into a packet, or as the size of new memory.
 static bool needsExactSum(const Instruction &Term, const Loop *Around,
                           PointerKinds &Kinds) {
   constexpr size_t MostVisited = 256;
@@ -120,6 +146,9 @@ static bool needsExactSum(const Instruction &Term, const Loop *Around,
   for (size_t I = 0; I != Reached.size() && I != MostVisited; ++I)
     for (const User *U : Reached[I]->users()) {
       if (isa<GetElementPtrInst>(U) && Kinds.getKind(U) == PointerKind::Packet)
+        return true;
+      if (const auto *Call = dyn_cast<CallBase>(U);
+          Call && wantsConstants(*Call))
         return true;
       if (isa<ICmpInst, SwitchInst>(U) && Around &&
           Around->contains(cast<Instruction>(U)))
@@ -324,7 +353,9 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
     } else if (isTerm(*C)) {
       const Loop *Around =
           FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
-      if (needsExactSum(I, Around, Kinds))
+      if (needsExactSum(I, Around, Kinds) ||
+          any_of(C->Compare->operand_values(),
+                 [&](const Value *V) { return mayLoadPointer(V, Kinds); }))
         continue;
       Terms.push_back(*C);
       Forks += Around ? FewestInTally : 1;

@@ -12,13 +12,13 @@
 #include "Optimize/HoldLoops.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
+#include "Expand/Functions.h"
 #include "Expand/Queries.h"
 #include "Optimize/CallLosses.h"
 #include "Optimize/ShareFunctions.h"
 #include "Optimize/ShareRounds.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -121,11 +121,10 @@ static void separate(const LoopUsers &Users) {
   for (Function *F : Users.MustNotLoop)
     if (!Users.MayLoop.contains(F))
       Callers.push_back(F);
-    else if (ValueToValueMapTy Map; areAllCallsKnown(*F) && !F->hasSection() &&
-                                    any_of(findParts(*F), [](Function *Part) {
-                                      return hasHeldLoop(*Part);
-                                    }))
-      Callers.push_back(Copies[F] = CloneFunction(F, Map));
+    else if (areAllCallsKnown(*F) && !F->hasSection() &&
+             any_of(findParts(*F),
+                    [](Function *Part) { return hasHeldLoop(*Part); }))
+      Callers.push_back(Copies[F] = copyFunction(*F));
   for (Function *Caller : Callers)
     for (CallBase *Call : getCallsIn(*Caller))
       if (Function *Copy = Copies.lookup(Call->getCalledFunction()))

@@ -57,6 +57,16 @@ static BranchInst *branchOn(Instruction &I, Value *Cond, Value *IfTrue,
   return cast<BranchInst>(Head->getTerminator());
 }
 
+/// Whether \p Part of a condition stays a flag. Jumps for each path through
+/// shared parts would be exponentially many.
+static bool isLargeAndShared(Value *Part) {
+  constexpr unsigned MostLeaves = 8;
+  Value *Negated = Part;
+  match(Part, m_Not(m_Value(Negated)));
+  return (!Part->hasOneUse() || !Negated->hasOneUse()) &&
+         countLeaves(Part, MostLeaves + 1) > MostLeaves;
+}
+
 static void splitBranch(BranchInst &Whole) {
   SmallVector<BranchInst *> Worklist = {&Whole};
   Value *Combined = Whole.getCondition();
@@ -70,6 +80,7 @@ static void splitBranch(BranchInst &Whole) {
     if (!match(First.getCondition(), m_LogicalOp(m_Value(A), m_Value(B))))
       continue;
 
+    bool SplitsA = !isLargeAndShared(A), SplitsB = !isLargeAndShared(B);
     // The way that `A` alone does not decide leads to a test of `B`.
     unsigned Undecided = match(First.getCondition(), m_LogicalAnd()) ? 0 : 1;
     BasicBlock *Head = First.getParent();
@@ -91,7 +102,10 @@ static void splitBranch(BranchInst &Whole) {
         Part->setDebugLoc(DILocation::get(Head->getContext(), 0, 0,
                                           First.getDebugLoc()->getScope(),
                                           First.getDebugLoc().getInlinedAt()));
-    Worklist.append({&First, Second});
+    if (SplitsA)
+      Worklist.push_back(&First);
+    if (SplitsB)
+      Worklist.push_back(Second);
   }
   RecursivelyDeleteTriviallyDeadInstructions(Combined);
 }

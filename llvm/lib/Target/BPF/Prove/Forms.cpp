@@ -654,11 +654,12 @@ std::optional<Linear> Interpreter::evaluateRanges(Instruction &I) {
 Linear Interpreter::evaluateChoice(Instruction &I, Value *Condition) {
   bool IsSigned = isa<SExtInst>(I) || readsAsSigned(&I),
        IsNumber = !isa<SelectInst>(I) || Condition == &I;
+  int True = isa<SExtInst>(I) || (IsSigned && Condition == &I) ? -1 : 1;
   SmallVector<std::pair<Point *, Linear>, 2> Choices;
   for (bool Holds : {true, false})
     if (Point *At = Facts.extend(Now); assume(At, Condition, Holds))
       Choices.push_back(
-          {At, IsNumber ? Linear(isa<SExtInst>(I) ? -Holds : Holds)
+          {At, IsNumber ? Linear(Holds ? True : 0)
                         : getExact(At, I.getOperand(Holds ? 1 : 2), IsSigned)});
   return choose(I, Choices, IsSigned);
 }

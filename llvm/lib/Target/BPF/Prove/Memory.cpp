@@ -11,6 +11,7 @@
 
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
+#include "Kernel/Symbols.h"
 #include "Prove/Interpreter.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -33,7 +34,7 @@ Value *prove::getMovedNumber(const Access &A) {
 
 Constant *prove::getContents(const Value *Object) {
   const auto *Table = dyn_cast<GlobalVariable>(Object);
-  return Table && Table->isConstant() && Table->hasDefinitiveInitializer()
+  return Table && hasFixedContents(*Table)
              ? const_cast<Constant *>(Table->getInitializer())
              : nullptr;
 }

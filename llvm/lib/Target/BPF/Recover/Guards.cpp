@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Guards.h"
+#include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Limits.h"
@@ -19,6 +20,7 @@
 #include "Recover/EmptyCopies.h"
 #include "Repair/Barriers.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
@@ -41,6 +43,7 @@ struct Group {
   int64_t Begin, End;
   /// Of the variable.
   Interval Bounds;
+  bool IsMasked;
   SmallVector<std::pair<const Access *, int64_t>, 2> Members = {};
 };
 
@@ -49,7 +52,7 @@ public:
   Guards(Function &F, const SplitPointers &Pointers)
       : Layout(F.getDataLayout()), Pointers(Pointers), B(F.getContext()) {}
 
-  void addFixed(const Access &A, const prove::AccessProof &Proof);
+  void addFixed(const Access &A, const prove::AccessProof &Proof, bool MayMove);
   void guardGroups();
   void guardSized(Access A, const prove::AccessProof &Proof);
 
@@ -62,10 +65,6 @@ private:
   void checkRoom(const Access &A, Value *Number, Value *Exact);
   Value *bound(Value *Number, Interval Limits, StopReason Reason);
   Value *locate(const Access &A, Value *Offset, Value *Size);
-  uint64_t getStride(Value *Number) const {
-    return 1 << std::min(
-               computeKnownBits(Number, Layout).countMinTrailingZeros(), 8u);
-  }
   Value *makeExact(Value *Number, Interval Limits, uint64_t Stride);
 
   const DataLayout &Layout;
@@ -97,6 +96,44 @@ static Align getAlignment(const Access &A) {
   if (const auto *Call = dyn_cast<CallBase>(I))
     return Call->getParamAlign(A.Pointer->getOperandNo()).valueOrOne();
   return isa<LoadInst, StoreInst>(I) ? getLoadStoreAlignment(I) : Align();
+}
+
+/// A power of two that divides \p Number, however its loops go round.
+static uint64_t findStride(Value *Number, const DataLayout &Layout) {
+  unsigned Zeros = 8;
+  SetVector<Value *> Terms;
+  Terms.insert(Number);
+  for (size_t Next = 0; Next != Terms.size(); ++Next) {
+    unsigned Known =
+        computeKnownBits(Terms[Next], Layout).countMinTrailingZeros();
+    auto *I = dyn_cast<Instruction>(Terms[Next]);
+    if (Known >= Zeros)
+      continue;
+    if (isa_and_nonnull<SelectInst>(I))
+      Terms.insert_range(drop_begin(I->operand_values()));
+    else if (I && (isa<PHINode, ZExtInst, SExtInst, TruncInst>(I) ||
+                   is_contained({Instruction::Add, Instruction::Sub},
+                                I->getOpcode())))
+      Terms.insert_range(I->operand_values());
+    else
+      Zeros = Known;
+  }
+  return 1 << Zeros;
+}
+
+/// A cast into a buffer of bytes promises an alignment that may not hold, and
+/// the mask that shows it to the verifier would then change the address.
+static void dropUnprovedAlignment(const Access &A, const DataLayout &Layout) {
+  Align Proved = std::max(getVerifiedAlignment(A.Pointer->get(), Layout),
+                          commonAlignment(A.Root->getPointerAlignment(Layout),
+                                          findStride(A.Offset, Layout)));
+  if (Proved >= getAlignment(A))
+    return;
+  User *I = A.Pointer->getUser();
+  if (auto *Call = dyn_cast<CallBase>(I))
+    Call->removeParamAttr(A.Pointer->getOperandNo(), Attribute::Alignment);
+  else
+    setLoadStoreAlignment(I, Proved);
 }
 
 static bool extentVaries(const Access &A) {
@@ -137,7 +174,8 @@ Value *Guards::locate(const Access &A, Value *Offset, Value *Size) {
   return Pointer;
 }
 
-void Guards::addFixed(const Access &A, const prove::AccessProof &Proof) {
+void Guards::addFixed(const Access &A, const prove::AccessProof &Proof,
+                      bool MayMove) {
   Value *Variable = A.Offset;
   int64_t Begin = 0;
   for (const APInt *More; match(Variable, m_Add(m_Value(), m_APInt(More))) &&
@@ -156,16 +194,20 @@ void Guards::addFixed(const Access &A, const prove::AccessProof &Proof) {
     Scope = cast<Instruction>(A.Pointer->getUser())->getParent();
   int64_t End = Begin + cast<ConstantInt>(A.Size)->getSExtValue();
   Interval Known = intersect(Proof.Offset, {0, getExtent(A)});
-  // On the stack, the verifier must see that each is aligned.
-  uint64_t Alignment =
-      isa<AllocaInst>(A.Root) && Variable ? getAlignment(A).value() : 1;
+  // On the stack, the verifier must see that each is aligned. A field that the
+  // loader moves or resizes has no alignment that a mask could show.
+  bool IsMasked = isa<AllocaInst>(A.Root) && !MayMove;
+  if (IsMasked)
+    dropUnprovedAlignment(A, Layout);
+  uint64_t Alignment = IsMasked && Variable ? getAlignment(A).value() : 1;
   Group &G = Groups
                  .try_emplace({Scope, A.Root, Variable, Alignment},
                               Group{&A,
                                     Variable,
                                     Begin,
                                     End,
-                                    {Known.Min - Begin, Known.Max - Begin}})
+                                    {Known.Min - Begin, Known.Max - Begin},
+                                    IsMasked})
                  .first->second;
   G.Begin = std::min(G.Begin, Begin);
   G.End = std::max(G.End, End);
@@ -211,8 +253,8 @@ void Guards::guardGroups() {
     for (auto [Member, Begin] : G.Members)
       Alignment = std::max(
           Alignment, commonAlignment(getAlignment(*Member), Begin - G.Begin));
-    if (const auto *Local = dyn_cast<AllocaInst>(A.Root);
-        Local && Alignment > 1 && Alignment <= Local->getAlign())
+    if (G.IsMasked && Alignment > 1 &&
+        Alignment <= A.Root->getPointerAlignment(Layout))
       Offset = B.CreateAnd(Offset, -Alignment.value());
     Value *Pointer = locate(A, Offset, B.getInt64(Size));
     for (auto [Member, Begin] : G.Members)
@@ -244,7 +286,8 @@ void Guards::guardSized(Access A, const prove::AccessProof &Proof) {
   Interval Sizes = intersect(Proof.Size, {!A.MayBeEmpty, Extent - Offsets.Min});
   if (!A.IsInPacket)
     Sizes.Min = !A.MayBeEmpty;
-  uint64_t SizeStride = getStride(A.Size), OffsetStride = getStride(A.Offset);
+  uint64_t SizeStride = findStride(A.Size, Layout),
+           OffsetStride = findStride(A.Offset, Layout);
 
   Value *Offset, *Size;
   bool Fits =
@@ -340,7 +383,7 @@ void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
     if (!Proof.IsSafe && (!UnprovedToo || A.IsOnlyAddress))
       continue;
     else if (isa<ConstantInt>(A.Size))
-      Checks.addFixed(A, Proof);
+      Checks.addFixed(A, Proof, Movable.contains(A.Offset));
     else
       Sized.push_back(Index);
   if (UnprovedToo)

@@ -111,7 +111,8 @@ void Splitter::addPacket(const PacketBounds &Packet) {
   Result.PacketEnds[Packet.Start] = Packet.End;
   Result.Claims.Lengths.insert(Packet.Length);
   Extents[Packet.Start] = Offsets[Packet.End] = Packet.Length;
-  Addresses[Packet.Start] = Addresses[Packet.End] = {Packet.Start, 1};
+  for (Value *Bound : {Packet.Start, Packet.End})
+    Addresses[Bound] = {Packet.Start, 1};
   Addresses[Packet.Length] = {};
   Given.insert_range(ArrayRef{Packet.Start, Packet.End, Packet.Length});
 }

@@ -43,7 +43,8 @@ public:
 
 private:
   Place locate(Instruction &Access) const;
-  bool mayMovePointerBits(Instruction &Access) const;
+  int64_t findArray(int64_t Offset) const;
+  bool mayTouchPointer(Instruction &Access) const;
 
   AllocaInst &Variable;
   const DataLayout &Layout;
@@ -67,15 +68,36 @@ Place PointerArray::locate(Instruction &Access) const {
   return Found;
 }
 
-/// The optimizer copies a pointer as a number, but not in parts.
-bool PointerArray::mayMovePointerBits(Instruction &Access) const {
+/// Where the innermost array around \p Offset starts in the variable's type, or
+/// -1. All elements of an outer array count as its first.
+int64_t PointerArray::findArray(int64_t Offset) const {
+  int64_t Start = 0, Found = -1;
+  for (Type *Ty = Variable.getAllocatedType();
+       Ty->isAggregateType() &&
+       uint64_t(Offset) < Layout.getTypeAllocSize(Ty);) {
+    if (auto *Record = dyn_cast<StructType>(Ty)) {
+      const StructLayout *Members = Layout.getStructLayout(Record);
+      unsigned Index = Members->getElementContainingOffset(Offset);
+      Start += Members->getElementOffset(Index);
+      Offset -= Members->getElementOffset(Index);
+      Ty = Record->getElementType(Index);
+    } else {
+      Found = Start;
+      Ty = Ty->getArrayElementType();
+      Offset %= Layout.getTypeAllocSize(Ty);
+    }
+  }
+  return Found;
+}
+
+bool PointerArray::mayTouchPointer(Instruction &Access) const {
   int64_t Size = Layout.getTypeStoreSize(getLoadStoreType(&Access));
-  if (Size < 8 ||
-      (isa<StoreInst>(Access) && match(Access.getOperand(0), m_Zero())))
-    return false;
   Place Own = locate(Access);
   return any_of(Moves, [&](Instruction *Move) {
     Place Other = locate(*Move);
+    // No index has bounds here, so only types tell a neighbour from an element.
+    if (Size < 8 && findArray(Own.Offset) != findArray(Other.Offset))
+      return false;
     int64_t Gap = Own.Offset - Other.Offset,
             Period = std::gcd(Own.Stride, Other.Stride);
     if (!Period)
@@ -100,17 +122,20 @@ bool PointerArray::findUses() {
         Addresses.insert(I);
       } else if (isa<LoadInst>(I) || (isa<StoreInst>(I) && U.getOperandNo())) {
         (getLoadStoreType(I) == Variable.getType() ? Moves : Others).insert(I);
-        HoldsNull |= isa<StoreInst>(I) && match(I->getOperand(0), m_Zero()) &&
-                     Layout.getTypeStoreSize(getLoadStoreType(I)) >= 8;
       } else if (isa<MemSetInst>(I) && match(I->getOperand(1), m_Zero())) {
         HoldsNull = true;
       } else if (!isa<ICmpInst>(I) && !I->isLifetimeStartOrEnd()) {
         return false;
       }
     }
-  return any_of(Moves, [&](Instruction *I) { return locate(*I).Stride; }) &&
-         none_of(Others,
-                 [&](Instruction *I) { return mayMovePointerBits(*I); });
+  for (Instruction *I : Others) {
+    if (!mayTouchPointer(*I))
+      continue;
+    if (!isa<StoreInst>(I) || !match(I->getOperand(0), m_Zero()))
+      return false;
+    HoldsNull = true;
+  }
+  return any_of(Moves, [&](Instruction *I) { return locate(*I).Stride; });
 }
 
 Value *PointerArray::findRoot(ArrayRef<PacketBounds> Packets) {

@@ -61,11 +61,9 @@ static bool dropFrozenPromises(Function &F) {
 }
 
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  Repairer R(
-      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-      compat::deref(TM->getMCSubtargetInfo()).hasFeature(BPF::FeatureJmp32)
-          ? 32
-          : 64);
+  const MCSubtargetInfo &CPU = compat::deref(TM->getMCSubtargetInfo());
+  Repairer R(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+             CPU.hasFeature(BPF::FeatureJmp32) ? 32 : 64);
   // Ranges cross calls, so this comes first for all. Code that cannot be
   // reached may define a value in terms of itself.
   for (Function &F : M)
@@ -99,6 +97,8 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Bounds, keepOrderedTests);
     Run(Null, keepPointerTests);
     Run(Packets, keepFailedChecksApart);
+    if (CPU.hasFeature(BPF::FeatureAlu32))
+      Run(Context, repairTruncatedPointers);
     Run(Context, rejoinContextOffsets);
   }
   return R.Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -75,6 +75,8 @@ void repairContextAccesses(Function &F, Repairer &R);
 void rejoinContextOffsets(Function &F, Repairer &R);
 /// Passes something valid for each argument that a global function ignores.
 void repairIgnoredArguments(Function &F, Repairer &R);
+/// Makes the low bits of a pointer a number. It takes 32-bit registers.
+void repairTruncatedPointers(Function &F, Repairer &R);
 /// Moves arithmetic on a pointer below the test that it is not null.
 void repairNullChecks(Function &F, Repairer &R);
 /// Takes back out of a loop the casts of its limit that CodeGenPrepare put in.

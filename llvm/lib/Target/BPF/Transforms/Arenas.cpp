@@ -177,11 +177,31 @@ static bool assignSection(GlobalVariable &GV) {
   return true;
 }
 
+static constexpr StringLiteral CastsMarker = "bpf.arena.casts";
+
+bool bpf::hasArenaCasts(const Module &M) {
+  return M.getNamedMetadata(CastsMarker);
+}
+
+static bool isCast(const Value *V) {
+  return isa<AddrSpaceCastOperator>(V) ||
+         (isa<ConstantExpr>(V) &&
+          any_of(cast<User>(V)->operand_values(), isCast));
+}
+
+static bool hasCast(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return isCast(&I) || any_of(I.operand_values(), isCast);
+  });
+}
+
 PreservedAnalyses LowerArenasPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (GlobalVariable &GV : M.globals())
     Changed |= assignSection(GV);
   for (Function &F : M)
     Changed |= castAddresses(F);
+  if (any_of(M, hasCast))
+    M.getOrInsertNamedMetadata(CastsMarker);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

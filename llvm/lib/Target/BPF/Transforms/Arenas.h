@@ -30,6 +30,10 @@ struct LowerArenasPass : PassInfoMixin<LowerArenasPass> {
   static bool isRequired() { return true; }
 };
 
+/// Whether a pointer into an arena may reach any function of \p M, as a plain
+/// argument or result too. Valid after LowerArenasPass.
+bool hasArenaCasts(const Module &M);
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_TRANSFORMS_ARENAS_H

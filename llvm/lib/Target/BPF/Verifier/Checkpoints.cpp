@@ -115,9 +115,14 @@ bool Checkpoints::repeatsForever(const State &Old, const State &Now,
       (Facts.Slots[Now.At].IsConvergencePoint &&
        isJump(Code.Code[Now.At], JumpOp::Call)))
     return false;
-  auto HasSameId = [](const Value &A, const Value &B) { return A.Id == B.Id; };
-  if (!Comparer.covers(Old, Now, Strictness::Equal, Suspect) ||
-      !llvm::equal(Old.top().Registers, Now.top().Registers, HasSameId))
+  bool IsExact = Kernel.has(Capability::ExactLoopCheck);
+  auto IsSame = [&](const Value &A, const Value &B) {
+    return A.Id == B.Id && (IsExact || Comparer.areEqual(A, B));
+  };
+  if (!Comparer.covers(Old, Now,
+                       IsExact ? Strictness::Equal : Strictness::Within,
+                       Suspect) ||
+      !llvm::equal(Old.top().Registers, Now.top().Registers, IsSame))
     return false;
   for (auto [Was, Is] : zip(Old.Frames, Now.Frames)) {
     if (Was.CallbackRounds != Is.CallbackRounds)

@@ -148,7 +148,9 @@ bool Walker::passIterator(const Kfunc &F, unsigned Register,
 bool Walker::passKfuncArgument(const Kfunc &F, unsigned Index,
                                CallFacts &Call) {
   unsigned Register = Index + 1;
-  if (F.isNamed(Index, "__ign") || F.isNamed(Index, "__prog"))
+  // Only the kernel's types have the names of parameters.
+  if (F.isNamed(Index, "__ign") || F.isNamed(Index, "__prog") ||
+      (F.Name == "bpf_rdonly_cast" && !Index))
     return true;
   const Value &V = reg(Register);
   uint32_t Type = F.Parameters[Index].Type;

@@ -270,14 +270,16 @@ bool Walker::accessIndirectly(const Access &A) {
 
 /// The kernel rewrites an access to these, so it can serve only one.
 bool Walker::checkSamePointerKind(unsigned Base) {
-  ValueKind Is = reg(Base).Kind, Was = std::exchange(PointerKinds[At], Is);
+  ValueKind Is = reg(Base).Kind;
+  uint32_t View = Is == ValueKind::Socket ? reg(Base).Target : 0;
+  auto [Was, OldView] = std::exchange(PointerKinds[At], {Is, View});
   auto IsRewritten = [](ValueKind Kind) {
     return is_contained({ValueKind::Context, ValueKind::Socket,
                          ValueKind::Object, ValueKind::Arena},
                         Kind);
   };
-  if (Is == Was || Was <= ValueKind::Scalar || Is == ValueKind::Scalar ||
-      !(IsRewritten(Is) || IsRewritten(Was)) ||
+  if ((Is == Was && View == OldView) || Was <= ValueKind::Scalar ||
+      Is == ValueKind::Scalar || !(IsRewritten(Is) || IsRewritten(Was)) ||
       (has(Capability::UntrustedMemory) &&
        std::min(Is, Was) == ValueKind::Object &&
        std::max(Is, Was) == ValueKind::Memory))

@@ -312,8 +312,9 @@ private:
   std::vector<Stretch> Stretches = {{}};
   unsigned StretchBegin = 0;
 
-  /// For each load and store, the kind of pointer that it has seen.
-  std::vector<ValueKind> PointerKinds;
+  /// For each load and store, the kind of pointer that it has seen, and the
+  /// view if that is a socket.
+  std::vector<std::pair<ValueKind, uint32_t>> PointerKinds;
   BitVector IsCalled, IsAsync;
   /// The functions in which the kernel must keep the spills around fast calls.
   BitVector KeepsFastcallSpills;

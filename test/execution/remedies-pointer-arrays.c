@@ -1,0 +1,26 @@
+// An array of pointers may not become one of offsets if its bytes are used.
+//
+// RUN: difftest compare %s --cpu v3 --opt O2 --endian little \
+// RUN:   --cflags='-mllvm -bpf-force-remedies=10'
+
+volatile unsigned two = 2, three = 3;
+char text[16] = "abcdefghijk", *volatile chosen;
+
+long test_low_half(void) {
+  union {
+    char *pointer;
+    unsigned long number;
+  } words[8] = {};
+  words[two & 7].pointer = text + (two & 7);
+  return (unsigned)words[two & 7].number - (unsigned)(unsigned long)text == 2;
+}
+
+long test_wiped_by_bytes(void) {
+  char *words[8];
+  volatile char *byte = (char *)words;
+  for (unsigned left = sizeof(words); left; left--)
+    *byte++ = 0;
+  words[two & 7] = text + (two & 7);
+  chosen = words[three & 7];
+  return chosen == 0;
+}
