@@ -24,3 +24,16 @@ long test_wiped_by_bytes(void) {
   chosen = words[three & 7];
   return chosen == 0;
 }
+
+long test_record_wiped(void) {
+  struct {
+    long count;
+    char *words[8];
+  } record;
+#pragma nounroll
+  for (unsigned i = 0; i < sizeof(record); i++)
+    ((volatile char *)&record)[i] = 0;
+  record.words[two & 7] = text + (two & 7);
+  chosen = record.words[three & 7];
+  return chosen == 0;
+}

@@ -25,6 +25,18 @@ large:
   return x;
 }
 
+// A narrow output takes one more copy.
+SEC("xdp") int narrow_output(void *ctx) {
+  __u32 x = ten;
+  bpf_ktime_get_ns();
+  sink = x;
+  asm goto("%0 += 3; if %0 > 5 goto %l[large]" : "+r"(x) : : : large);
+  sink = 1;
+large:
+  bpf_ktime_get_ns();
+  return x;
+}
+
 #define FOUR(X, n) X(n##0) X(n##1) X(n##2) X(n##3)
 #define MANY(X)                                                                \
   FOUR(X, 1)                                                                   \

@@ -220,16 +220,17 @@ uint64_t Merger::getOffset(uint32_t SectionName) const {
 /// Makes the offsets in each DATASEC those of the output. An input may have
 /// several sections of one name, so a variable's symbol says where it is.
 void Merger::moveVariables(TypeInfo &Info) const {
-  StringMap<unsigned> Homes;
+  DenseMap<std::pair<StringRef, StringRef>, unsigned> Homes;
   for (const Symbol &S : Current->Symbols)
     if (S.Type == ELF::STT_OBJECT && S.Section != ELF::SHN_ABS)
-      Homes[S.Name] = S.Section;
+      Homes[{Current->Sections[S.Section].Name, S.Name}] = S.Section;
   for (TypeRecord &Record : Info.Types) {
     if (Record.getKind() != BTF::BTF_KIND_DATASEC)
       continue;
     for (MutableArrayRef Words = Record.Tail; !Words.empty();
          Words = Words.drop_front(3)) {
-      unsigned Home = Homes.lookup(Strings[Info.Types[Words[0]].Name]);
+      unsigned Home = Homes.lookup(
+          {Strings[Record.Name], Strings[Info.Types[Words[0]].Name]});
       Words[1] += Home ? Pieces[Home].Offset : getOffset(Record.Name);
     }
   }

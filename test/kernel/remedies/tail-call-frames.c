@@ -2,6 +2,10 @@
 // source may not inline otherwise than the first. Only `neighbour` is loaded.
 //
 // RUN: %bpf-cc %s | kernel-run --from 6.12 --program neighbour --returns 102
+//
+// Where the programmer has decided, the second try goes ahead.
+// RUN: %bpf-cc -Werror -DDECIDED=__noinline %s > %t.o
+// RUN: %bpf-cc -Werror -DDECIDED=__always_inline %s > %t.o
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
@@ -19,8 +23,12 @@ struct {
 #define SIX(X) X X X X X X
 volatile int count;
 
+#ifndef DECIDED
+#define DECIDED
+#endif
+
 // Too long to be inlined twice.
-static int jump(struct xdp_md *ctx) {
+static DECIDED int jump(struct xdp_md *ctx) {
   SIX(SIX(count++;) count++; count++;)
   bpf_tail_call_static(ctx, &jumps, 0);
   return count;

@@ -34,6 +34,11 @@ SEC("xdp") int as_key(struct xdp_md *ctx) {
   return 1;
 }
 
+SEC("xdp") int last_index(struct xdp_md *ctx) {
+  low = (char *)(long)ctx->data_end - (char *)(long)ctx->data - 1;
+  return 1;
+}
+
 __noinline int start_of(struct __sk_buff *skb) {
   __u32 data = skb->data;
   bpf_get_prandom_u32();

@@ -174,7 +174,9 @@ bool bpf::loadsPacketPointer(const LoadInst &Load) {
           Load.getDataLayout(), Offset, /*AllowNonInbounds=*/true);
   std::optional<ProgramType> Context =
       isa<Argument>(Base) ? findNetworkContext(Base) : std::nullopt;
-  return Context && hasPacketPointerAt(*Context, Offset.getSExtValue());
+  return Context && hasPacketPointerAt(
+                        *Context, Offset.getSExtValue(),
+                        Load.getDataLayout().getTypeStoreSize(Load.getType()));
 }
 
 static PointerKindSet getKindsOfLoad(const LoadInst &Load,

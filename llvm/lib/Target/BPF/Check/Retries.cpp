@@ -39,6 +39,22 @@ using model::Fault;
 // Only its name is left, for the command lines that have it.
 static cl::opt<unsigned> LargeModule("bpf-large-module", cl::ReallyHidden);
 
+/// These only steer the verifier's walk. Each is tried alone, since it may harm
+/// as well as help.
+static constexpr Remedy Layouts = Remedy::SearchLonger | Remedy::IgnoreValues,
+                        Gambles = Layouts | Remedy::KeepOr;
+
+/// A walk of more steps than this is worth the trial of other layouts.
+static constexpr unsigned SlowWalk = MaxInstructions / 100;
+
+/// Whether \p After is enough of a gain, on every kernel, for its code.
+static bool isFaster(const Finding &After, const Finding &Before) {
+  return After.countRefusals() == Before.countRefusals() &&
+         After.MostProcessed < Before.MostProcessed / 8 * 7 &&
+         After.Processed <= Before.Processed &&
+         After.Code.Code.size() <= Before.Code.Code.size() * 17 / 16;
+}
+
 /// What may help against a fault, the cheapest first.
 static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
                                        Remedy Current) {
@@ -63,7 +79,12 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
             Inner | Remedy::ForgetAtJoins, NoFrames};
   case Fault::TooComplex:
   case Fault::EndlessLoop:
-    return {hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState
+    return {any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
+            R.Kernel.has(Capability::SharedHalves) ||
+                    any(Current & Remedy::CountRounds)
+                ? Remedy::None
+                : Remedy::KeepOr,
+            hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState
                                      : Remedy::None,
             Checks,
             Counts,
@@ -140,6 +161,7 @@ struct Patient {
   const Finding *First = nullptr;
   Remedy Current = Remedy::None, Best = Remedy::None;
   Outcome BestOutcome = {};
+  bool MayGamble = false;
   std::set<Remedy> Tried = {};
   bool IsInTreatment = true;
 
@@ -198,7 +220,9 @@ void Patient::review(const Finding *Found) {
       dbgs() << "  " << R.Kernel.str() << ": " << R.Why.getSentence() << '\n';
   });
   if (Outcome Now(*Found);
-      (any(Best) ? Now < BestOutcome : Now.Refusals < BestOutcome.Refusals) &&
+      (any(Best) ? Now < BestOutcome
+                 : Now.Refusals < BestOutcome.Refusals ||
+                       (any(Current & Gambles) && isFaster(*Found, *First))) &&
       !losesKernel(*Found, *First)) {
     BestOutcome = Now;
     Best = Current;
@@ -206,8 +230,8 @@ void Patient::review(const Finding *Found) {
   Tried.insert(Current);
   for (const Rejection &R : Found->Rejections)
     for (Remedy More : getRemedies(*Found, R, Current))
-      if (!Tried.count(Current | More)) {
-        Current |= More;
+      if (Remedy Next = (Current & ~Gambles) | More; !Tried.count(Next)) {
+        Current = Next;
         IsInTreatment = true;
         return;
       }
@@ -217,6 +241,13 @@ void Patient::review(const Finding *Found) {
     Current |= Remedy::InnerCallbacks | Remedy::ForgetAtJoins;
     IsInTreatment = !Tried.count(Current);
   }
+  if (IsInTreatment || !MayGamble || BestOutcome.Processed <= SlowWalk)
+    return;
+  for (Remedy Layout : {Remedy::SearchLonger, Remedy::IgnoreValues})
+    if (Current = (Best & ~Layouts) | Layout; !Tried.count(Current)) {
+      IsInTreatment = true;
+      return;
+    }
 }
 
 /// \p Root, and the functions that it calls or takes the address of.
@@ -284,7 +315,7 @@ static bool isBetter(const Examination &Last, const Examination &First) {
       return false;
     bool IsCured = After->countRefusals() < Before.countRefusals();
     NumCured += IsCured;
-    Gains |= IsCured;
+    Gains |= IsCured || isFaster(*After, Before);
   }
   return Gains;
 }
@@ -309,10 +340,15 @@ void Retries::treat() {
 void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
                 Insights &Learnt) {
   Retries Ward(Bitcode, Compile, Learnt);
+  // A gain takes a second compilation of the whole module.
+  constexpr size_t MostSlots = 2000;
+  size_t Slots = 0;
   for (const Finding &F : Best.Findings->getFindings())
-    if (!F.Rejections.empty()) {
-      Ward.Patients.push_back(
-          {F.Code.Name, &F, Remedy::None, Remedy::None, Outcome(F)});
+    Slots += F.Code.Code.size();
+  for (const Finding &F : Best.Findings->getFindings())
+    if (!F.Rejections.empty() || F.MostProcessed > SlowWalk) {
+      Ward.Patients.push_back({F.Code.Name, &F, Remedy::None, Remedy::None,
+                               Outcome(F), Slots <= MostSlots});
       Ward.Patients.back().review(&F);
     }
   Ward.treat();

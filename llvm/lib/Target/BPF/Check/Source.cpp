@@ -23,6 +23,7 @@
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/IPO/GlobalOpt.h"
+#include <set>
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -59,22 +60,24 @@ PreservedAnalyses KeepSourcePass::run(Module &M, ModuleAnalysisManager &) {
 }
 
 /// A tail call returns to the caller of the function that makes it, so inlining
-/// changes its meaning. Whether all such choices in \p M are the programmer's,
-/// and a second compilation is sure to repeat them.
-static bool keepsFrames(const Module &M) {
-  SetVector<const Function *> Tied;
+/// changes its meaning. This names each function that has such a call, with no
+/// callee, and each call on the way to one.
+static std::set<std::pair<StringRef, StringRef>> findFrames(const Module &M) {
+  std::set<std::pair<StringRef, StringRef>> Calls;
+  SetVector<const Function *> Leading;
+  auto Note = [&](const Function *Caller, StringRef Callee) {
+    Calls.emplace(Caller->getName(), Callee);
+    Leading.insert(Caller);
+  };
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
       if (isa<CallBase>(I) && isTiedToItsFunction(cast<CallBase>(I)))
-        Tied.insert(&F);
-  for (size_t Next = 0; Next != Tied.size(); ++Next)
-    for (const User *U : Tied[Next]->users())
-      if (const auto *Call = dyn_cast<CallBase>(U)) {
-        if (!Tied[Next]->hasFnAttribute(Attribute::AlwaysInline))
-          return false;
-        Tied.insert(Call->getFunction());
-      }
-  return true;
+        Note(&F, "");
+  for (size_t Next = 0; Next != Leading.size(); ++Next)
+    for (const User *U : Leading[Next]->users())
+      if (const auto *Call = dyn_cast<CallBase>(U))
+        Note(Call->getFunction(), Leading[Next]->getName());
+  return Calls;
 }
 
 namespace {
@@ -92,8 +95,6 @@ struct SparePass : PassInfoMixin<SparePass> {
 } // namespace
 
 PreservedAnalyses SparePass::run(Module &M, ModuleAnalysisManager &MAM) {
-  if (!keepsFrames(M))
-    return PreservedAnalyses::all();
   ExpansionContext Context(
       TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
   for (Function &F : M)
@@ -135,7 +136,7 @@ std::unique_ptr<Module> Source::optimizeSparing(const StringSet<> &Programs,
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   PB.buildPerModuleDefaultPipeline(Level).run(*M, MAM);
-  if (Spared.empty())
+  if (findFrames(*M) != findFrames(*Original))
     return nullptr;
   for (Value *F : Spared)
     if (F)

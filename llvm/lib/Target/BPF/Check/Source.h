@@ -30,7 +30,7 @@ public:
   void keep(const Module &M, OptimizationLevel Wanted);
   bool isOf(const Module &M) const { return Original == &M; }
   /// Runs the optimizer on the copy, but only the gentlest passes on
-  /// \p Programs. Returns null if none can be spared.
+  /// \p Programs. Returns null if that moves a tail call to another frame.
   std::unique_ptr<Module> optimizeSparing(const StringSet<> &Programs,
                                           TargetMachine &TM,
                                           LLVMContext &Ctx) const;

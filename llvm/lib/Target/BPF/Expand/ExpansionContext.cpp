@@ -70,6 +70,18 @@ bool bpf::isTiedToItsFunction(const CallBase &Call) {
                       Call.getIntrinsicID());
 }
 
+/// The same, if it will be once the always_inline functions are in their place.
+static bool willBeTied(const CallBase &Call, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  const Function *Callee = Call.getCalledFunction();
+  return isTiedToItsFunction(Call) ||
+         (Callee && Callee->hasFnAttribute(Attribute::AlwaysInline) &&
+          Depth != Deepest &&
+          any_of(instructions(*Callee), [&](const Instruction &I) {
+            return isa<CallBase>(I) && willBeTied(cast<CallBase>(I), Depth + 1);
+          }));
+}
+
 bool bpf::canInline(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
@@ -80,7 +92,9 @@ bool bpf::canInline(const CallBase &Call) {
   return none_of(instructions(*Callee), [&](const Instruction &I) {
     const auto *Inner = dyn_cast<CallBase>(&I);
     return I.getParent()->hasAddressTaken() ||
-           (Inner && (isTiedToItsFunction(*Inner) ||
+           (Inner && ((Callee->hasFnAttribute(Attribute::AlwaysInline)
+                           ? isTiedToItsFunction(*Inner)
+                           : willBeTied(*Inner)) ||
                       (IsCopied && !getLabels(*Inner).empty())));
   });
 }

@@ -107,7 +107,7 @@ void bpf::discardBodies(Module &M, ArrayRef<Function *> Rejected) {
 }
 
 SmallVector<StringRef, 1> bpf::getLabels(const CallBase &Call) {
-  static const Regex Label("(^|[\n;])[ \t]*([A-Za-z_.][A-Za-z0-9_.]*)[ \t]*:");
+  static const Regex Label("(^|[\n;/])[ \t]*([A-Za-z_.][A-Za-z0-9_.]*)[ \t]*:");
   SmallVector<StringRef, 1> Labels;
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
     SmallVector<StringRef, 3> Parts;

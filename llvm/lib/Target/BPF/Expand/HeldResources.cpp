@@ -56,8 +56,8 @@ static SmallVector<const Value *> getObjects(const Value *Handle) {
 
 /// Whether the caller may get \p Handle, as a result or through memory.
 static bool mayLeaveFunction(const Value &Handle) {
-  for (const Value *Copy :
-       findDerived<PHINode, SelectInst, InsertValueInst>(&Handle))
+  for (const Value *Copy : findDerived<PHINode, SelectInst, InsertValueInst,
+                                       GetElementPtrInst, CastInst>(&Handle))
     for (const User *U : Copy->users())
       if (isa<ReturnInst>(U) ||
           (isa<StoreInst>(U) && U->getOperand(0) == Copy &&

@@ -13,6 +13,7 @@
 #include "ISel/BPFISelLowering.h"
 #include "ISel/ISel.h"
 #include "Support/Diagnostics.h"
+#include "Support/Remedies.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/SDPatternMatch.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
@@ -33,7 +34,9 @@ public:
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     Subtarget = &MF.getSubtarget<BPFSubtarget>();
-    return SelectionDAGISel::runOnMachineFunction(MF);
+    bool Changed = SelectionDAGISel::runOnMachineFunction(MF);
+    copyOutputsAfterJumps(MF);
+    return Changed;
   }
 
 private:
@@ -49,6 +52,7 @@ private:
                                     InlineAsm::ConstraintCode,
                                     std::vector<SDValue> &Operands) override;
 
+  bool isAddition(SDNode &Or) const;
   bool selectAddress(SDValue Address, SDValue &Base, SDValue &Displacement);
   bool trySelectFrameAddress(SDNode *N);
   void selectConstant(ConstantSDNode *N);
@@ -88,6 +92,15 @@ void bpf::registerISelPass(PassRegistry &Registry) {
 
 FunctionPass *bpf::createISelPass(TargetMachine &TM) {
   return new BPFISelLegacy(TM);
+}
+
+bool BPFDAGToDAGISel::isAddition(SDNode &Or) const {
+  if (isa<ConstantSDNode>(Or.getOperand(1)))
+    return Or.getFlags().hasDisjoint();
+  return (Or.getFlags().hasDisjoint() ||
+          CurDAG->haveNoCommonBitsSet(Or.getOperand(0), Or.getOperand(1))) &&
+         !(needs(MF->getFunction(), Remedy::KeepOr) &&
+           CurDAG->computeKnownBits({&Or, 0}).countMaxActiveBits() <= 32);
 }
 
 bool BPFDAGToDAGISel::selectAddress(SDValue Address, SDValue &Base,

@@ -22,6 +22,10 @@ BPFSubtarget::Selection createSelection(const TargetMachine &TM,
 FunctionPass *createISelPass(TargetMachine &TM);
 void registerISelPass(PassRegistry &Registry);
 
+/// Has each target of an `asm goto` read the outputs from their registers, and
+/// not from copies that the jump passes by.
+void copyOutputsAfterJumps(MachineFunction &MF);
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_ISEL_ISEL_H

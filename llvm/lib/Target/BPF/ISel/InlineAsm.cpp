@@ -10,7 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ISel/BPFISelLowering.h"
+#include "ISel/ISel.h"
 #include "Support/Diagnostics.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -45,6 +48,45 @@ BPFTargetLowering::ParseConstraints(const DataLayout &DL,
     Free = Free.drop_front();
   }
   return Operands;
+}
+
+/// The named register that \p Value is a copy of, behind \p Asm in its block.
+static MCRegister findOutput(Register Value, const MachineInstr &Asm) {
+  for (const MachineInstr *MI = &Asm.getParent()->back(); MI != &Asm;
+       MI = MI->getPrevNode())
+    if (MI->isCopy() && MI->getOperand(0).getReg() == Value)
+      Value = MI->getOperand(1).getReg();
+  return Value.isPhysical() ? Value.asMCReg() : MCRegister();
+}
+
+// LLVM looks through two copies for the output, and a truncation makes a third.
+void bpf::copyOutputsAfterJumps(MachineFunction &MF) {
+  for (MachineBasicBlock &Target : MF) {
+    if (!Target.isInlineAsmBrIndirectTarget() || Target.pred_size() != 1)
+      continue;
+    MachineBasicBlock &From = **Target.pred_begin();
+    auto Asm = find_if(From, [](const MachineInstr &MI) {
+      return MI.getOpcode() == TargetOpcode::INLINEASM_BR;
+    });
+    if (Asm == From.end())
+      continue;
+    SmallVector<MachineOperand *> Uses;
+    for (MachineInstr &MI : Target)
+      for (MachineOperand &Use : MI.all_uses())
+        if (Use.getReg().isVirtual() && !MI.isPHI())
+          Uses.push_back(&Use);
+    MachineRegisterInfo &MRI = MF.getRegInfo();
+    for (MachineOperand *Use : Uses)
+      if (MCRegister Output = findOutput(Use->getReg(), *Asm)) {
+        Use->setReg(MRI.cloneVirtualRegister(Use->getReg()));
+        BuildMI(Target, Target.getFirstNonPHI(), Asm->getDebugLoc(),
+                MF.getSubtarget().getInstrInfo()->get(TargetOpcode::COPY),
+                Use->getReg())
+            .addReg(Output);
+        Target.addLiveIn(Output);
+      }
+    Target.sortUniqueLiveIns();
+  }
 }
 
 TargetLowering::ConstraintType

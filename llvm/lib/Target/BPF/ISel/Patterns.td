@@ -60,9 +60,7 @@ let Predicates = [HasSdivSmod] in {
 // refuses OR on a pointer, and keeps fewer bounds through it: an old one none
 // of a number that is put together from its bytes, where no flag is set.
 def DisjointOr : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b), [{
-  return N->getFlags().hasDisjoint() ||
-         (!isa<ConstantSDNode>(N->getOperand(1)) &&
-          CurDAG->haveNoCommonBitsSet(N->getOperand(0), N->getOperand(1)));
+  return isAddition(*N);
 }]>;
 defm : BinaryRules<DisjointOr, "ADD">;
 

@@ -30,9 +30,9 @@ std::optional<ProgramType> bpf::findNetworkContextBySection(StringRef Section) {
               : std::nullopt;
 }
 
-bool bpf::hasPacketPointerAt(ProgramType Type, int64_t Offset) {
+bool bpf::hasPacketPointerAt(ProgramType Type, int64_t Offset, unsigned Size) {
   std::optional<ContextField> Field =
-      accessContext({Type}, {Offset, 8, /*IsWrite=*/false}, NewestKernel);
+      accessContext({Type}, {Offset, Size, /*IsWrite=*/false}, NewestKernel);
   return Field && (Field->Holds == ContextField::Packet ||
                    Field->Holds == ContextField::PacketEnd);
 }

@@ -24,7 +24,7 @@ namespace llvm::bpf {
 std::optional<ProgramType> findNetworkContextByName(StringRef Name);
 std::optional<ProgramType> findNetworkContextBySection(StringRef Section);
 /// Whether the context declares a pointer into the packet at \p Offset.
-bool hasPacketPointerAt(ProgramType Type, int64_t Offset);
+bool hasPacketPointerAt(ProgramType Type, int64_t Offset, unsigned Size);
 
 /// The views of a socket that the kernel's API has.
 enum class SocketKind : uint8_t { Common, Full, Tcp, Xdp };

@@ -31,9 +31,11 @@ ALWAYS_ENABLED_STATISTIC(NumExchanged, "Pointers made the first operand");
 
 /// Whether \p V may be the address of a variable in some frame.
 static bool mayPointToStack(const Value &V, PointerKinds &Kinds) {
-  return (V.getType()->isPointerTy() ||
-          any_of(V.users(), IsaPred<IntToPtrInst>)) &&
-         Kinds.getPossibleKinds(&V).contains(PointerKind::Stack);
+  PointerKindSet Possible = Kinds.getPossibleKinds(&V);
+  return Possible.getKind() == PointerKind::Stack ||
+         (Possible.contains(PointerKind::Stack) &&
+          (V.getType()->isPointerTy() ||
+           any_of(V.users(), IsaPred<IntToPtrInst>)));
 }
 
 static bool mayLoadStackPointer(const MachineInstr &MI, PointerKinds &Kinds) {
@@ -55,12 +57,19 @@ static SetVector<Register> findStackPointers(const MachineFunction &MF) {
           mayLoadStackPointer(MI, Kinds))
         Pointers.insert(MI.getOperand(0).getReg());
 
-  // A small struct comes in registers, and may hold a pointer in each.
   SmallVector<bool> IsPointer;
-  for (const Argument &Arg : MF.getFunction().args())
+  for (const Argument &Arg : MF.getFunction().args()) {
+    size_t First = IsPointer.size();
     IsPointer.append(
         divideCeil(MF.getDataLayout().getTypeStoreSize(Arg.getType()), 8),
-        Arg.getType()->isAggregateType() || mayPointToStack(Arg, Kinds));
+        mayPointToStack(Arg, Kinds));
+    // A small struct comes as an array of registers.
+    for (const User *U : Arg.users())
+      if (const auto *Part = dyn_cast<ExtractValueInst>(U);
+          Part && First + Part->getIndices()[0] < IsPointer.size())
+        IsPointer[First + Part->getIndices()[0]] |=
+            mayPointToStack(*Part, Kinds);
+  }
   for (const MachineInstr &MI : MF.front()) {
     if (MI.isCall())
       break;
@@ -84,10 +93,14 @@ bool bpf::orderStackSums(MachineFunction &MF) {
       continue;
     for (MachineInstr *MI : to_vector(make_pointer_range(
              MF.getRegInfo().use_nodbg_instructions(Pointer)))) {
-      if (MI->isPHI() || MI->isCopy() || MI->isInlineAsm() ||
-          InstrFacts(*MI).is(AluOp::Add))
-        for (const MachineOperand &Result : MI->all_defs())
-          Pointers.insert(Result.getReg());
+      if (MI->isPHI() || MI->isCopy() || InstrFacts(*MI).is(AluOp::Add))
+        Pointers.insert(MI->getOperand(0).getReg());
+      if (MI->isInlineAsm())
+        for (const MachineOperand &Use : MI->all_uses())
+          if (Use.getReg() == Pointer && Use.isTied())
+            Pointers.insert(
+                MI->getOperand(MI->findTiedOperandIdx(Use.getOperandNo()))
+                    .getReg());
       // Of two that may be pointers, the one that was found first is surer.
       if (MI->getOpcode() != BPF::ADD_rr || !Ordered.insert(MI).second)
         continue;

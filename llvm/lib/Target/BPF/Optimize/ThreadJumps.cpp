@@ -308,5 +308,10 @@ PreservedAnalyses ThreadJumpsPass::run(Function &F, FunctionAnalysisManager &) {
   EliminateUnreachableBlocks(F);
   for (BasicBlock *BB : post_order(&F))
     removeIdlePHIs(*BB);
+  // One of those may have stood between a flag and its test.
+  for (BasicBlock &BB : F)
+    if (isa<BranchInst>(BB.getTerminator()))
+      for (BasicBlock *To : successors(&BB))
+        Path(BB, *To, Headers).settleFlags();
   return PreservedAnalyses::none();
 }

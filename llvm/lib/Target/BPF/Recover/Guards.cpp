@@ -127,9 +127,10 @@ static void dropUnprovedAlignment(const Access &A, const DataLayout &Layout) {
   Align Proved = std::max(getVerifiedAlignment(A.Pointer->get(), Layout),
                           commonAlignment(A.Root->getPointerAlignment(Layout),
                                           findStride(A.Offset, Layout)));
-  if (Proved >= getAlignment(A))
+  auto *I = cast<Instruction>(A.Pointer->getUser());
+  // An atomic access cannot be split, and has no meaning unless it is aligned.
+  if (Proved >= getAlignment(A) || I->isAtomic())
     return;
-  User *I = A.Pointer->getUser();
   if (auto *Call = dyn_cast<CallBase>(I))
     Call->removeParamAttr(A.Pointer->getOperandNo(), Attribute::Alignment);
   else

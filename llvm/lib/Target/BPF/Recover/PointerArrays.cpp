@@ -55,17 +55,30 @@ private:
 } // namespace
 
 Place PointerArray::locate(Instruction &Access) const {
-  SmallMapVector<Value *, APInt, 4> Terms;
-  APInt Offset(64, 0);
-  for (Value *V = getLoadStorePointerOperand(&Access); V != &Variable;
-       V = cast<User>(V)->getOperand(0))
-    if (auto *Step = dyn_cast<GetElementPtrInst>(V);
-        !Step || !Step->collectOffset(Layout, 64, Terms, Offset))
-      return {0, 1};
-  Place Found = {Offset.getSExtValue()};
-  for (const APInt &Factor : make_second_range(Terms))
-    Found.Stride = std::gcd(Found.Stride, Factor.getSExtValue());
-  return Found;
+  // What is added to each address on the first way from it to the access.
+  SmallDenseMap<Value *, int64_t, 8> Added;
+  int64_t Stride = 0;
+  SmallVector<std::pair<Value *, int64_t>> Pending = {
+      {getLoadStorePointerOperand(&Access), 0}};
+  while (!Pending.empty()) {
+    auto [V, Offset] = Pending.pop_back_val();
+    if (auto [Seen, IsNew] = Added.try_emplace(V, Offset); !IsNew) {
+      Stride = std::gcd(Stride, Offset - Seen->second);
+    } else if (isa<PHINode, SelectInst>(V)) {
+      for (Value *Choice : getChoiceUses(*cast<Instruction>(V)))
+        Pending.emplace_back(Choice, Offset);
+    } else if (auto *Step = dyn_cast<GetElementPtrInst>(V)) {
+      SmallMapVector<Value *, APInt, 4> Terms;
+      APInt More(64, 0);
+      if (!Step->collectOffset(Layout, 64, Terms, More))
+        return {0, 1};
+      for (const APInt &Factor : make_second_range(Terms))
+        Stride = std::gcd(Stride, Factor.getSExtValue());
+      Pending.emplace_back(Step->getPointerOperand(),
+                           Offset + More.getSExtValue());
+    }
+  }
+  return {Added.lookup(&Variable), Stride};
 }
 
 /// Where the innermost array around \p Offset starts in the variable's type, or
@@ -96,7 +109,9 @@ bool PointerArray::mayTouchPointer(Instruction &Access) const {
   return any_of(Moves, [&](Instruction *Move) {
     Place Other = locate(*Move);
     // No index has bounds here, so only types tell a neighbour from an element.
-    if (Size < 8 && findArray(Own.Offset) != findArray(Other.Offset))
+    int64_t Array = findArray(Own.Offset);
+    if (Size < 8 && (Array >= 0 || !Own.Stride) &&
+        Array != findArray(Other.Offset))
       return false;
     int64_t Gap = Own.Offset - Other.Offset,
             Period = std::gcd(Own.Stride, Other.Stride);

@@ -367,27 +367,27 @@ void bpf::repairContextAccesses(Function &F, Repairer &R) {
 }
 
 /// Instruction selection folds an offset only within a block.
-static bool hasDistantOffset(Instruction &Access, const Value *Base) {
-  for (auto *Step = dyn_cast<GetElementPtrInst>(getAddress(Access));
-       Step && Step != Base;
+static bool hasDistantOffset(const Use &Address, const Value *Base) {
+  for (auto *Step = dyn_cast<GetElementPtrInst>(Address); Step && Step != Base;
        Step = dyn_cast<GetElementPtrInst>(Step->getPointerOperand()))
-    if (Step->getParent() != Access.getParent())
+    if (Step->getParent() != cast<Instruction>(Address.getUser())->getParent())
       return true;
   return false;
 }
 
 void bpf::rejoinContextOffsets(Function &F, Repairer &R) {
-  for (Instruction &I : instructions(F)) {
-    if (!isa<LoadInst, StoreInst>(I) || getLoadStoreAddressSpace(&I))
-      continue;
-    APInt Offset(64, 0);
-    Value *Base =
-        stripConstantOffsets(getAddress(I), Offset, F.getDataLayout());
-    if (!hasDistantOffset(I, Base) ||
-        !needsFixedOffset(R.Kinds.getPossibleKinds(Base)))
-      continue;
-    IRBuilder<> Builder(&I);
-    R.replace(getAddress(I),
-              createOffset(Builder, Base, Offset.getSExtValue()));
-  }
+  for (Instruction &I : instructions(F))
+    for (Use &Address : I.operands()) {
+      if (!Address->getType()->isPointerTy() ||
+          Address->getType()->getPointerAddressSpace() ||
+          !getAccessSize(Address))
+        continue;
+      APInt Offset(64, 0);
+      Value *Base = stripConstantOffsets(Address, Offset, F.getDataLayout());
+      if (!hasDistantOffset(Address, Base) ||
+          !needsFixedOffset(R.Kinds.getPossibleKinds(Base)))
+        continue;
+      IRBuilder<> Builder(&I);
+      R.replace(Address, createOffset(Builder, Base, Offset.getSExtValue()));
+    }
 }

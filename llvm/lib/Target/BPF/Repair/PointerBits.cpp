@@ -37,7 +37,8 @@ static bool needsNumber(const Use &U) {
     return false;
   // A field of the context is the whole pointer, and may be used as one.
   return !isa<LoadInst>(U) ||
-         (isa<BinaryOperator>(User) && User->getOpcode() != Instruction::Add) ||
+         (isa<BinaryOperator>(User) &&
+          !match(User, m_Add(m_Value(), m_Constant()))) ||
          (isa<ReturnInst>(User) && !User->getFunction()->hasLocalLinkage());
 }
 

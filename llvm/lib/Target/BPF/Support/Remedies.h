@@ -50,7 +50,14 @@ enum class Remedy : unsigned {
   ComputeLate = 1 << 11,
   /// In place of a callback, which takes stack, a loop gets a `may_goto`.
   MayGoto = 1 << 12,
-  LLVM_MARK_AS_BITMASK_ENUM(MayGoto)
+  /// A number is put together from its bytes with `or`. An old verifier then
+  /// forgets its bounds, and takes one round of a loop for the next.
+  KeepOr = 1 << 13,
+  /// The search for a layout of blocks takes many more walks, or follows no
+  /// values. Its estimates err too much for either to be safe unchecked.
+  SearchLonger = 1 << 14,
+  IgnoreValues = 1 << 15,
+  LLVM_MARK_AS_BITMASK_ENUM(IgnoreValues)
 };
 
 Remedy getPrescription(const Function &F);

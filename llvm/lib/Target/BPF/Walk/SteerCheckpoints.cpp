@@ -12,6 +12,7 @@
 
 #include "Kernel/Limits.h"
 #include "MachinePasses/Passes.h"
+#include "Support/Remedies.h"
 #include "Walk/VerifierWalk.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/MachineCycleAnalysis.h"
@@ -43,7 +44,7 @@ private:
   void sweep();
 
   const Outline &Function;
-  const bool MayGrow, MayExchange;
+  const bool MayGrow, MayExchange, IsThorough;
   VerifierWalk Walk;
   Arrangement Best;
   /// What the walk through the best arrangement takes.
@@ -65,7 +66,8 @@ Search::Search(const Outline &Function, const Arrangement &Start,
                const llvm::Function &Source)
     : Function(Function), MayGrow(!Source.hasOptSize()),
       MayExchange(Function.HasValues && !Source.hasLocalLinkage()),
-      Walk(Function), Best(Start), Budget(getBudget(Function)) {}
+      IsThorough(needs(Source, Remedy::SearchLonger)), Walk(Function),
+      Best(Start), Budget(getBudget(Function)) {}
 
 bool Search::consider(const Arrangement &Trial) {
   // One percent more code must save this many percent of the walk: more, where
@@ -171,6 +173,11 @@ void Search::sweep() {
 
 std::optional<Arrangement> Search::run() {
   constexpr unsigned FewestWalks = 8, LongestSwept = 512;
+  if (IsThorough && Function.HasValues) {
+    constexpr int64_t Walks = 32, Most = 8 * MaxInstructions;
+    Budget =
+        std::clamp(Walks * Walk.count(Best, MaxInstructions), Budget, Most);
+  }
   Least = Walk.count(Best, Budget / FewestWalks);
   if (Least == Budget / FewestWalks)
     return std::nullopt;
@@ -230,7 +237,9 @@ bool bpf::steerCheckpoints(MachineFunction &MF) {
   if (!Depths.empty())
     tryShortRounds(Function, Depths, Layout);
   if (MF.size() <= MostBlocks) {
-    std::optional<Arrangement> Best = Search(Function, Layout, Source).run();
+    std::optional<Arrangement> Best;
+    if (!needs(Source, Remedy::IgnoreValues))
+      Best = Search(Function, Layout, Source).run();
     if (!Best) {
       Function.dropValues();
       Best = Search(Function, Layout, Source).run();
