@@ -197,6 +197,10 @@ static LoadInst *findOnlyRelocation(PHINode &Phi) {
   return Found;
 }
 
+Value *bpf::reloadOffset(IRBuilderBase &B, const GetElementPtrInst &Sum) {
+  return B.Insert(cast<LoadInst>(Sum.getOperand(1))->clone());
+}
+
 bool bpf::reloadRelocations(Function &F) {
   SmallVector<WeakVH> Replaced;
   for (BasicBlock &BB : F)

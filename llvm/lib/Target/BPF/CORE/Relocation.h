@@ -67,6 +67,8 @@ bool isRelocationLoad(const Value *V);
 /// sum in it.
 const GetElementPtrInst *findRelocatedSum(const Value *V);
 inline bool isRelocatedAddress(const Value *V) { return findRelocatedSum(V); }
+/// Loads the offset of that \p Sum once more, for an access of its own.
+Value *reloadOffset(IRBuilderBase &B, const GetElementPtrInst &Sum);
 /// Whether \p V is a relocated value or address, or comes from only those and
 /// constants. It must stay on the paths that use it, where the verifier knows
 /// it.

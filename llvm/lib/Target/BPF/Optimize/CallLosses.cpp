@@ -68,9 +68,9 @@ bool bpf::needsCaller(const Instruction &I) {
 }
 
 /// The verifier lets no function return a pointer to the stack.
-static bool mayReturnStack(const Function &F) {
+static bool mayReturnStack(const Function &F, PointerKinds &Kinds) {
   return F.getReturnType()->isPointerTy() &&
-         any_of(F, [Kinds = PointerKinds()](const BasicBlock &BB) mutable {
+         any_of(F, [&](const BasicBlock &BB) {
            const auto *Return = dyn_cast<ReturnInst>(BB.getTerminator());
            return Return && Kinds.getPossibleKinds(Return->getReturnValue())
                                 .contains(PointerKind::Stack);
@@ -149,7 +149,7 @@ bool bpf::storesStackPointer(const Instruction &I, PointerKinds &Kinds) {
 
 bool bpf::needsCallers(const Function &F) {
   PointerKinds Kinds;
-  return mayReturnStack(F) ||
+  return mayReturnStack(F, Kinds) ||
          any_of(instructions(F), [&](const Instruction &I) {
            return needsCaller(I) ||
                   (storesStackPointer(I, Kinds) &&

@@ -52,6 +52,9 @@ public:
 
 private:
   bool findLimit(ScalarEvolution &Evolution);
+  void findCounters(ScalarEvolution &Evolution);
+  bool findInputs();
+  void findExits(SmallVectorImpl<Value *> &Recorded);
   std::optional<unsigned> findFinalSlot(const Value *Left) const;
   bool mayBeRecorded(const Value *V);
   void noteInput(Value *V);
@@ -153,10 +156,10 @@ std::optional<unsigned> RoundExtractor::findFinalSlot(const Value *Left) const {
   return std::nullopt;
 }
 
-bool RoundExtractor::isPossible(ScalarEvolution &Evolution) {
+/// Sorts the header's phis into those that are constant in each round and those
+/// that the record carries.
+void RoundExtractor::findCounters(ScalarEvolution &Evolution) {
   using namespace SCEVPatternMatch;
-  if (!L.getLoopPreheader() || !L.getLoopLatch() || !findLimit(Evolution))
-    return false;
   for (PHINode &Phi : Head->phis()) {
     const APInt *Start, *Step;
     if (!Phi.getType()->isIntegerTy() || !fitsSlot(Phi.getType()) ||
@@ -174,11 +177,10 @@ bool RoundExtractor::isPossible(ScalarEvolution &Evolution) {
              !isAlmostDeadIV(&Phi, L.getLoopLatch(), Limit->getCondition()))
       Counters.push_back({&Phi, *Start, *Step});
   }
-  for (PHINode &Phi : End->phis())
-    if (Value *Left = Phi.getIncomingValueForBlock(Limit->getParent());
-        !L.isLoopInvariant(Left) && !findFinalSlot(Left))
-      return false;
+}
 
+/// Returns false if a block cannot go into a function.
+bool RoundExtractor::findInputs() {
   Local = findLocalVariables(L);
   for (BasicBlock *BB : L.blocks()) {
     if (!isa<BranchInst, SwitchInst>(BB->getTerminator()) ||
@@ -191,10 +193,13 @@ bool RoundExtractor::isPossible(ScalarEvolution &Evolution) {
         for (Value *Operand : I.operand_values())
           noteInput(Operand);
   }
-  SmallVector<Value *> Recorded(Carried.begin(), Carried.end());
   for (PHINode *Phi : Carried)
     noteInput(Phi->getIncomingValueForBlock(L.getLoopLatch()));
-  NumChanging = Carried.size();
+  return true;
+}
+
+/// Finds the ways out before the limit, and adds their phis to \p Recorded.
+void RoundExtractor::findExits(SmallVectorImpl<Value *> &Recorded) {
   SmallVector<Loop::Edge> Edges;
   L.getExitEdges(Edges);
   for (auto [From, To] : Edges)
@@ -210,6 +215,22 @@ bool RoundExtractor::isPossible(ScalarEvolution &Evolution) {
           noteInput(Left);
     }
   }
+}
+
+bool RoundExtractor::isPossible(ScalarEvolution &Evolution) {
+  if (!L.getLoopPreheader() || !L.getLoopLatch() || !findLimit(Evolution))
+    return false;
+  findCounters(Evolution);
+  for (PHINode &Phi : End->phis())
+    if (Value *Left = Phi.getIncomingValueForBlock(Limit->getParent());
+        !L.isLoopInvariant(Left) && !findFinalSlot(Left))
+      return false;
+
+  if (!findInputs())
+    return false;
+  SmallVector<Value *> Recorded(Carried.begin(), Carried.end());
+  NumChanging = Carried.size();
+  findExits(Recorded);
   append_range(Recorded, Stored);
   return all_of(Recorded, [&](Value *V) { return mayBeRecorded(V); });
 }

@@ -221,7 +221,7 @@ static void redirect(Use &Address, Value *Checked) {
   if (const GetElementPtrInst *Sum = findRelocatedSum(Address);
       Sum && isa<LoadInst, StoreInst>(Access)) {
     IRBuilder<> B(Access);
-    Value *Offset = B.Insert(cast<LoadInst>(Sum->getOperand(1))->clone());
+    Value *Offset = reloadOffset(B, *Sum);
     Checked = B.CreatePtrAdd(
         createOpaqueCopy(B, B.CreatePtrAdd(Checked, B.CreateNeg(Offset))),
         Offset);

@@ -327,8 +327,7 @@ void ContextRepair::repair(Instruction &Access) {
   auto AddField = [&](IRBuilder<> &Builder, const Group &G) {
     if (!G.Field)
       return Base;
-    return Builder.CreatePtrAdd(
-        Base, Builder.Insert(cast<LoadInst>(G.Field->getOperand(1))->clone()));
+    return Builder.CreatePtrAdd(Base, reloadOffset(Builder, *G.Field));
   };
   auto Numbers = to_vector(seq<int64_t>(Groups.size()));
   for (auto [Copy, G] : zip(dispatch(Access, Which, Numbers), Groups)) {
