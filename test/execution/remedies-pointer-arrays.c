@@ -37,3 +37,20 @@ long test_record_wiped(void) {
   chosen = record.words[three & 7];
   return chosen == 0;
 }
+
+// The loop starts in an array of bytes, and does not stay there.
+long test_record_copied(void) {
+  struct {
+    char tag[8], *words[8];
+  } record = {};
+  static union {
+    volatile char bytes[sizeof(record)];
+    char *words[9];
+  } copy;
+  record.words[two & 7] = text + (two & 7);
+  chosen = record.words[three & 7];
+#pragma nounroll
+  for (unsigned i = 0; i < sizeof(record); i++)
+    copy.bytes[i] = ((char *)&record)[i];
+  return copy.words[3] == text + 2;
+}

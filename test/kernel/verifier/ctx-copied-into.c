@@ -1,5 +1,5 @@
-// A copy into the context holds its whole offset, though an earlier block has
-// computed the address.
+// A copy into the context, or a comparison with it, holds its whole offset,
+// though an earlier block has computed the address.
 //
 // RUN: %bpf-cc %s | kernel-run
 
@@ -19,6 +19,12 @@ SEC("cgroup/connect6") int connect6(struct bpf_sock_addr *ctx) {
   if (backend)
     __builtin_memcpy(ctx->user_ip6, backend, 16);
   return 1;
+}
+
+__u32 blocked[4];
+
+SEC("cgroup/connect6") int compared(struct bpf_sock_addr *ctx) {
+  return !ctx->user_ip6[0] || __builtin_memcmp(ctx->user_ip6, blocked, 16);
 }
 
 char LICENSE[] SEC("license") = "GPL";

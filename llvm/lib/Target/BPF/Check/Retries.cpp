@@ -49,7 +49,7 @@ static constexpr unsigned SlowWalk = MaxInstructions / 100;
 
 /// Whether \p After is enough of a gain, on every kernel, for its code.
 static bool isFaster(const Finding &After, const Finding &Before) {
-  return After.countRefusals() == Before.countRefusals() &&
+  return !After.isLarge() && After.countRefusals() == Before.countRefusals() &&
          After.MostProcessed < Before.MostProcessed / 8 * 7 &&
          After.Processed <= Before.Processed &&
          After.Code.Code.size() <= Before.Code.Code.size() * 17 / 16;
@@ -337,18 +337,25 @@ void Retries::treat() {
   erase_if(Patients, [](const Patient &P) { return P.Best == Remedy::None; });
 }
 
+/// A better layout takes a second compilation of the whole module. And only the
+/// newest kernel has been asked about a large program.
+static bool isSmall(const Examination &Object) {
+  constexpr size_t MostSlots = 2000;
+  size_t Slots = 0;
+  for (const Finding &F : Object.getFindings())
+    if (Slots += F.Code.Code.size(); F.isLarge() || Slots > MostSlots)
+      return false;
+  return true;
+}
+
 void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
                 Insights &Learnt) {
   Retries Ward(Bitcode, Compile, Learnt);
-  // A gain takes a second compilation of the whole module.
-  constexpr size_t MostSlots = 2000;
-  size_t Slots = 0;
-  for (const Finding &F : Best.Findings->getFindings())
-    Slots += F.Code.Code.size();
+  bool MayGamble = isSmall(*Best.Findings);
   for (const Finding &F : Best.Findings->getFindings())
     if (!F.Rejections.empty() || F.MostProcessed > SlowWalk) {
-      Ward.Patients.push_back({F.Code.Name, &F, Remedy::None, Remedy::None,
-                               Outcome(F), Slots <= MostSlots});
+      Ward.Patients.push_back(
+          {F.Code.Name, &F, Remedy::None, Remedy::None, Outcome(F), MayGamble});
       Ward.Patients.back().review(&F);
     }
   Ward.treat();

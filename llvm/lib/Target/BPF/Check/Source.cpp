@@ -17,11 +17,13 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/IPO/GlobalOpt.h"
 #include <set>
 
@@ -59,14 +61,22 @@ PreservedAnalyses KeepSourcePass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::all();
 }
 
+/// Names the callee and the place in the source, through all that was inlined.
+static std::string describeCall(const CallBase &Call, const Function &Callee) {
+  std::string Text = Callee.getName().str();
+  for (const DILocation *At = Call.getDebugLoc(); At; At = At->getInlinedAt())
+    Text += formatv(" {0}:{1}", At->getLine(), At->getColumn());
+  return Text;
+}
+
 /// A tail call returns to the caller of the function that makes it, so inlining
-/// changes its meaning. This names each function that has such a call, with no
-/// callee, and each call on the way to one.
-static std::set<std::pair<StringRef, StringRef>> findFrames(const Module &M) {
-  std::set<std::pair<StringRef, StringRef>> Calls;
+/// changes its meaning. This names each function that has such a call, and each
+/// call on the way to one.
+static std::set<std::pair<StringRef, std::string>> findFrames(const Module &M) {
+  std::set<std::pair<StringRef, std::string>> Calls;
   SetVector<const Function *> Leading;
-  auto Note = [&](const Function *Caller, StringRef Callee) {
-    Calls.emplace(Caller->getName(), Callee);
+  auto Note = [&](const Function *Caller, StringRef Call) {
+    Calls.emplace(Caller->getName(), Call);
     Leading.insert(Caller);
   };
   for (const Function &F : M)
@@ -76,7 +86,7 @@ static std::set<std::pair<StringRef, StringRef>> findFrames(const Module &M) {
   for (size_t Next = 0; Next != Leading.size(); ++Next)
     for (const User *U : Leading[Next]->users())
       if (const auto *Call = dyn_cast<CallBase>(U))
-        Note(Call->getFunction(), Leading[Next]->getName());
+        Note(Call->getFunction(), describeCall(*Call, *Leading[Next]));
   return Calls;
 }
 

@@ -125,7 +125,13 @@ bool bpf::canStandFor(const MachineInstr &A, const MachineInstr &B,
 
 bool bpf::forbidsMerging(const MachineFunction &MF) {
   // The kernel narrows, in place, arithmetic that ever sees an arena pointer.
-  return hasArenaCasts(*MF.getFunction().getParent()) ||
+  // A hidden function may get one from another file.
+  const Function &F = MF.getFunction();
+  return hasArenaCasts(*F.getParent()) ||
+         (F.hasHiddenVisibility() && any_of(F.args(),
+                                            [](const Argument &A) {
+                                              return A.getType()->isPointerTy();
+                                            })) ||
          any_of(MF, [](const MachineBasicBlock &MBB) {
            return any_of(MBB, [](const MachineInstr &MI) {
              return MI.getOpcode() == BPF::ADDR_SPACE_CAST;

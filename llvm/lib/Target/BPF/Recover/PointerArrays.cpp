@@ -31,6 +31,15 @@ struct Place {
   int64_t Offset = 0, Stride = 0;
 };
 
+/// Where an offset lies in a variable's type. All elements of an outer array
+/// count as its first.
+struct Member {
+  /// The start of the innermost array around it, or -1.
+  int64_t Array = -1;
+  /// A loop over a whole record starts here too.
+  bool StartsRecord = false;
+};
+
 class PointerArray {
 public:
   explicit PointerArray(AllocaInst &Variable)
@@ -43,7 +52,7 @@ public:
 
 private:
   Place locate(Instruction &Access) const;
-  int64_t findArray(int64_t Offset) const;
+  Member findMember(int64_t Offset) const;
   bool mayTouchPointer(Instruction &Access) const;
 
   AllocaInst &Variable;
@@ -81,21 +90,21 @@ Place PointerArray::locate(Instruction &Access) const {
   return {Added.lookup(&Variable), Stride};
 }
 
-/// Where the innermost array around \p Offset starts in the variable's type, or
-/// -1. All elements of an outer array count as its first.
-int64_t PointerArray::findArray(int64_t Offset) const {
-  int64_t Start = 0, Found = -1;
+Member PointerArray::findMember(int64_t Offset) const {
+  int64_t Start = 0;
+  Member Found;
   for (Type *Ty = Variable.getAllocatedType();
        Ty->isAggregateType() &&
        uint64_t(Offset) < Layout.getTypeAllocSize(Ty);) {
     if (auto *Record = dyn_cast<StructType>(Ty)) {
+      Found.StartsRecord |= !Offset;
       const StructLayout *Members = Layout.getStructLayout(Record);
       unsigned Index = Members->getElementContainingOffset(Offset);
       Start += Members->getElementOffset(Index);
       Offset -= Members->getElementOffset(Index);
       Ty = Record->getElementType(Index);
     } else {
-      Found = Start;
+      Found.Array = Start;
       Ty = Ty->getArrayElementType();
       Offset %= Layout.getTypeAllocSize(Ty);
     }
@@ -106,12 +115,13 @@ int64_t PointerArray::findArray(int64_t Offset) const {
 bool PointerArray::mayTouchPointer(Instruction &Access) const {
   int64_t Size = Layout.getTypeStoreSize(getLoadStoreType(&Access));
   Place Own = locate(Access);
+  Member Home = findMember(Own.Offset);
+  bool StaysInMember = !Own.Stride || (Home.Array >= 0 && !Home.StartsRecord);
   return any_of(Moves, [&](Instruction *Move) {
     Place Other = locate(*Move);
     // No index has bounds here, so only types tell a neighbour from an element.
-    int64_t Array = findArray(Own.Offset);
-    if (Size < 8 && (Array >= 0 || !Own.Stride) &&
-        Array != findArray(Other.Offset))
+    if (Size < 8 && StaysInMember &&
+        Home.Array != findMember(Other.Offset).Array)
       return false;
     int64_t Gap = Own.Offset - Other.Offset,
             Period = std::gcd(Own.Stride, Other.Stride);

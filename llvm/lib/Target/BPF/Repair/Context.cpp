@@ -15,6 +15,8 @@
 
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
+#include "Kernel/Helpers.h"
+#include "Kernel/Prototypes.h"
 #include "Repair/AddressWeb.h"
 #include "Repair/Repairs.h"
 #include "Support/NumberSet.h"
@@ -50,13 +52,15 @@ struct Group {
   PointerKindSet Kinds;
   /// The relocated field that they address, if it must be part of the access.
   GetElementPtrInst *Field;
+  std::optional<SocketKind> View;
 
   Value *getRelocation() const {
     return Field ? cast<LoadInst>(Field->getOperand(1))->getPointerOperand()
                  : nullptr;
   }
   bool operator==(const Group &Other) const {
-    return Kinds == Other.Kinds && getRelocation() == Other.getRelocation();
+    return Kinds == Other.Kinds && View == Other.View &&
+           getRelocation() == Other.getRelocation();
   }
 };
 
@@ -118,14 +122,30 @@ static bool leadsToCheck(const Value *Pointer) {
       });
 }
 
-Group ContextRepair::getGroup(Value *Leaf) {
-  PointerKindSet Kinds = R.Kinds.getPossibleKinds(Leaf);
+/// Tells a context's pointer to a socket from one to the packet by its use.
+static PointerKindSet getKinds(const Value *Pointer, PointerKinds &Known) {
+  PointerKindSet Kinds = Known.getPossibleKinds(Pointer);
   if (Kinds == PointerKindSet{PointerKind::Socket, PointerKind::Packet})
-    Kinds = {leadsToCheck(Leaf) ? PointerKind::Packet : PointerKind::Socket};
+    return {leadsToCheck(Pointer) ? PointerKind::Packet : PointerKind::Socket};
+  return Kinds;
+}
+
+/// What the verifier takes the socket \p Leaf for, if a helper has given it.
+static std::optional<SocketKind> getView(const Value *Leaf) {
+  const auto *Call = dyn_cast<CallBase>(Leaf);
+  std::optional<unsigned> Number = Call ? getHelperNumber(*Call) : std::nullopt;
+  const HelperPrototype *Helper = Number ? getPrototype(*Number) : nullptr;
+  if (Helper && Helper->Result.Gives == HelperResult::Socket)
+    return Helper->Result.View;
+  return std::nullopt;
+}
+
+Group ContextRepair::getGroup(Value *Leaf) {
+  PointerKindSet Kinds = getKinds(Leaf, R.Kinds);
   if (!Kinds.overlaps(getRewrittenKinds()) ||
       (Kinds.contains(PointerKind::Packet) && isCompared(Leaf)))
     Kinds = {PointerKind::Stack, PointerKind::MapValue};
-  return {Kinds, asRelocatedField(Leaf)};
+  return {Kinds, asRelocatedField(Leaf), getView(Leaf)};
 }
 
 SmallVector<Group, 2> ContextRepair::getGroups(const AddressWeb &Web) {
@@ -153,7 +173,8 @@ bool ContextRepair::needsRepair(Instruction &Access) {
   return any_of(Groups, [&](const Group &G) {
     return (needsFixedOffset(G.Kinds) && (Web.HasOffset || G.Field)) ||
            any_of(Groups, [&](const Group &Other) {
-             return !G.Kinds.overlaps(Other.Kinds);
+             return !G.Kinds.overlaps(Other.Kinds) ||
+                    (G.Kinds == Other.Kinds && G.View != Other.View);
            });
   });
 }
@@ -367,8 +388,8 @@ void bpf::repairContextAccesses(Function &F, Repairer &R) {
 
 /// Instruction selection folds an offset only within a block.
 static bool hasDistantOffset(const Use &Address, const Value *Base) {
-  for (auto *Step = dyn_cast<GetElementPtrInst>(Address); Step && Step != Base;
-       Step = dyn_cast<GetElementPtrInst>(Step->getPointerOperand()))
+  for (auto *Step = dyn_cast<Instruction>(Address); Step && Step != Base;
+       Step = dyn_cast<Instruction>(Step->getOperand(0)))
     if (Step->getParent() != cast<Instruction>(Address.getUser())->getParent())
       return true;
   return false;
@@ -384,7 +405,7 @@ void bpf::rejoinContextOffsets(Function &F, Repairer &R) {
       APInt Offset(64, 0);
       Value *Base = stripConstantOffsets(Address, Offset, F.getDataLayout());
       if (!hasDistantOffset(Address, Base) ||
-          !needsFixedOffset(R.Kinds.getPossibleKinds(Base)))
+          !needsFixedOffset(getKinds(Base, R.Kinds)))
         continue;
       IRBuilder<> Builder(&I);
       R.replace(Address, createOffset(Builder, Base, Offset.getSExtValue()));

@@ -181,12 +181,14 @@ Instruction *bpf::getInsertionPoint(const Use &U) {
 
 Value *bpf::stripConstantOffsets(Value *Pointer, APInt &Offset,
                                  const DataLayout &DL) {
-  while (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
+  // CodeGenPrepare makes a cast of an offset of zero.
+  while (isa<GEPOperator, BitCastInst>(Pointer)) {
     APInt Step(Offset.getBitWidth(), 0);
-    if (!GEP->accumulateConstantOffset(DL, Step))
+    if (auto *GEP = dyn_cast<GEPOperator>(Pointer);
+        GEP && !GEP->accumulateConstantOffset(DL, Step))
       break;
     Offset += Step;
-    Pointer = GEP->getPointerOperand();
+    Pointer = cast<User>(Pointer)->getOperand(0);
   }
   return Pointer;
 }
