@@ -67,8 +67,10 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
       R.Kernel.has(Capability::MayGoto) && any(Current & Remedy::OuterCallbacks)
           ? Remedy::MayGoto
           : Remedy::None;
-  // It probably loads as it is, and the attempts would be slow.
-  if (Why.NeedsOtherSettings && Found.isLarge())
+  // It probably loads with its loader's settings, and the attempts would be
+  // slow. But settings seldom shorten a walk.
+  if (Why.NeedsOtherSettings && Found.isLarge() &&
+      Why.Kind != Fault::TooComplex)
     return {Why.Kind == Fault::TooManyBranches ? Remedy::ShortArmsFirst
                                                : Remedy::None};
   if (Why.Culprit.has(model::Value::Argument))

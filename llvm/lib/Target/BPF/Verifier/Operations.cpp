@@ -43,9 +43,11 @@ Value Walker::readSetting(Given Found, const Number &Range) {
   Value Known = Value::scalar(
       Options.AnySettingsWillDo ? Number::exactly(Found.Default) : Range,
       Value::FromLoader);
-  link(Known);
+  if (!Options.AnySettingsWillDo)
+    link(Known);
   HasReadSettings = true;
-  Now.Settings.push_back({*Found.Key, Found.Default, Range.Wide.UMax, Known});
+  Now.Settings.push_back({*Found.Key, Found.Default, Range.Wide.UMax, Known,
+                          Options.AnySettingsWillDo});
   return Known;
 }
 

@@ -110,6 +110,8 @@ struct Setting {
   /// The value in the object, and the greatest that fits.
   uint64_t Default, Largest;
   Value Known;
+  /// It has its default on every path, whether that has read it or not.
+  bool IsAssumed;
 };
 
 struct Checkpoint;

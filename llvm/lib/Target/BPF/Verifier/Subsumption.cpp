@@ -187,7 +187,8 @@ bool Subsumption::coversResources(const State &Old, const State &New) {
 
 bool Subsumption::coversSettings(const State &Old, const State &New) {
   return all_of(Old.Settings, [&](const Setting &Was) {
-    if (Mode == Strictness::WhatMatters && !Precision.isSet(Was.Known.Precise))
+    if (Was.IsAssumed || (Mode == Strictness::WhatMatters &&
+                          !Precision.isSet(Was.Known.Precise)))
       return true;
     auto Is = find_if(New.Settings,
                       [&](const Setting &S) { return S.Key == Was.Key; });
