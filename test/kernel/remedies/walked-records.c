@@ -27,4 +27,18 @@ SEC("xdp") int program(struct xdp_md *ctx) {
   return start ? sum + *start : 0;
 }
 
+// The mask keeps the index in the record's first array.
+SEC("xdp") int lengths_first(struct xdp_md *ctx) {
+  struct {
+    __u8 length[8];
+    char *start[8];
+  } tokens = {};
+  for (int i = 0; i < 8; i++) {
+    tokens.start[(i + two) & 7] = text + ((i * two) & 7);
+    tokens.length[(i + two) & 7] = 13 + i;
+  }
+  char *start = tokens.start[two & 7];
+  return start ? tokens.length[two & 7] + *start : 0;
+}
+
 char LICENSE[] SEC("license") = "GPL";

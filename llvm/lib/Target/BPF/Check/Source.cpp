@@ -25,6 +25,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/IPO/GlobalOpt.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -61,33 +62,49 @@ PreservedAnalyses KeepSourcePass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::all();
 }
 
-/// Names the callee and the place in the source, through all that was inlined.
-static std::string describeCall(const CallBase &Call, const Function &Callee) {
-  std::string Text = Callee.getName().str();
-  for (const DILocation *At = Call.getDebugLoc(); At; At = At->getInlinedAt())
+/// The places in the source of each caller's calls of each callee.
+using CallSites =
+    std::map<std::pair<StringRef, StringRef>, std::set<std::string>>;
+
+/// Goes through all that was inlined. Empty if \p Call stands for several.
+static std::string describePlace(const CallBase &Call) {
+  std::string Text;
+  for (const DILocation *At = Call.getDebugLoc(); At; At = At->getInlinedAt()) {
+    if (!At->getColumn())
+      return "";
     Text += formatv(" {0}:{1}", At->getLine(), At->getColumn());
+  }
   return Text;
 }
 
 /// A tail call returns to the caller of the function that makes it, so inlining
-/// changes its meaning. This names each function that has such a call, and each
-/// call on the way to one.
-static std::set<std::pair<StringRef, std::string>> findFrames(const Module &M) {
-  std::set<std::pair<StringRef, std::string>> Calls;
+/// changes its meaning. This finds each function that has such a call, with no
+/// callee, and each call on the way to one.
+static CallSites findFrames(const Module &M) {
+  CallSites Calls;
   SetVector<const Function *> Leading;
-  auto Note = [&](const Function *Caller, StringRef Call) {
-    Calls.emplace(Caller->getName(), Call);
+  auto Note = [&](const Function *Caller, StringRef Callee, std::string Place) {
+    Calls[{Caller->getName(), Callee}].insert(std::move(Place));
     Leading.insert(Caller);
   };
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
       if (isa<CallBase>(I) && isTiedToItsFunction(cast<CallBase>(I)))
-        Note(&F, "");
+        Note(&F, "", "");
   for (size_t Next = 0; Next != Leading.size(); ++Next)
     for (const User *U : Leading[Next]->users())
       if (const auto *Call = dyn_cast<CallBase>(U))
-        Note(Call->getFunction(), describeCall(*Call, *Leading[Next]));
+        Note(Call->getFunction(), Leading[Next]->getName(),
+             describePlace(*Call));
   return Calls;
+}
+
+static bool haveSameFrames(const Module &First, const Module &Second) {
+  return llvm::equal(findFrames(First), findFrames(Second),
+                     [](const auto &A, const auto &B) {
+                       return A.first == B.first &&
+                              (A.second == B.second || A.second.count(""));
+                     });
 }
 
 namespace {
@@ -146,7 +163,7 @@ std::unique_ptr<Module> Source::optimizeSparing(const StringSet<> &Programs,
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
   PB.buildPerModuleDefaultPipeline(Level).run(*M, MAM);
-  if (findFrames(*M) != findFrames(*Original))
+  if (!haveSameFrames(*Original, *M))
     return nullptr;
   for (Value *F : Spared)
     if (F)

@@ -13,11 +13,16 @@
 #include "Analysis/ObjectExtent.h"
 #include "Expand/Queries.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include <numeric>
 
@@ -34,16 +39,17 @@ struct Place {
 /// Where an offset lies in a variable's type. All elements of an outer array
 /// count as its first.
 struct Member {
-  /// The start of the innermost array around it, or -1.
-  int64_t Array = -1;
+  /// The start of the innermost array around it, or -1, and its end.
+  int64_t Array = -1, End = -1;
   /// A loop over a whole record starts here too.
   bool StartsRecord = false;
 };
 
 class PointerArray {
 public:
-  explicit PointerArray(AllocaInst &Variable)
-      : Variable(Variable), Layout(Variable.getDataLayout()) {}
+  PointerArray(AllocaInst &Variable, ScalarEvolution &Evolution)
+      : Variable(Variable), Evolution(Evolution),
+        Layout(Variable.getDataLayout()) {}
   bool findUses();
   /// The one object that the pointers point into, or null.
   Value *findRoot(ArrayRef<PacketBounds> Packets);
@@ -53,9 +59,11 @@ public:
 private:
   Place locate(Instruction &Access) const;
   Member findMember(int64_t Offset) const;
+  bool startsBefore(Instruction &Access, int64_t Limit) const;
   bool mayTouchPointer(Instruction &Access) const;
 
   AllocaInst &Variable;
+  ScalarEvolution &Evolution;
   const DataLayout &Layout;
   /// The loads and stores of pointers, and of anything else.
   SmallSetVector<Instruction *, 8> Moves, Others;
@@ -105,6 +113,7 @@ Member PointerArray::findMember(int64_t Offset) const {
       Ty = Record->getElementType(Index);
     } else {
       Found.Array = Start;
+      Found.End = Start + Layout.getTypeAllocSize(Ty);
       Ty = Ty->getArrayElementType();
       Offset %= Layout.getTypeAllocSize(Ty);
     }
@@ -112,14 +121,25 @@ Member PointerArray::findMember(int64_t Offset) const {
   return Found;
 }
 
+bool PointerArray::startsBefore(Instruction &Access, int64_t Limit) const {
+  const SCEV *Offset = Evolution.getMinusSCEV(
+      Evolution.getSCEV(getLoadStorePointerOperand(&Access)),
+      Evolution.getSCEV(&Variable));
+  return !isa<SCEVCouldNotCompute>(Offset) &&
+         Evolution.getUnsignedRangeMax(Offset).ult(Limit);
+}
+
 bool PointerArray::mayTouchPointer(Instruction &Access) const {
   int64_t Size = Layout.getTypeStoreSize(getLoadStoreType(&Access));
   Place Own = locate(Access);
   Member Home = findMember(Own.Offset);
-  bool StaysInMember = !Own.Stride || (Home.Array >= 0 && !Home.StartsRecord);
+  bool StaysInMember =
+      !Own.Stride ||
+      (Home.Array >= 0 &&
+       (!Home.StartsRecord || (Size < 8 && startsBefore(Access, Home.End))));
   return any_of(Moves, [&](Instruction *Move) {
     Place Other = locate(*Move);
-    // No index has bounds here, so only types tell a neighbour from an element.
+    // Few indices have bounds here, so types tell a neighbour from an element.
     if (Size < 8 && StaysInMember &&
         Home.Array != findMember(Other.Offset).Array)
       return false;
@@ -239,12 +259,17 @@ void PointerArray::rewrite(Value &Root) {
 
 void bpf::storeOffsetsForPointers(Function &F, ArrayRef<PacketBounds> Packets) {
   DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  TargetLibraryInfoImpl NoLibrary(F.getParent()->getTargetTriple());
+  TargetLibraryInfo Library(NoLibrary);
+  AssumptionCache Assumptions(F);
+  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
   SmallVector<AllocaInst *> Variables;
   for (Instruction &I : F.getEntryBlock())
     if (auto *Variable = dyn_cast<AllocaInst>(&I))
       Variables.push_back(Variable);
   for (AllocaInst *Variable : Variables) {
-    PointerArray Array(*Variable);
+    PointerArray Array(*Variable, Evolution);
     Value *Root = Array.findUses() ? Array.findRoot(Packets) : nullptr;
     if (Root && Array.isSameAtEachUse(*Root, Dominators) &&
         (getObjectExtent(Root, F.getDataLayout()) ||

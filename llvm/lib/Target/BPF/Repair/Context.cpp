@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/ObjectExtent.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
@@ -137,6 +138,9 @@ static std::optional<SocketKind> getView(const Value *Leaf) {
   const HelperPrototype *Helper = Number ? getPrototype(*Number) : nullptr;
   if (Helper && Helper->Result.Gives == HelperResult::Socket)
     return Helper->Result.View;
+  if (Number == MapLookup && !Call->arg_empty() &&
+      mayHoldSockets(Call->getArgOperand(0)))
+    return SocketKind::Full;
   return std::nullopt;
 }
 
