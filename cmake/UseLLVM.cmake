@@ -37,6 +37,8 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
   "$<$<BOOL:${BPF_ENABLE_WERROR}>:-Werror>")
 # GCC says this wrongly of std::optional and LLVM's iterators.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>")
+# Clang says this of a `#pragma GCC unroll` in newer versions of libstdc++.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
 if(LLVM_VERSION_MAJOR GREATER 22)
   # BranchInst is deprecated for two classes that LLVM 22 does not have.
   add_compile_options(-Wno-deprecated-declarations)

@@ -286,7 +286,7 @@ PreservedAnalyses ThreadJumpsPass::run(Function &F, FunctionAnalysisManager &) {
   for (SelectInst *Select : Selects)
     Changed |= unfold(*Select);
 
-  SmallVector<BasicBlock *> Pending(post_order(&F));
+  auto Pending = to_vector(post_order(&F));
   while (!Pending.empty()) {
     BasicBlock *From = Pending.pop_back_val();
     auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
