@@ -3,7 +3,7 @@
 // RUN: clang --target=bpf -O2 -S -o - %s | FileCheck %s
 
 struct record {
-  long number;
+  int number;
   char text[12];
 };
 

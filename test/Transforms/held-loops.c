@@ -64,7 +64,7 @@ long table[16];
 // FILL-LABEL: fills_with_a_loop:
 // FILL:       [[AGAIN:LBB[0-9_]+]]:
 // FILL:       *(u64 *)(r{{[0-9]}} + 0) =
-// FILL:       goto [[AGAIN]]
+// FILL:       goto {{\.?}}[[AGAIN]]
 PROGRAM("kprobe/g") fills_with_a_loop(long x) {
   __builtin_memset(table, 0, sizeof table);
   return repeat(x, 50);
