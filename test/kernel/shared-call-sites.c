@@ -5,7 +5,11 @@
 // RUN: %bpf-cc -Os -mllvm -bpf-verify=off -DOBJECTS %s \
 // RUN:   | kernel-run --from 6.12 --returns 8
 
+// Only newer headers have this struct.
+#define bpf_refcount unused_refcount
 #include <linux/bpf.h>
+#undef bpf_refcount
+
 #include <bpf/bpf_helpers.h>
 
 __u64 calls, total, last, peak;
