@@ -230,7 +230,11 @@ void Patient::review(const Finding *Found) {
     Best = Current;
   }
   Tried.insert(Current);
-  for (const Rejection &R : Found->Rejections)
+  // A program that was only slow needs no cure for a layout that failed.
+  ArrayRef<Rejection> ToCure = Found->Rejections;
+  if (First->Rejections.empty())
+    ToCure = {};
+  for (const Rejection &R : ToCure)
     for (Remedy More : getRemedies(*Found, R, Current))
       if (Remedy Next = (Current & ~Gambles) | More; !Tried.count(Next)) {
         Current = Next;
