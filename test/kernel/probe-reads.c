@@ -6,7 +6,8 @@
 // RUN:   | FileCheck %s --implicit-check-not=bpf_rdonly_cast
 // RUN: clang --target=bpf -O2 -g -S -o - %s -mllvm -bpf-min-kernel=6.2 \
 // RUN:   -mllvm -bpf-keep-probe-reads | FileCheck %s --implicit-check-not=bpf_rdonly_cast
-// RUN: %bpf-cc -mllvm -bpf-min-kernel=6.2 %s | kernel-run --from 6.2 --returns 1
+// RUN: %bpf-cc -Werror -mllvm -bpf-min-kernel=6.2 %s \
+// RUN:   | kernel-run --from 6.2 --returns 1
 
 #include <linux/bpf.h>
 #include <bpf/bpf_core_read.h>

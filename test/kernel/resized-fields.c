@@ -81,6 +81,22 @@ PROGRAM(test_constant_with_top_bit) {
   return widened[1] + (widened[0] >> 28);
 }
 
+volatile u64 wide = 0x500000007;
+
+WORDS(truncated);
+PROGRAM(test_value_with_upper_half) {
+  ((struct grown *)truncated)->word = (u32)wide;
+  BARRIER();
+  return truncated[0] * 10 + truncated[1];
+}
+
+WORDS(selected);
+PROGRAM(test_choice_with_top_bit) {
+  ((struct small *)selected)->byte = yes ? 200 : 130;
+  BARRIER();
+  return selected[0];
+}
+
 PROGRAM(test_packed_at_end) {
   struct header *h = (void *)(long)ctx->data;
   if ((void *)(h + 1) > (void *)(long)ctx->data_end)

@@ -2,8 +2,12 @@
 //
 // RUN: %bpf-cc -DMORE=0 %s > %t.stock.o
 // RUN: %bpf-cc -DMORE=10 %s > %t.ours.o
-// RUN: count-instructions %t.stock.o %t.ours.o \
+// RUN: count-instructions %t.stock.o %t.ours.o --min-slots 1 \
 // RUN:   --entry settings:00000000=01000000 | FileCheck %s
+// RUN: not count-instructions %t.stock.o %t.ours.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SMALL
+
+// SMALL: no program of 50 slots or more ran
 
 // CHECK: instructions on packets | 1 | [[#STOCK:]] |
 // CHECK-SAME: {{ }}[[#STOCK+10]] |

@@ -170,8 +170,9 @@ static void measure(const char *Path, struct bpf_object *Object,
   M = Meters;
   bpf_object__for_each_program(Program, Object) {
     if (M->Least > Overhead)
-      printf("count: %s %s %s %llu\n", Path, bpf_program__name(Program),
-             takesPackets(Program) ? "packets" : "events", M->Least - Overhead);
+      printf("count: %s %s %s %llu %zu\n", Path, bpf_program__name(Program),
+             takesPackets(Program) ? "packets" : "events", M->Least - Overhead,
+             bpf_program__insn_cnt(Program));
     bpf_link__destroy((M++)->Link);
   }
   free(Meters);

@@ -66,3 +66,6 @@ PROGRAM(equal_to_constant_beyond_bounds,
 
 PROGRAM(half_equal_to_constant_beyond_bounds,
         UNKNOWN "w0 = w0; if r0 < 3 goto 9f; if w0 != 0 goto 9f;" INDEX_BY_R0)
+
+PROGRAM(pointer_before_its_object,
+        "r1 = table ll; r1 += -5; r1 = *(u8 *)(r1 + 8);")

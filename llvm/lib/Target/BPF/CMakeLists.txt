@@ -48,6 +48,7 @@ add_llvm_target(BPFCodeGen
   CORE/TypeQueries.cpp
   Check/Examination.cpp
   Check/FinalCode.cpp
+  Check/Patient.cpp
   Check/Retries.cpp
   Check/Source.cpp
   Check/UnsetBytes.cpp
@@ -250,10 +251,12 @@ add_llvm_target(BPFCodeGen
   Repair/Context.cpp
   Repair/FailedChecks.cpp
   Repair/Gaps.cpp
+  Repair/KernelObjects.cpp
   Repair/Loops.cpp
   Repair/NullChecks.cpp
   Repair/Packets.cpp
   Repair/PointerBits.cpp
+  Repair/Quotients.cpp
   Repair/Repairs.cpp
   Repair/Selection.cpp
   Repair/SimplifyPointers.cpp

@@ -30,14 +30,16 @@ std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   case HelperResult::MapValue:
     if (*Number == MapLookup && !Call.arg_empty() &&
         mayHoldSockets(Call.getArgOperand(0)))
-      return ResultKinds{{PointerKind::Socket}};
+      return ResultKinds{
+          {PointerKind::Socket}, /*IsAligned=*/false, SocketKind::Full};
     return ResultKinds{{PointerKind::MapValue}, /*IsAligned=*/true};
   case HelperResult::RingbufRecord:
     return ResultKinds{{PointerKind::Memory}, /*IsAligned=*/true};
   case HelperResult::DynptrData:
     return ResultKinds{{PointerKind::Memory}};
   case HelperResult::Socket:
-    return ResultKinds{{PointerKind::Socket}};
+    return ResultKinds{
+        {PointerKind::Socket}, /*IsAligned=*/false, Prototype->Result.View};
   default:
     break;
   }

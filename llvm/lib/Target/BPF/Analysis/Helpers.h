@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_ANALYSIS_HELPERS_H
 
 #include "Analysis/PointerKind.h"
+#include "Kernel/Contexts.h"
 #include "Kernel/Helpers.h"
 
 namespace llvm {
@@ -24,6 +25,8 @@ struct ResultKinds {
   PointerKindSet Kinds;
   /// Whether it is the start of plain memory that is aligned to 8.
   bool IsAligned = false;
+  /// What the verifier takes a socket for.
+  std::optional<SocketKind> View = std::nullopt;
 };
 
 /// The attribute of a function that returns the result of the helper with this

@@ -12,6 +12,8 @@
 #include "Analysis/PointerKind.h"
 #include "Analysis/Helpers.h"
 #include "Kernel/Contexts.h"
+#include "Kernel/ProgramTypes.h"
+#include "Kernel/Prototypes.h"
 #include "Kernel/Symbols.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -210,6 +212,35 @@ bool bpf::isFromKernel(const Value *Address) {
   SmallVector<const Value *> Origins;
   return Address && findOrigins(Address, Origins) &&
          all_of(Origins, callsKernel);
+}
+
+static bool holdsTypedArguments(const Value *V) {
+  const auto *Context = dyn_cast<Argument>(V->stripInBoundsConstantOffsets());
+  std::optional<ProgramKind> Kind =
+      Context && !Context->getArgNo()
+          ? getProgramKind(Context->getParent()->getSection().ltrim('?'))
+          : std::nullopt;
+  return Kind && is_contained({ProgramType::Tracing, ProgramType::Lsm,
+                               ProgramType::StructOps},
+                              Kind->Type);
+}
+
+bool bpf::isKernelObject(const Value *V, unsigned Depth) {
+  constexpr size_t MostOrigins = 2;
+  SmallVector<const Value *> Origins;
+  if (Depth > MaxLoadsFollowed || !findOrigins(V, Origins))
+    return false;
+  erase_if(Origins, IsaPred<ConstantData>);
+  return !Origins.empty() && Origins.size() <= MostOrigins &&
+         all_of(Origins, [&](const Value *Origin) {
+           if (const auto *Load = dyn_cast<LoadInst>(Origin))
+             return holdsTypedArguments(Load->getPointerOperand()) ||
+                    isKernelObject(Load->getPointerOperand(), Depth + 1);
+           const auto *Call = dyn_cast<CallBase>(Origin);
+           const HelperPrototype *Helper =
+               getPrototype(Call ? getHelperNumber(*Call).value_or(0) : 0);
+           return Helper && Helper->Result.Gives == HelperResult::KernelPointer;
+         });
 }
 
 PointerKindSet PointerKinds::getKindsOfOrigin(const Value *Origin) {

@@ -118,6 +118,10 @@ Align getVerifiedAlignment(const Value *Address, const DataLayout &DL);
 /// takes that for the stack, even if it points there.
 bool isFromKernel(const Value *Address);
 
+/// Whether \p V, if it is a pointer at all, is one that the verifier follows by
+/// the kernel's types: a tracing program's argument, or a field of such.
+bool isKernelObject(const Value *V, unsigned Depth = 0);
+
 /// Whether \p Load surely reads a context's pointer to the packet or its end.
 bool loadsPacketPointer(const LoadInst &Load);
 

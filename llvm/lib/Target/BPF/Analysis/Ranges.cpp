@@ -14,7 +14,10 @@
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Kernel/Capabilities.h"
+#include "Kernel/Symbols.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -86,6 +89,65 @@ void Ranges::remember(FunctionIndex &Index, const Key &K,
     Provisional.emplace_back(&Index, K);
 }
 
+static bool isDivisionByReciprocal(const Instruction &I) {
+  const auto *Divisor =
+      I.isIntDivRem() ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
+  if (!Divisor || !I.getType()->isIntegerTy() || Divisor->getValue().ule(1))
+    return false;
+  bool IsShift = Divisor->getValue().isPowerOf2(),
+       IsNarrow = Divisor->getBitWidth() <= 32;
+  if (is_contained({Instruction::UDiv, Instruction::URem}, I.getOpcode()))
+    return IsNarrow && !IsShift;
+  return !Divisor->isNegative() &&
+         (IsNarrow || (IsShift && Divisor->getBitWidth() == 64));
+}
+
+static bool readsSetting(const Value *V) {
+  const auto *Load = dyn_cast<LoadInst>(V);
+  const auto *GV = Load ? dyn_cast<GlobalVariable>(
+                              getUnderlyingObject(Load->getPointerOperand()))
+                        : nullptr;
+  return GV && (GV->isConstant() || isRelocationGlobal(GV) ||
+                GV->getSection() == ConfigurationSection);
+}
+
+// A counter is known on each path too. But a test of its quotient would make it
+// precise, and keep the verifier from taking one path for another.
+bool bpf::isKnownQuotient(const Instruction &I) {
+  constexpr size_t MostVisited = 32;
+  if (!isDivisionByReciprocal(I))
+    return false;
+  SmallSetVector<const Value *, 8> Inputs;
+  Inputs.insert(I.getOperand(0));
+  for (size_t Next = 0; Next != Inputs.size(); ++Next) {
+    const Value *V = Inputs[Next];
+    SmallVector<const Value *> More;
+    if (isa<Constant>(V))
+      continue;
+    if (readsSetting(V))
+      More.push_back(cast<LoadInst>(V)->getPointerOperand());
+    else if (const auto *Arg = dyn_cast<Argument>(V))
+      findPassedValues(*Arg, More);
+    else if (isa<SelectInst>(V))
+      append_range(More, drop_begin(cast<User>(V)->operand_values()));
+    else if (isa<MinMaxIntrinsic>(V))
+      append_range(More, cast<CallBase>(V)->args());
+    else if (isa<CastInst, FreezeInst, GetElementPtrInst>(V) ||
+             (isa<BinaryOperator>(V) &&
+              (!cast<Instruction>(V)->isIntDivRem() ||
+               isDivisionByReciprocal(*cast<Instruction>(V)))) ||
+             (isa<PHINode>(V) &&
+              all_of(cast<User>(V)->operand_values(), [](const Value *In) {
+                return isa<ConstantInt>(In) || readsSetting(In);
+              })))
+      append_range(More, cast<User>(V)->operand_values());
+    if (More.empty() || Next == MostVisited)
+      return false;
+    Inputs.insert_range(More);
+  }
+  return any_of(Inputs, readsSetting);
+}
+
 /// Appends the values that must be constant for \p V to be. Returns false if it
 /// is not constant even then.
 static bool findInputs(const Value *V, SmallVectorImpl<const Value *> &Inputs) {
@@ -100,7 +162,8 @@ static bool findInputs(const Value *V, SmallVectorImpl<const Value *> &Inputs) {
     return GV && (GV->isConstant() || isRelocationGlobal(GV));
   }
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || !I->getType()->isIntOrPtrTy() || I->isIntDivRem())
+  if (!I || !I->getType()->isIntOrPtrTy() ||
+      (I->isIntDivRem() && !isKnownQuotient(*I)))
     return false;
   if (isa<SelectInst>(I))
     Inputs.append({I->getOperand(1), I->getOperand(2)});

@@ -117,6 +117,10 @@ private:
   unsigned Depth = 0;
 };
 
+/// Whether \p I is a division or remainder of settings or CO-RE values, which a
+/// repair turns into arithmetic that the verifier follows.
+bool isKnownQuotient(const Instruction &I);
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_ANALYSIS_RANGES_H

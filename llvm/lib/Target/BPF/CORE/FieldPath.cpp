@@ -225,3 +225,44 @@ std::optional<bpf::Relocation> FieldPath::getBackwardOffset() const {
   return Relocation{BTF::FIELD_BYTE_OFFSET, Root, utostr(Count),
                     Count * getRootSize()};
 }
+
+std::optional<bpf::Relocation> bpf::findElement(const Relocation &Field,
+                                                int64_t Bytes) {
+  // The type of the last member on the path, and the way to it and within it.
+  TypeShape Member, Shape(Field.Root);
+  StringRef Rest = StringRef(Field.Access).split(':').second, ToMember;
+  uint64_t Within = Bytes;
+  while (!Rest.empty()) {
+    StringRef Step;
+    std::tie(Step, Rest) = Rest.split(':');
+    uint64_t Index;
+    if (!to_integer(Step, Index, 10))
+      return std::nullopt;
+    if (!Shape.Dimensions.empty()) {
+      Shape.Dimensions.erase(Shape.Dimensions.begin());
+      Within += Index * Shape.getSizeInBytes();
+      continue;
+    }
+    if (!Shape.hasRecordElements())
+      return std::nullopt;
+    DINodeArray Elements = cast<DICompositeType>(Shape.Element)->getElements();
+    if (Index >= Elements.size() || !isField(Elements[Index]))
+      return std::nullopt;
+    Member = Shape =
+        TypeShape(cast<DIDerivedType>(Elements[Index])->getBaseType());
+    ToMember = StringRef(Field.Access.data(), Step.end() - Field.Access.data());
+    Within = Bytes;
+  }
+  if (Member.Dimensions.empty() || Member.hasRecordElements() ||
+      Within >= Member.getSizeInBytes())
+    return std::nullopt;
+
+  Relocation Element{Field.Kind, Field.Root, ToMember.str(),
+                     Field.Value + Bytes};
+  while (!Member.Dimensions.empty()) {
+    Member.Dimensions.erase(Member.Dimensions.begin());
+    Element.Access += ":" + utostr(Within / Member.getSizeInBytes());
+    Within %= Member.getSizeInBytes();
+  }
+  return Within ? std::nullopt : std::optional(Element);
+}

@@ -84,6 +84,10 @@ private:
   bool HasLoadersWindow = false;
 };
 
+/// If \p Field is the offset of an array of numbers, or of an element of one,
+/// returns that of the element which starts \p Bytes further on.
+std::optional<Relocation> findElement(const Relocation &Field, int64_t Bytes);
+
 } // namespace bpf
 } // namespace llvm
 

@@ -90,9 +90,9 @@ public:
   Value *createAddress(IRBuilderBase &Builder, Value *Base,
                        const Relocation &Offset);
 
-private:
   GlobalVariable *getGlobal(const Relocation &R, Type *Ty);
 
+private:
   Module &M;
   /// The globals that would have the same name, by root and value type.
   StringMap<SmallDenseMap<std::pair<DIType *, Type *>, GlobalVariable *, 2>>

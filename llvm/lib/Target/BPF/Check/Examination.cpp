@@ -60,6 +60,48 @@ static Verdict ask(const Program &Code, KernelVersion Kernel,
   return verify(Code, Options);
 }
 
+static constexpr unsigned LongestSurvey = MaxInstructions / 4;
+
+/// For one walk of limited length, with settings other than the object's.
+static VerifierOptions getTrialOptions(KernelVersion Kernel) {
+  VerifierOptions Options;
+  Options.Kernel = Kernel;
+  Options.AnySettingsWillDo = true;
+  Options.TriesSettings = false;
+  Options.Budget = LongestSurvey;
+  return Options;
+}
+
+static Verdict survey(const Program &Code, KernelVersion Kernel) {
+  VerifierOptions Options = getTrialOptions(Kernel);
+  Options.SurveysSettings = true;
+  return verify(Code, Options);
+}
+
+static bool loadsWithSettingsOf(const Program &Code, uint64_t Least) {
+  VerifierOptions Options = getTrialOptions(NewestKernel);
+  Options.LeastSetting = Least;
+  Verdict Result = verify(Code, Options);
+  return !isFault(Code, Result) && Result.Processed <= LongestSurvey;
+}
+
+bool Finding::dependsMoreOnSettings(const Finding &Before) const {
+  constexpr unsigned FewSteps = 2000, MostGrowth = 4;
+  if (!ReadsSettings)
+    return false;
+  for (uint64_t Least : {3, 1 << 20})
+    if (loadsWithSettingsOf(Before.Code, Least) &&
+        !loadsWithSettingsOf(Code, Least))
+      return true;
+  // What other settings add to the walk.
+  auto GetExcess = [](const Finding &F) {
+    unsigned Steps = survey(F.Code, NewestKernel).Processed;
+    return Steps - std::min(Steps, F.Processed);
+  };
+  unsigned Excess = GetExcess(*this);
+  return Excess > FewSteps && Excess > MostGrowth * GetExcess(Before);
+}
+
 static bool beginsRecordOfStop(const Program &Code, unsigned At) {
   auto Found = Code.References.find(At);
   return Found != Code.References.end() &&
@@ -78,6 +120,11 @@ findMissed(const Program &Code, const Verdict &Once, const Verdict &Repeated) {
     IsInStop |= !checksAtRunTime() && beginsRecordOfStop(Code, At);
     if (!std::get<0>(Visits) && std::get<1>(Visits) && !IsInStop)
       return At;
+    // For some value of a setting, only a later round passes this test.
+    if (Once.SettingsTested.lookup(At) &&
+        Repeated.SettingsTested.contains(At) &&
+        !Repeated.SettingsTested.lookup(At))
+      return At;
     IsInStop &= !isJump(Code.Code[At]);
   }
   return std::nullopt;
@@ -95,14 +142,19 @@ static void checkCallbacks(const Program &Code, const Verdict &Newer,
       {Capability::PrecisionThroughStackPointers,
        "a number that is read through a pointer to the stack can lead here, "
        "but the verifier has seen only another, and deletes this code"}};
-  if (!findMissed(Code, Result, Newer))
-    return;
+  bool IsSuspect = findMissed(Code, Result, Newer).has_value();
+  // The code in question may lie behind a setting that is off.
+  bool MayHide = Result.Is != Verdict::Rejected && Result.ReadsSettings;
   for (auto [Cure, Reason] : Flaws) {
-    KernelVersion First = KernelVersion::firstWith(Cure);
-    if (std::optional<unsigned> At = findMissed(
-            Code,
-            ask(Code, KernelVersion(First.getMajor(), First.getMinor() - 1)),
-            ask(Code, First))) {
+    KernelVersion First = KernelVersion::firstWith(Cure),
+                  Before(First.getMajor(), First.getMinor() - 1);
+    std::optional<unsigned> At;
+    if (IsSuspect)
+      At = findMissed(Code, ask(Code, Before), ask(Code, First));
+    if (!At && MayHide)
+      if (Verdict Once = survey(Code, Before); Once.Processed <= LongestSurvey)
+        At = findMissed(Code, Once, survey(Code, First));
+    if (At) {
       Result.At = At;
       Result.Is = Verdict::Rejected;
       Result.Kind = Fault::MisjudgedCallback;
@@ -142,11 +194,20 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
                          : ask(F.Code, Kernel);
     if (HasCallbacks && !Kernel.has(Capability::RepeatedCallbacks))
       checkCallbacks(F.Code, Newer, Result);
+    F.ReadsSettings |= Result.ReadsSettings;
     if (isFault(F.Code, Result)) {
       F.Rejections.push_back({Kernel, Result});
     } else {
       F.Processed = F.Processed ? F.Processed : Result.Processed;
       F.MostProcessed = std::max(F.MostProcessed, Result.Processed);
+      // Worth a remedy, though no warning: it depends on the release.
+      if (Result.ReadsBelowStack &&
+          !Kernel.has(Capability::UnsetStackReadsFromTheStart)) {
+        Verdict Early;
+        Early.Is = Verdict::Unknown;
+        Early.Kind = Fault::UnsetStack;
+        F.Rejections.push_back({Kernel, Early});
+      }
     }
     Newer = std::move(Result);
   }

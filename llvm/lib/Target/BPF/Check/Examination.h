@@ -36,6 +36,11 @@ struct Finding {
   /// Older kernels that were not asked, after a newer one had rejected it.
   unsigned NumInDoubt = 0;
 
+  bool ReadsSettings = false;
+
+  /// Whether other settings make it fail, or lengthen its walk far more, unlike
+  /// \p Before.
+  bool dependsMoreOnSettings(const Finding &Before) const;
   size_t countRefusals() const { return Rejections.size() + NumInDoubt; }
   bool isLarge() const { return Code.Code.size() > 1000; }
 };

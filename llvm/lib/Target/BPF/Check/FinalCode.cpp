@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/FinalCode.h"
+#include "Check/Patient.h"
 #include "Check/Retries.h"
 #include "Check/Source.h"
 #include "Check/UnsetBytes.h"
@@ -120,10 +121,34 @@ std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   return Result;
 }
 
-void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
-  for (const Finding &F : Best.Findings->getFindings())
-    if (!F.Rejections.empty() && !F.NumInDoubt)
+/// The programs that are rejected or slow, and those that share a function with
+/// one, which may get its remedies.
+static StringSet<> findSuspects(const Examination &Object) {
+  StringSet<> Suspects, Treated, Slow = findSlowPrograms(Object);
+  for (const Finding &F : Object.getFindings())
+    if (!F.Rejections.empty() || Slow.contains(F.Code.Name)) {
+      Treated.insert_range(
+          map_range(F.Code.Functions, std::mem_fn(&model::Subprogram::Name)));
+      if (!F.NumInDoubt)
+        Suspects.insert(F.Code.Name);
+    }
+  for (const Finding &F : Object.getFindings())
+    if (F.Rejections.empty() &&
+        any_of(F.Code.Functions, [&](const model::Subprogram &S) {
+          return S.IsGlobal && Treated.contains(S.Name);
+        }))
       Suspects.insert(F.Code.Name);
+  return Suspects;
+}
+
+void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
+  Suspects = findSuspects(*Best.Findings);
+  // They must have been asked the same before and after.
+  if (any_of(Best.Findings->getFindings(), [&](const Finding &F) {
+        return F.Rejections.empty() && F.isLarge() &&
+               Suspects.contains(F.Code.Name);
+      }))
+    Best.Findings = examine(Best.Output, /*IsTrial=*/false);
   auto Compile = [&](Module &Again, bool IsTrial) {
     return compileAgain(Again, IsTrial);
   };

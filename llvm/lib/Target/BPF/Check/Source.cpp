@@ -127,7 +127,7 @@ PreservedAnalyses SparePass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M)
     if (Programs.contains(F.getName()) && !F.isDeclaration() &&
         !F.hasOptNone() && !F.hasFnAttribute(Attribute::AlwaysInline)) {
-      inlineCallees(F, /*GlobalsToo=*/false, Context);
+      inlineCallees(F, Remedy::Inline, Context);
       Context.run(Tidy, F);
       F.addFnAttr(Attribute::OptimizeNone);
       Spared.push_back(&F);

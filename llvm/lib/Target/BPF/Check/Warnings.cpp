@@ -84,9 +84,12 @@ static bool callsCLibrary(const model::Program &Code, unsigned At) {
 static const Rejection *chooseRejection(const Finding &F) {
   if (F.Rejections.empty() || !(F.IsRejectedByAll || getPromisedKernel()))
     return nullptr;
-  const Rejection &Newest = F.Rejections.front();
-  if (Newest.Why.NeedsOtherSettings)
+  auto Sure = find_if(F.Rejections, [](const Rejection &R) {
+    return R.Why.Is == model::Verdict::Rejected || R.Why.NeedsOtherSettings;
+  });
+  if (Sure == F.Rejections.end() || Sure->Why.NeedsOtherSettings)
     return nullptr;
+  const Rejection &Newest = *Sure;
   if (Newest.Why.Kind == model::Fault::UndefinedSymbol &&
       !callsCLibrary(F.Code, *Newest.Why.At))
     return nullptr;

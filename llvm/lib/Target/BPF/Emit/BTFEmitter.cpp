@@ -136,6 +136,11 @@ void BTFEmitter::endFunction() {
 }
 
 void BTFEmitter::endModule() {
+  // These get a symbol even if their last use is gone, and libbpf refuses a
+  // symbol that has no type.
+  for (const Function &F : M)
+    if (F.hasExternalWeakLinkage())
+      Roots.addExternalFunctions(F);
   Roots.addVariables(M);
   writeBTF(*Printer.OutStreamer, Table.finish(), Code);
 }

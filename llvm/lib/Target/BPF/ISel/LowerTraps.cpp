@@ -13,10 +13,13 @@
 #include "Kernel/Capabilities.h"
 #include "Kernel/Symbols.h"
 #include "Support/Options.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -57,7 +60,26 @@ static bool followsCallThatEnds(const Instruction &I) {
   return Call && (Call->doesNotReturn() || Call->isInlineAsm());
 }
 
+/// Headers do not say that it never returns. The newest kernels fail on one
+/// that seems to lie within a loop.
+static bool endLoopsAtThrows(Module &M) {
+  Function *Throw = M.getFunction(bpf::ThrowFunction);
+  if (!Throw || !bpf::isKernelSymbol(*Throw))
+    return false;
+  for (const WeakVH &Use : SmallVector<WeakVH>(Throw->users()))
+    if (auto *Call = dyn_cast_or_null<CallInst>(Use);
+        Call && Call->getCalledOperand() == Throw &&
+        isPotentiallyReachable(Call->getNextNode(), Call)) {
+      Call->setDoesNotReturn();
+      Function &F = *Call->getFunction();
+      changeToUnreachable(Call->getNextNode());
+      EliminateUnreachableBlocks(F);
+    }
+  return true;
+}
+
 PreservedAnalyses bpf::LowerTrapsPass::run(Module &M, ModuleAnalysisManager &) {
+  bool Throws = endLoopsAtThrows(M);
   SmallVector<Instruction *> Places;
   for (Function &F : M) {
     bool MarksUnreachable = wantsUnreachableMarked(F);
@@ -71,5 +93,6 @@ PreservedAnalyses bpf::LowerTrapsPass::run(Module &M, ModuleAnalysisManager &) {
     if (isTrap(*I))
       I->eraseFromParent();
   }
-  return Places.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+  return Places.empty() && !Throws ? PreservedAnalyses::all()
+                                   : PreservedAnalyses::none();
 }

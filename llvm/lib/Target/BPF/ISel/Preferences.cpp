@@ -53,11 +53,11 @@ BPFTargetLowering::getTargetMMOFlags(const Instruction &I) const {
                                    : MachineMemOperand::MONone;
 }
 
-SDValue BPFTargetLowering::BuildSDIVPow2(SDNode *N, const APInt &,
+SDValue BPFTargetLowering::BuildSDIVPow2(SDNode *, const APInt &,
                                          SelectionDAG &,
                                          SmallVectorImpl<SDNode *> &) const {
-  // The node itself keeps the division; nothing asks for LLVM's shifts.
-  return STI.hasSdivSmod() ? SDValue(N, 0) : SDValue();
+  // With no node, LLVM makes shifts, which the verifier follows.
+  return SDValue();
 }
 
 bool BPFTargetLowering::shouldFoldConstantShiftPairToMask(

@@ -11,7 +11,10 @@
 
 #include "Kernel/CallSites.h"
 #include "Kernel/Helpers.h"
+#include "Kernel/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -73,4 +76,14 @@ static constexpr StringLiteral PlainKfuncs[] = {"bpf_cgroup_release",
 Specialization bpf::getKfuncSpecialization(StringRef Name) {
   return is_contained(PlainKfuncs, Name) ? Specialization::None
                                          : Specialization::NeedsSameArguments;
+}
+
+bool bpf::needsSameArguments(const CallBase &Call) {
+  if (std::optional<unsigned> Helper = getHelperNumber(Call))
+    return getHelperSpecialization(*Helper) ==
+           Specialization::NeedsSameArguments;
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && isKernelSymbol(*Callee) &&
+         getKfuncSpecialization(Callee->getName()) ==
+             Specialization::NeedsSameArguments;
 }

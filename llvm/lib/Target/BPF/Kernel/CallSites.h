@@ -15,6 +15,10 @@
 
 #include "llvm/ADT/StringRef.h"
 
+namespace llvm {
+class CallBase;
+} // namespace llvm
+
 namespace llvm::bpf {
 
 enum class Specialization {
@@ -32,6 +36,9 @@ Specialization getHelperSpecialization(unsigned Helper);
 
 /// Each kernel brings new functions, so one that is not known needs the most.
 Specialization getKfuncSpecialization(StringRef Name);
+
+/// Whether \p Call is of a helper or kernel function that NeedsSameArguments.
+bool needsSameArguments(const CallBase &Call);
 
 } // namespace llvm::bpf
 

@@ -23,10 +23,13 @@ namespace bpf {
 
 inline constexpr StringLiteral KernelSymbolSection = ".ksyms",
                                /// The maps that BTF describes.
-    MapSection = ".maps", SettingSection = ".rodata";
+    MapSection = ".maps", SettingSection = ".rodata",
+                               ConfigurationSection = ".kconfig";
 
 /// The kernel function that the verifier must find unreachable.
 inline constexpr StringLiteral TrapFunction = "__bpf_trap";
+/// The one that ends the program with an exception.
+inline constexpr StringLiteral ThrowFunction = "bpf_throw";
 
 /// Whether loaders keep \p Section in one piece, as the value of a map.
 bool isDataSection(StringRef Section);

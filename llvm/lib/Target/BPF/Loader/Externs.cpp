@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Kfuncs.h"
+#include "Kernel/Symbols.h"
 #include "Loader/Data.h"
 #include "Loader/TypeComparison.h"
 
@@ -138,8 +139,8 @@ makeConfiguration(Context &Ctx,
                            int64_t(Offset)};
     End = Offset + Size;
   }
-  model::MapDefinition &Map =
-      Ctx.Maps.emplace_back(makeDataMap(".kconfig", End, /*IsReadOnly=*/true));
+  model::MapDefinition &Map = Ctx.Maps.emplace_back(
+      makeDataMap(ConfigurationSection, End, /*IsReadOnly=*/true));
   for (auto [V, Option] : zip_equal(Variables, Options))
     if (Error Failure =
             fillOption(Ctx, Map, V, Ctx.File.Symbols[Option.first].IsWeak))
@@ -157,7 +158,8 @@ static StringMap<uint32_t> getDeclarations(const Context &Ctx,
 
 Error loader::resolveExterns(Context &Ctx) {
   StringMap<uint32_t> InKernel = getDeclarations(Ctx, ".ksyms"),
-                      InConfiguration = getDeclarations(Ctx, ".kconfig");
+                      InConfiguration =
+                          getDeclarations(Ctx, ConfigurationSection);
   SmallVector<std::pair<unsigned, uint32_t>> Options;
   for (auto [Index, S] : enumerate(Ctx.File.Symbols)) {
     if (!S.IsUndefined || S.Name.empty())

@@ -18,7 +18,6 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
-#include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -57,18 +56,6 @@ static void commute(MachineInstr &MI) {
   Register First = MI.getOperand(1).getReg();
   MI.getOperand(1).setReg(MI.getOperand(2).getReg());
   MI.getOperand(2).setReg(First);
-}
-
-/// Puts values that meet in a phi into one class: they want one register.
-static IntEqClasses findVariables(const MachineFunction &MF) {
-  IntEqClasses Variables(MF.getRegInfo().getNumVirtRegs());
-  for (const MachineBasicBlock &MBB : MF)
-    for (const MachineInstr &Phi : MBB.phis())
-      for (const MachineOperand &Use : Phi.all_uses())
-        Variables.join(Phi.getOperand(0).getReg().virtRegIndex(),
-                       Use.getReg().virtRegIndex());
-  Variables.compress();
-  return Variables;
 }
 
 /// Lets the operand that is no longer needed be the one that is overwritten.

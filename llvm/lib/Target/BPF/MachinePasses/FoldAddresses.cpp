@@ -7,7 +7,8 @@
 //
 // Instruction selection sees one block at a time. This folds the address of a
 // stack object or of a field into accesses in other blocks, and joins the
-// halves of an offset that is added in two steps.
+// halves of an offset that is added in two steps. It also computes the address
+// of a field at the call that takes it.
 //
 // Runs on SSA form.
 //
@@ -17,6 +18,8 @@
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -57,7 +60,10 @@ static void foldField(MachineInstr &Access, PointerKinds &Kinds) {
            Whole = Sum->getOperand(1).getReg();
   int64_t Offset =
       getDisplacement(Access).getImm() + Sum->getOperand(2).getImm();
-  if (!isInt<16>(Offset) || MRI.hasOneNonDBGUse(Whole) ||
+  // A repair may have hidden the address, to keep it whole.
+  const auto *Hider =
+      dyn_cast_or_null<IntrinsicInst>(getAccessedPointer(Access));
+  if (!isInt<16>(Offset) || MRI.hasOneNonDBGUse(Whole) || Hider ||
       !is_contained({PointerKind::MapValue, PointerKind::Memory},
                     Kinds.getKind(getAccessedPointer(Access))))
     return;
@@ -68,26 +74,80 @@ static void foldField(MachineInstr &Access, PointerKinds &Kinds) {
   eraseIfUnused(Field, MRI);
 }
 
-/// The same for a field that is passed to one call, where the block has the
-/// address of the whole anyway.
-static void sinkField(MachineInstr &Copy) {
-  MachineRegisterInfo &MRI = Copy.getMF()->getRegInfo();
-  MachineInstr *Sum = getDefinition(Copy.getOperand(1));
-  if (!Copy.getOperand(0).getReg().isPhysical() || !addsOffset(Sum) ||
-      Sum->getParent() == Copy.getParent() ||
-      !getDefinition(Sum->getOperand(1)) ||
-      !MRI.hasOneNonDBGUse(Copy.getOperand(1).getReg()))
+namespace {
+/// The same for a field that is passed to one or two calls further on, where
+/// the address of the whole is still needed anyway.
+class FieldSinker {
+public:
+  explicit FieldSinker(MachineFunction &MF);
+  void sink(MachineInstr &Sum);
+
+private:
+  bool isNeededAt(Register Whole, const MachineInstr &Copy,
+                  const MachineInstr &Sum) const;
+
+  MachineRegisterInfo &MRI;
+  MachineDominatorTree Dominators;
+  /// How many of the function's calls come before each instruction.
+  DenseMap<const MachineInstr *, unsigned> CallsBefore;
+};
+} // namespace
+
+FieldSinker::FieldSinker(MachineFunction &MF)
+    : MRI(MF.getRegInfo()), Dominators(MF) {
+  unsigned Calls = 0;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB) {
+      CallsBefore[&MI] = Calls;
+      Calls += MI.isCall();
+    }
+}
+
+bool FieldSinker::isNeededAt(Register Whole, const MachineInstr &Copy,
+                             const MachineInstr &Sum) const {
+  // What has more uses than this lives long.
+  constexpr unsigned MostLookedAt = 64;
+  const MachineBasicBlock *MBB = Copy.getParent();
+  return !MRI.hasAtMostUserInstrs(Whole, MostLookedAt) ||
+         any_of(
+             MRI.use_nodbg_instructions(Whole), [&](const MachineInstr &User) {
+               return !User.isPHI() &&
+                      Dominators.dominates(MBB, User.getParent()) &&
+                      (User.getParent() != Sum.getParent() ||
+                       CallsBefore.lookup(&User) >= CallsBefore.lookup(&Copy));
+             });
+}
+
+void FieldSinker::sink(MachineInstr &Sum) {
+  constexpr size_t MostCalls = 2;
+  Register Field = Sum.getOperand(0).getReg(),
+           Whole = Sum.getOperand(1).getReg();
+  SmallVector<MachineInstr *, MostCalls> Distant;
+  size_t Calls = 0;
+  for (MachineInstr &Copy : MRI.use_nodbg_instructions(Field)) {
+    if (++Calls > MostCalls || !Copy.isCopy() ||
+        !Copy.getOperand(0).getReg().isPhysical())
+      return;
+    if (Copy.getParent() == Sum.getParent() &&
+        CallsBefore.lookup(&Copy) == CallsBefore.lookup(&Sum))
+      continue;
+    if (!isNeededAt(Whole, Copy, Sum))
+      return;
+    Distant.push_back(&Copy);
+  }
+  if (Distant.empty())
     return;
-  Register Whole = Sum->getOperand(1).getReg();
-  if (none_of(MRI.use_nodbg_instructions(Whole), [&](const MachineInstr &User) {
-        return User.getParent() == Copy.getParent() && !User.isPHI();
-      }))
-    return;
-  noteRewrite(NumFields, *Sum);
-  MRI.markUsesInDebugValueAsUndef(Sum->getOperand(0).getReg());
+  noteRewrite(NumFields, Sum);
   MRI.clearKillFlags(Whole);
-  Sum->moveBefore(&Copy);
-  Sum->setDebugLoc(Copy.getDebugLoc());
+  for (MachineInstr *Copy : Distant) {
+    Register Again = MRI.cloneVirtualRegister(Field);
+    MachineInstr *Twin = buildBefore(*Copy, BPF::ADD_ri, Again)
+                             .addReg(Whole)
+                             .add(Sum.getOperand(2));
+    CallsBefore.insert_or_assign(Twin, CallsBefore.lookup(Copy));
+    Copy->getOperand(1).setReg(Again);
+  }
+  eraseIfUnused(Field, MRI);
 }
 
 bool bpf::foldAddresses(MachineFunction &MF) {
@@ -110,9 +170,15 @@ bool bpf::foldAddresses(MachineFunction &MF) {
       getBase(MI).ChangeToFrameIndex(getBase(*Address).getIndex());
       getDisplacement(MI).setImm(Offset);
     }
+  SmallVector<MachineInstr *> Sums;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
-      if (MI.isCopy())
-        sinkField(MI);
+      if (addsOffset(&MI) && getDefinition(MI.getOperand(1)))
+        Sums.push_back(&MI);
+  if (Sums.empty())
+    return true;
+  FieldSinker Sinker(MF);
+  for (MachineInstr *Sum : Sums)
+    Sinker.sink(*Sum);
   return true;
 }

@@ -19,6 +19,7 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
+#include "Support/Remedies.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -108,6 +109,8 @@ static SmallVector<Edge> findEdges(MachineFunction &MF,
 }
 
 bool bpf::layOutBlocks(MachineFunction &MF) {
+  if (needs(MF.getFunction(), Remedy::KeepOrder))
+    return false;
   writeOutJumps(MF);
   tidyBlocks(MF);
   MF.RenumberBlocks();

@@ -230,23 +230,50 @@ static void shareWithLaterUsers(MachineInstr &Extension,
       Use.setReg(Wide);
 }
 
+static void expandToShifts(MachineInstr &MI, unsigned Down) {
+  Register High =
+      MI.getMF()->getRegInfo().createVirtualRegister(&BPF::GPRRegClass);
+  buildBefore(MI, BPF::LSH_ri, High).add(MI.getOperand(1)).addImm(32);
+  buildBefore(MI, Down, MI.getOperand(0).getReg()).addReg(High).addImm(32);
+  MI.eraseFromParent();
+}
+
 static void expandExtension(MachineInstr &MI) {
   noteRewrite(NumKept, MI);
   MachineFunction &MF = *MI.getMF();
   if (getSubtarget(MF).hasAlu32())
     return setOpcode(MI, BPF::MOV32_rr);
-  Register High = MF.getRegInfo().createVirtualRegister(&BPF::GPRRegClass);
-  buildBefore(MI, BPF::LSH_ri, High).add(MI.getOperand(1)).addImm(32);
-  buildBefore(MI, BPF::RSH_ri, MI.getOperand(0).getReg())
-      .addReg(High)
-      .addImm(32);
-  MI.eraseFromParent();
+  expandToShifts(MI, BPF::RSH_ri);
+}
+
+static bool isTestedIn32Bits(const MachineOperand &Value, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 2;
+  const MachineInstr *Def = getDefinition(Value);
+  if (!Def)
+    return false;
+  return any_of(
+             Def->getMF()->getRegInfo().use_nodbg_instructions(Value.getReg()),
+             [](const MachineInstr &User) {
+               return InstrFacts(User).isComparison() &&
+                      InstrFacts(User).is32();
+             }) ||
+         (Def->isPHI() && Depth != Deepest &&
+          any_of(Def->all_uses(), [&](const MachineOperand &Input) {
+            return isTestedIn32Bits(Input, Depth + 1);
+          }));
+}
+
+/// The verifier sign-extends by the bounds of the whole register, and a 32-bit
+/// test tells it nothing of those. It does follow two shifts.
+static bool losesBounds(const MachineInstr &MI, const ActiveBits &Active) {
+  return MI.getOpcode() == BPF::MOVSX_32 && Active.of(MI.getOperand(1)) > 32 &&
+         mayNeedBound(MI) && isTestedIn32Bits(MI.getOperand(1));
 }
 
 /// Returns the extensions that stay.
 static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
   ActiveBits Active(MF);
-  SmallVector<MachineInstr *> Extensions;
+  SmallVector<MachineInstr *> Extensions, Signed;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB)) {
       std::optional<unsigned> Kept = getKeptBits(MI);
@@ -262,8 +289,12 @@ static SmallVector<MachineInstr *> removeRedundant(MachineFunction &MF) {
         eraseIfUnused(Shifted, MF.getRegInfo());
       } else if (MI.getOpcode() == BPF::ZEXT) {
         Extensions.push_back(&MI);
+      } else if (losesBounds(MI, Active)) {
+        Signed.push_back(&MI);
       }
     }
+  for (MachineInstr *MI : Signed)
+    expandToShifts(*MI, BPF::ARSH_ri);
   return Extensions;
 }
 

@@ -133,7 +133,11 @@ static void giveEachUseItsOwn(MachineFunction &MF) {
     for (MachineInstr &MI : MBB)
       if (buildsConstant(MI))
         Constants.push_back(&MI);
+  IntEqClasses Variables = findVariables(MF);
   for (MachineInstr *Def : Constants) {
+    // A variable that leaves a block by two ways takes one copy, or it would
+    // need two registers from there on.
+    SmallDenseMap<std::pair<MachineInstr *, unsigned>, Register> OfVariable;
     for (MachineOperand &Use : make_early_inc_range(
              MF.getRegInfo().use_operands(Def->getOperand(0).getReg()))) {
       MachineInstr *Place = Use.getParent();
@@ -141,11 +145,19 @@ static void giveEachUseItsOwn(MachineFunction &MF) {
         describeDirectly(*Def, Use);
         continue;
       }
-      if (Place->isPHI())
+      Register Own, *Copy = &Own;
+      if (Place->isPHI()) {
+        unsigned Variable =
+            Variables[Place->getOperand(0).getReg().virtRegIndex()];
         Place = &getEnd(*Place->getOperand(Use.getOperandNo() + 1).getMBB());
-      MachineInstr &Copy = rematerialize(*Def, *Place->getParent(), Place);
-      Copy.setDebugLoc(Place->getDebugLoc());
-      Use.setReg(Copy.getOperand(0).getReg());
+        Copy = &OfVariable[{Place, Variable}];
+      }
+      if (!*Copy) {
+        MachineInstr &New = rematerialize(*Def, *Place->getParent(), Place);
+        New.setDebugLoc(Place->getDebugLoc());
+        *Copy = New.getOperand(0).getReg();
+      }
+      Use.setReg(*Copy);
     }
     Def->eraseFromParent();
   }
@@ -338,7 +350,8 @@ bool bpf::shareConstants(MachineFunction &MF) {
   for (MachineBasicBlock *MBB :
        ReversePostOrderTraversal<MachineFunction *>(&MF))
     for (MachineInstr &MI : *MBB)
-      if (buildsConstant(MI)) {
+      if (buildsConstant(MI) &&
+          MF.getRegInfo().hasOneUse(MI.getOperand(0).getReg())) {
         Site S{&MI, &*MF.getRegInfo().use_begin(MI.getOperand(0).getReg())};
         if (S.getSaving() > 0)
           Groups[getKey(S)].push_back(S);

@@ -15,6 +15,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/PointerKind.h"
+#include "CORE/FieldPath.h"
 #include "CORE/Relocation.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
@@ -31,20 +33,28 @@ namespace {
 class PatchableSimplifier {
 public:
   explicit PatchableSimplifier(MachineFunction &MF)
-      : MF(MF), MRI(MF.getRegInfo()) {}
+      : MF(MF), MRI(MF.getRegInfo()), Writer(*MF.getFunction().getParent()) {}
   bool run();
 
 private:
   void rewriteLoad(MachineInstr &Load, const GlobalVariable &Global);
   void foldIntoUsers(Register Value, const GlobalVariable &Global,
                      const Relocation &Reloc);
-  void foldIntoAccesses(MachineInstr &Add, const GlobalVariable &Global);
+  void foldIntoAccesses(MachineInstr &Add, const GlobalVariable &Global,
+                        const Relocation &Reloc);
+  void foldSum(MachineInstr &Access, MachineInstr &Add,
+               const GlobalVariable &Global, const Relocation &Reloc);
+  void fold(MachineInstr &Access, MachineInstr &Add,
+            const GlobalVariable &Global);
+  void clearUpperBits(MachineInstr &Store);
   SmallVector<MachineOperand *> getUses(Register Reg) const {
     return to_vector(make_pointer_range(MRI.use_nodbg_operands(Reg)));
   }
 
   MachineFunction &MF;
   MachineRegisterInfo &MRI;
+  RelocationWriter Writer;
+  PointerKinds Kinds;
   /// Real loads whose address is a relocated value itself, as when the base
   /// pointer is known to be null. Once that value is a 64-bit load of the
   /// global, they look like the fictitious ones.
@@ -88,7 +98,10 @@ void PatchableSimplifier::rewriteLoad(MachineInstr &Load,
   noteRewrite(NumValues, Load);
   Register Value = Load.getOperand(0).getReg();
   Register Address = getBase(Load).getReg();
-  bool IsWide = Reloc->needsWideImmediate();
+  // A type id is as wide as it was asked for, which is what stock does.
+  bool IsWide =
+      Reloc->needsWideImmediate() ||
+      (Reloc->isTypeId() && InstrFacts(Load).accessBytes() == SlotSize);
   buildBefore(Load, IsWide ? BPF::LD_imm64 : BPF::MOV_ri, Value)
       .addGlobalAddress(&Global);
   Load.eraseFromParent();
@@ -133,12 +146,70 @@ void PatchableSimplifier::foldIntoUsers(Register Value,
 
     if (MI.getOpcode() == BPF::ADD_ri && Reloc.Kind == BTF::FIELD_BYTE_OFFSET &&
         isInt<16>(static_cast<int64_t>(Reloc.Value)))
-      foldIntoAccesses(MI, Global);
+      foldIntoAccesses(MI, Global, Reloc);
   }
 }
 
+void PatchableSimplifier::fold(MachineInstr &Access, MachineInstr &Add,
+                               const GlobalVariable &Global) {
+  noteRewrite(NumAccesses, Access);
+  getBase(Access).setReg(Add.getOperand(1).getReg());
+  getDisplacement(Access).ChangeToGA(&Global, 0);
+  SkipInsts.insert(&Access);
+  if (InstrFacts(Access).isRegisterStore())
+    clearUpperBits(Access);
+}
+
+/// The loader widens a store to a field that has grown, which then writes more
+/// of the register. Contexts and packets keep their layouts, and a grown type
+/// would not fit its variable.
+void PatchableSimplifier::clearUpperBits(MachineInstr &Store) {
+  unsigned Bits = 8 * InstrFacts(Store).accessBytes();
+  MachineOperand &Source = Store.getOperand(0);
+  const MachineInstr *Def = getDefinition(Source);
+  if (Bits == 64 || !Def || getMovedConstant(*Def) ||
+      !Kinds.getPossibleKinds(getAccessedPointer(Store))
+           .overlaps({PointerKind::Kernel, PointerKind::MapValue}))
+    return;
+  Register Narrow = MRI.createVirtualRegister(&BPF::GPRRegClass);
+  auto Clear = buildBefore(Store, Bits == 32 ? BPF::ZEXT : BPF::AND_ri, Narrow)
+                   .addReg(Source.getReg());
+  if (Bits != 32)
+    Clear.addImm(maxUIntN(Bits));
+  Source.setReg(Narrow);
+}
+
+/// For an access that has a displacement of its own. Either form may fail in a
+/// kernel where the sum would not, so this is only for those that it refuses.
+void PatchableSimplifier::foldSum(MachineInstr &Access, MachineInstr &Add,
+                                  const GlobalVariable &Global,
+                                  const Relocation &Reloc) {
+  PointerKindSet Base = Kinds.getPossibleKinds(getAccessedPointer(Access));
+  bool IsContext = Base.getKind() == PointerKind::Context;
+  int64_t Bytes = getDisplacement(Access).getImm(), Declared = Reloc.Value;
+  if (!isInt<16>(Declared + Bytes) ||
+      !(IsContext ||
+        Base.without({PointerKind::Packet}).getKind() == PointerKind::Socket))
+    return;
+  if (std::optional<Relocation> Element = findElement(Reloc, Bytes))
+    return fold(Access, Add,
+                *Writer.getGlobal(*Element, Global.getValueType()));
+  if (!IsContext || !Declared)
+    return;
+  // No relocation names the place. This is the same address, and its base is
+  // the context itself wherever the field lies as it was declared.
+  noteRewrite(NumAccesses, Access);
+  Register Back = MRI.createVirtualRegister(&BPF::GPRRegClass);
+  buildBefore(Access, BPF::ADD_ri, Back)
+      .addReg(getBase(Access).getReg())
+      .addImm(-Declared);
+  getBase(Access).setReg(Back);
+  getDisplacement(Access).setImm(Declared + Bytes);
+}
+
 void PatchableSimplifier::foldIntoAccesses(MachineInstr &Add,
-                                           const GlobalVariable &Global) {
+                                           const GlobalVariable &Global,
+                                           const Relocation &Reloc) {
   Register Sum = Add.getOperand(0).getReg();
   for (MachineOperand *Use : getUses(Sum)) {
     MachineInstr &MI = *Use->getParent();
@@ -146,13 +217,11 @@ void PatchableSimplifier::foldIntoAccesses(MachineInstr &Add,
     if (!InstrFacts(MI).accessesMemory() || (MI.mayLoad() && MI.mayStore()) ||
         Use != &getBase(MI))
       continue;
-    MachineOperand &Displacement = getDisplacement(MI);
-    if (!Displacement.isImm() || Displacement.getImm() != 0)
-      continue;
-    noteRewrite(NumAccesses, MI);
-    Use->setReg(Add.getOperand(1).getReg());
-    Displacement.ChangeToGA(&Global, 0);
-    SkipInsts.insert(&MI);
+    const MachineOperand &Displacement = getDisplacement(MI);
+    if (Displacement.isImm() && Displacement.getImm())
+      foldSum(MI, Add, Global, Reloc);
+    else if (Displacement.isImm())
+      fold(MI, Add, Global);
   }
   eraseIfUnused(Sum, MRI);
 }

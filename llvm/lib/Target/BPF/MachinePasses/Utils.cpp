@@ -168,3 +168,16 @@ const MachineInstr *CallArguments::getSource(size_t Index) const {
              ? getDefinition(Copies[Index]->getOperand(1))
              : nullptr;
 }
+
+IntEqClasses bpf::findVariables(const MachineFunction &MF) {
+  IntEqClasses Variables(MF.getRegInfo().getNumVirtRegs());
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &Phi : MBB.phis())
+      for (const MachineOperand &Use : Phi.all_uses())
+        if (const MachineInstr *Def = getDefinition(Use);
+            !Def || !buildsConstant(*Def))
+          Variables.join(Phi.getOperand(0).getReg().virtRegIndex(),
+                         Use.getReg().virtRegIndex());
+  Variables.compress();
+  return Variables;
+}

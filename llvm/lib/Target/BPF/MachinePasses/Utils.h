@@ -13,6 +13,7 @@
 #define LLVM_LIB_TARGET_BPF_MACHINEPASSES_UTILS_H
 
 #include "Machine/BPFSubtarget.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
@@ -80,6 +81,10 @@ struct CallArguments {
 
 /// The definition of \p MO if that is a virtual register in SSA form.
 MachineInstr *getDefinition(const MachineOperand &MO);
+
+/// Puts values that meet in a phi, other than constants, into one class: they
+/// want one register.
+IntEqClasses findVariables(const MachineFunction &MF);
 
 } // namespace llvm::bpf
 

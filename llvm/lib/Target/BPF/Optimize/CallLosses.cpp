@@ -17,6 +17,7 @@
 #include "Expand/Queries.h"
 #include "Kernel/CallSites.h"
 #include "Kernel/Helpers.h"
+#include "Kernel/Symbols.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -58,13 +59,10 @@ bool bpf::needsCaller(const Instruction &I) {
     return true;
   if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
     return false;
-  constexpr auto PerSite = Specialization::NeedsSameArguments;
-  if (const Function *Callee = Call->getCalledFunction())
-    return Callee->isDeclaration() &&
-           (!Callee->hasSection() ||
-            getKfuncSpecialization(Callee->getName()) == PerSite);
-  std::optional<unsigned> Helper = getHelperNumber(*Call);
-  return !Helper || getHelperSpecialization(*Helper) == PerSite;
+  const Function *Callee = Call->getCalledFunction();
+  bool IsKnown = Callee ? !Callee->isDeclaration() || isKernelSymbol(*Callee)
+                        : getHelperNumber(*Call).has_value();
+  return !IsKnown || needsSameArguments(*Call);
 }
 
 /// The verifier lets no function return a pointer to the stack.

@@ -12,8 +12,11 @@
 #include "Optimize/ComputeComparisons.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
+#include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
+#include "Kernel/Prototypes.h"
 #include "Kernel/Symbols.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -130,10 +133,13 @@ static bool isTerm(const Choice &C) {
 }
 
 static bool wantsConstants(const CallBase &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  return Callee ? isKernelSymbol(*Callee)
-                : is_contained({RingbufReserve, DynptrData},
-                               getHelperNumber(Call).value_or(0));
+  if (const Function *Callee = Call.getCalledFunction())
+    return isKernelSymbol(*Callee);
+  const HelperPrototype *Helper =
+      getPrototype(getHelperNumber(Call).value_or(0));
+  return Helper && any_of(Helper->Arguments, [](const HelperArgument &A) {
+           return A.Takes == HelperArgument::AllocationSize;
+         });
 }
 
 /// Whether the verifier needs the exact sum that jumps leave it: to see the
@@ -280,12 +286,13 @@ static bool fitsInWord(ICmpInst &Compare) {
 /// A 64-bit value whose sign bit says whether A < B.
 static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned,
                             bool HaveSameSign) {
-  if (X->getType()->getIntegerBitWidth() < 64)
-    return B.CreateSub(B.CreateIntCast(X, B.getInt64Ty(), IsSigned),
-                       B.CreateIntCast(Y, B.getInt64Ty(), IsSigned));
+  Value *Difference = B.CreateSub(B.CreateIntCast(X, B.getInt64Ty(), IsSigned),
+                                  B.CreateIntCast(Y, B.getInt64Ty(), IsSigned));
+  // The verifier would forget a setting that is negated, and not multiplied.
+  if (match(X, m_Zero()) && !kernelHas(Capability::BoundedNegation))
+    Difference = createPassthrough(B, Difference);
   // The difference's sign is the answer unless the operands' signs differ.
-  Value *Difference = B.CreateSub(X, Y);
-  if (HaveSameSign)
+  if (HaveSameSign || X->getType()->getIntegerBitWidth() < 64)
     return Difference;
   return B.CreateXor(Difference,
                      B.CreateAnd(B.CreateXor(X, Y),

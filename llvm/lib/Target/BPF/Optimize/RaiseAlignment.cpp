@@ -11,6 +11,8 @@
 
 #include "Optimize/RaiseAlignment.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Optimize/CompareMemory.h"
 #include "Support/Options.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -91,6 +93,34 @@ static void skew(AllocaInst &Variable, uint64_t Size, unsigned Skew) {
   Variable.eraseFromParent();
 }
 
+/// Whether \p Call hands its arguments to code of the program's own.
+static bool runsOwnCode(const CallBase &Call) {
+  return any_of(Call.operand_values(), [](const Value *Operand) {
+    return isa<Function>(Operand) && !cast<Function>(Operand)->isDeclaration();
+  });
+}
+
+/// Once \p Variable is better aligned, the combiner would store two constant
+/// fields as one number, and the verifier would no longer know each where a
+/// function or a callback reads it.
+static void keepFieldsApart(AllocaInst &Variable) {
+  SmallVector<StoreInst *> Stores;
+  bool IsPassed = false;
+  for (const Value *Address : findDerived<GetElementPtrInst>(&Variable))
+    for (const User *U : Address->users())
+      if (const auto *Call = dyn_cast<CallBase>(U))
+        IsPassed |= runsOwnCode(*Call);
+      else if (match(U, m_Store(m_ConstantInt(), m_Value())))
+        Stores.push_back(cast<StoreInst>(const_cast<User *>(U)));
+  for (StoreInst *Store : Stores)
+    if (auto *Number = cast<ConstantInt>(Store->getValueOperand());
+        IsPassed && !Number->isZero() &&
+        Number->getBitWidth() == 8 * Variable.getAlign().value()) {
+      IRBuilder<> B(Store);
+      Store->setOperand(0, createPassthrough(B, Number));
+    }
+}
+
 /// No variable is aligned beyond its size without need. Padding could take a
 /// chain of frames over one of the kernel's limits, and the spills are not
 /// known yet.
@@ -103,8 +133,11 @@ static void raiseVariable(AllocaInst &Variable) {
   unsigned Skew = Assumed.Skews ? countr_zero(Assumed.Skews) : 0;
   if (Skew && isAligned(Variable.getAlign(), Skew))
     return skew(Variable, *Size, Skew);
-  Variable.setAlignment(std::max(
-      {Variable.getAlign(), commonAlignment(Widest, *Size), Assumed.Most}));
+  Align Raised = std::max(commonAlignment(Widest, *Size), Assumed.Most);
+  if (Raised <= Variable.getAlign())
+    return;
+  keepFieldsApart(Variable);
+  Variable.setAlignment(Raised);
 }
 
 /// Where the verifier checks packet accesses, it takes the packet to start two

@@ -42,6 +42,9 @@ struct Scope {
 static bool isOnlyAccessed(const Use &Address) {
   const User *U = Address.getUser();
   unsigned Index = Address.getOperandNo();
+  // A volatile variable may be there to take up room.
+  if (cast<Instruction>(U)->isVolatile())
+    return false;
   if (isa<LoadInst, MemIntrinsic>(U))
     return true;
   // Without privileges, nothing narrower may be written over a pointer.

@@ -30,15 +30,18 @@ struct Place {
 
 class Changes {
 public:
-  Changes(CallBase &Call, const DataLayout &Layout)
-      : Caller(*Call.getFunction()), Layout(Layout) {}
+  explicit Changes(Function &Caller)
+      : Caller(Caller), Layout(Caller.getDataLayout()) {}
   Place locate(Value *Pointer) const;
   /// \p Pointer, in a callback, points to \p Target in the caller.
   void visit(Value &Pointer, Place Target, unsigned Depth);
 
-  SmallSetVector<std::tuple<Value *, int64_t, Type *>, 4> Numbers;
+  /// Notes a \p Ty at \p Target, if that is a number within its variable.
+  void note(Place Target, Type *Ty);
+  void forgetAround(Instruction &Call) const;
 
 private:
+  SmallSetVector<std::tuple<Value *, int64_t, Type *>, 4> Numbers;
   Function &Caller;
   const DataLayout &Layout;
 };
@@ -73,14 +76,40 @@ void Changes::visit(Value &Pointer, Place Target, unsigned Depth) {
             locate(Store->getPointerOperand()) == Target)
           visit(*I, locate(Store->getValueOperand()), Depth + 1);
     } else if (isa<StoreInst, AtomicRMWInst>(I)) {
-      Type *Stored = I->getOperand(isa<AtomicRMWInst>(I))->getType();
-      if (Stored->isIntegerTy() && Stored->getIntegerBitWidth() <= 64 &&
-          Target.Offset >= 0 &&
-          Target.Offset + Layout.getTypeStoreSize(Stored) <=
-              *Variable->getAllocationSize(Layout))
-        Numbers.insert({Variable, Target.Offset, Stored});
+      note(Target, I->getOperand(isa<AtomicRMWInst>(I))->getType());
     }
   }
+}
+
+void Changes::note(Place Target, Type *Ty) {
+  if (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64 &&
+      Target.Offset >= 0 &&
+      Target.Offset + Layout.getTypeStoreSize(Ty) <=
+          *cast<AllocaInst>(Target.Base)->getAllocationSize(Layout))
+    Numbers.insert({Target.Base, Target.Offset, Ty});
+}
+
+void Changes::forgetAround(Instruction &Call) const {
+  for (Instruction *Before : {&Call, Call.getNextNode()})
+    for (auto [Variable, Offset, Ty] : Numbers) {
+      IRBuilder<> B(Before);
+      Value *Pointer = B.CreatePtrAdd(Variable, B.getInt64(Offset));
+      Align Known =
+          commonAlignment(cast<AllocaInst>(Variable)->getAlign(), Offset);
+      Value *Number = B.CreateAlignedLoad(Ty, Pointer, Known);
+      B.CreateAlignedStore(B.CreateTrunc(createForgotten(B, Number), Ty),
+                           Pointer, Known);
+    }
+}
+
+void bpf::forgetLoadedNumbers(AllocaInst &Variable, Instruction &Call) {
+  Changes Found(*Call.getFunction());
+  for (Instruction &I : instructions(*Call.getFunction()))
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      if (Place Source = Found.locate(Load->getPointerOperand());
+          Source.Base == &Variable)
+        Found.note(Source, Load->getType());
+  Found.forgetAround(Call);
 }
 
 /// The context follows the callback, whose last parameter it is.
@@ -90,19 +119,10 @@ static void forgetAround(CallInst &Call, const Use &Operand) {
   if (!Callback || Callback->arg_empty() || Next == Call.arg_size() ||
       !Call.getArgOperand(Next)->getType()->isPointerTy())
     return;
-  Changes Found(Call, Call.getDataLayout());
+  Changes Found(*Call.getFunction());
   Found.visit(*Callback->getArg(Callback->arg_size() - 1),
               Found.locate(Call.getArgOperand(Next)), 0);
-  for (Instruction *Before : {cast<Instruction>(&Call), Call.getNextNode()})
-    for (auto [Variable, Offset, Ty] : Found.Numbers) {
-      IRBuilder<> B(Before);
-      Value *Pointer = B.CreatePtrAdd(Variable, B.getInt64(Offset));
-      Align Known =
-          commonAlignment(cast<AllocaInst>(Variable)->getAlign(), Offset);
-      Value *Number = B.CreateAlignedLoad(Ty, Pointer, Known);
-      B.CreateAlignedStore(B.CreateTrunc(createForgotten(B, Number), Ty),
-                           Pointer, Known);
-    }
+  Found.forgetAround(Call);
 }
 
 void bpf::forgetCallbackState(Function &F) {

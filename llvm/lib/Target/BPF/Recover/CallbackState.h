@@ -15,13 +15,18 @@
 #define LLVM_LIB_TARGET_BPF_RECOVER_CALLBACKSTATE_H
 
 namespace llvm {
+class AllocaInst;
 class Function;
+class Instruction;
 
 namespace bpf {
 
 /// Around each call of \p F that takes a callback, makes the verifier forget
 /// the numbers on the stack that the callback stores to.
 void forgetCallbackState(Function &F);
+
+/// The same around \p Call, for each number that is loaded from \p Variable.
+void forgetLoadedNumbers(AllocaInst &Variable, Instruction &Call);
 
 } // namespace bpf
 } // namespace llvm

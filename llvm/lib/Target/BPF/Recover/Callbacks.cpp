@@ -21,6 +21,7 @@
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Resources.h"
+#include "Recover/CallbackState.h"
 #include "Recover/Disguises.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
@@ -48,7 +49,7 @@ private:
   bool isInside(const Value *V) const {
     return isa<Instruction>(V) && L.contains(cast<Instruction>(V));
   }
-  bool noteVariable(Value *Pointer);
+  bool noteVariable(Value *Pointer, const Instruction &Writer);
   void findInnerWrites();
   /// The first slot tells how the loop has ended, and 0 that it has not.
   Value *getSlot(Value *Record, unsigned Index) {
@@ -68,6 +69,8 @@ private:
   SmallSetVector<Value *, 8> Inputs;
   /// Those that a round may change, and those that live only in a round.
   SmallSetVector<AllocaInst *, 4> Shared, Local;
+  /// Those that calls change, and that may hold more than bytes.
+  SmallSetVector<AllocaInst *, 4> Mixed;
   /// The way into an inner loop, and a shared variable that it changes.
   SetVector<std::pair<Instruction *, AllocaInst *>> InnerWrites;
   /// Slots for what goes from round to round, or out of the loop.
@@ -104,14 +107,16 @@ static SmallVector<AllocaInst *> getVariables(Value *Pointer) {
   return Variables;
 }
 
-/// Returns false if the loop cannot write through \p Pointer as a callback.
-bool Extractor::noteVariable(Value *Pointer) {
+/// Returns false if a callback cannot let \p Writer write through \p Pointer.
+bool Extractor::noteVariable(Value *Pointer, const Instruction &Writer) {
+  bool IsCall = isa<CallBase>(Writer) && !isa<IntrinsicInst>(Writer);
   for (AllocaInst *Variable : getVariables(Pointer)) {
     if (Local.contains(Variable))
       continue;
-    if (!Variable->isStaticAlloca() || !holdsOnlyBytes(*Variable))
+    bool IsPlain = holdsOnlyBytes(*Variable);
+    if (!Variable->isStaticAlloca() || (!IsPlain && !IsCall))
       return false;
-    Shared.insert(Variable);
+    (IsPlain ? Shared : Mixed).insert(Variable);
   }
   return true;
 }
@@ -175,9 +180,8 @@ bool Extractor::isPossible() {
         if (isa<Instruction, Argument>(U) && !isInside(U) &&
             !Local.contains(dyn_cast<AllocaInst>(U)))
           Inputs.insert(U);
-        // A variable that only calls write to holds nothing that is known.
         if (U->getType()->isPointerTy() && I.mayWriteToMemory() &&
-            !noteVariable(U) && (!Call || isa<IntrinsicInst>(Call)))
+            !noteVariable(U, I))
           return false;
       }
     }
@@ -308,6 +312,9 @@ Function *Extractor::run() {
   SwitchInst *Dispatch = B.CreateSwitch(
       load(Record, 0, Int64), createStop(B, StopReason::TooManyRounds));
   Jump->eraseFromParent();
+  if (!kernelHas(Capability::RepeatedCallbacks))
+    for (AllocaInst *Variable : Mixed)
+      forgetLoadedNumbers(*Variable, *Call);
   // Only the callback can release what a round holds.
   bool KeepsStops =
       any_of(L.blocks(), [](BasicBlock *BB) { return any_of(*BB, acquires); });

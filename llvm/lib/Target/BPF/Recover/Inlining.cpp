@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Inlining.h"
+#include "Analysis/PointerKind.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Kernel/Helpers.h"
@@ -81,8 +82,25 @@ static void expandLoop(CallInst &Call, Function &Callback) {
   Call.eraseFromParent();
 }
 
-void bpf::inlineCallees(Function &F, bool GlobalsToo,
-                        ExpansionContext &Context) {
+/// Every kernel lets such a function be a global one.
+static bool hasOnlyNumbersAndContext(const Function &F) {
+  return F.getReturnType()->isIntegerTy() &&
+         all_of(F.args(), [](const Argument &A) {
+           return !A.getType()->isPointerTy() ||
+                  PointerKinds().getKind(&A) == PointerKind::Context;
+         });
+}
+
+static bool mayInline(const Function &Callee, Remedy Means) {
+  if (Callee.hasLocalLinkage())
+    return true;
+  return !Callee.isInterposable() &&
+         (any(Means & Remedy::InlineGlobals) ||
+          (any(Means & Remedy::InlineUnfitGlobals) &&
+           !hasOnlyNumbersAndContext(Callee)));
+}
+
+void bpf::inlineCallees(Function &F, Remedy Means, ExpansionContext &Context) {
   constexpr unsigned MostInstructions = 10000;
   for (unsigned Depth = 0; Depth < 2 * MaxCallFrames; ++Depth) {
     SmallVector<CallInst *> Calls;
@@ -94,8 +112,7 @@ void bpf::inlineCallees(Function &F, bool GlobalsToo,
       Function *Callback = getLoopCallback(*Call);
       Function *Callee = Callback ? Callback : Call->getCalledFunction();
       if (!Callee || Callee->isDeclaration() || Callee == &F ||
-          !(Callee->hasLocalLinkage() ||
-            (GlobalsToo && !Callee->isInterposable())) ||
+          !mayInline(*Callee, Means) ||
           F.getInstructionCount() + Callee->getInstructionCount() >
               MostInstructions)
         continue;

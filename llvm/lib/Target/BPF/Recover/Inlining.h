@@ -12,6 +12,8 @@
 #ifndef LLVM_LIB_TARGET_BPF_RECOVER_INLINING_H
 #define LLVM_LIB_TARGET_BPF_RECOVER_INLINING_H
 
+#include "Support/Remedies.h"
+
 namespace llvm {
 class Function;
 
@@ -20,7 +22,8 @@ class ExpansionContext;
 
 /// Inlines the calls of static functions, and makes a plain loop of each call
 /// of bpf_loop(). Stops before the function gets too large for the verifier.
-void inlineCallees(Function &F, bool GlobalsToo, ExpansionContext &Context);
+/// \p Means tells which global functions are inlined too.
+void inlineCallees(Function &F, Remedy Means, ExpansionContext &Context);
 
 } // namespace bpf
 } // namespace llvm

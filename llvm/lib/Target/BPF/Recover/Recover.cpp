@@ -143,11 +143,14 @@ PreservedAnalyses RecoverPass::run(Module &M, ModuleAnalysisManager &MAM) {
       TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
   SmallVector<WeakVH> Patients;
   for (Function &F : M)
-    if (!F.isDeclaration() && needs(F, Remedy::Inline | Remedy::InlineGlobals |
-                                           Remedy::ForgetCallbackState))
+    if (!F.isDeclaration() &&
+        needs(F, Remedy::Inline | Remedy::InlineGlobals |
+                     Remedy::ForgetCallbackState | Remedy::ClearArrays))
       Patients.push_back(&F);
   if (Patients.empty())
     return PreservedAnalyses::all();
+  // The remedies know only variables of a fixed size.
+  expandVariableArrays(M, Context);
 
   // A static function that is only called is dealt with in its callers.
   auto Visit = [&](function_ref<void(Function &)> Step) {
@@ -158,7 +161,7 @@ PreservedAnalyses RecoverPass::run(Module &M, ModuleAnalysisManager &MAM) {
   };
   Visit([&](Function &F) {
     if (needs(F, Remedy::Inline | Remedy::InlineGlobals))
-      inlineCallees(F, needs(F, Remedy::InlineGlobals), Context);
+      inlineCallees(F, getPrescription(F), Context);
   });
   for (unsigned Depth = 0; Depth < MaxCallFrames; ++Depth)
     for (Value *V : Patients)
@@ -170,8 +173,11 @@ PreservedAnalyses RecoverPass::run(Module &M, ModuleAnalysisManager &MAM) {
   Visit([&](Function &F) {
     if (needs(F, Remedy::CheckAccesses))
       recover(F, Context);
-    else if (needs(F, Remedy::ClearArrays))
-      clearArrays(F);
   });
+  for (Value *V : Patients)
+    if (auto *F = cast_or_null<Function>(V); F &&
+                                             needs(*F, Remedy::ClearArrays) &&
+                                             !needs(*F, Remedy::CheckAccesses))
+      clearArrays(*F);
   return PreservedAnalyses::none();
 }

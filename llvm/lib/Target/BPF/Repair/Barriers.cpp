@@ -129,17 +129,6 @@ static bool wouldBecomeMaskTest(const Instruction &I) {
   return CmpInst::isUnsigned(Predicate) && (*Limit + 1).isPowerOf2();
 }
 
-/// Two calls would become one, with a choice of arguments.
-static bool mustNotBeMerged(const CallInst &Call) {
-  if (std::optional<unsigned> Helper = getHelperNumber(Call))
-    return getHelperSpecialization(*Helper) ==
-           Specialization::NeedsSameArguments;
-  const Function *Callee = Call.getCalledFunction();
-  return Callee && isKernelSymbol(*Callee) && !Call.arg_empty() &&
-         getKfuncSpecialization(Callee->getName()) ==
-             Specialization::NeedsSameArguments;
-}
-
 static PreservedAnalyses keepControlFlow(bool Changed) {
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
@@ -160,7 +149,9 @@ PreservedAnalyses InsertBarriersPass::run(Function &F,
         findSpeculatableUses(I, Hidden);
       if (wouldBecomeMaskTest(I))
         Kept.push_back(cast<ICmpInst>(&I));
-      if (auto *Call = dyn_cast<CallInst>(&I); Call && mustNotBeMerged(*Call))
+      // Two calls would become one, with a choice of arguments.
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && !Call->arg_empty() && needsSameArguments(*Call))
         Apart.push_back(Call);
     }
   }

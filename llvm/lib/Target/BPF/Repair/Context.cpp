@@ -13,11 +13,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/ObjectExtent.h"
+#include "Analysis/Helpers.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
-#include "Kernel/Helpers.h"
-#include "Kernel/Prototypes.h"
+#include "Kernel/Symbols.h"
 #include "Repair/AddressWeb.h"
 #include "Repair/Repairs.h"
 #include "Support/NumberSet.h"
@@ -25,6 +24,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -41,10 +41,6 @@ static GetElementPtrInst *asRelocatedField(Value *V) {
 static bool needsFixedOffset(PointerKindSet Kinds) {
   return Kinds.getKind() == PointerKind::Context ||
          Kinds.getKind() == PointerKind::Socket;
-}
-
-static Use &getAddress(Instruction &Access) {
-  return Access.getOperandUse(isa<StoreInst>(Access));
 }
 
 namespace {
@@ -67,16 +63,22 @@ struct Group {
 
 class ContextRepair {
 public:
-  ContextRepair(Function &F, Repairer &R) : F(F), R(R) {}
+  /// A copy of memory has two addresses, which take a run each.
+  ContextRepair(Function &F, Repairer &R, bool AtSources)
+      : F(F), R(R), AtSources(AtSources) {}
   void run();
 
 private:
+  Use &getAddress(Instruction &Access) const {
+    return Access.getOperandUse(AtSources || isa<StoreInst>(Access));
+  }
   AddressWeb getWeb(Value *Address, Instruction &Access);
   Group getGroup(Value *Leaf);
   SmallVector<Group, 2> getGroups(const AddressWeb &Web);
   bool needsRepair(Instruction &Access);
   void repair(Instruction &Access);
   void splitSelect(Instruction &Access, SelectInst &Select, int64_t Offset);
+  void splitPhi(LoadInst &Load, PHINode &Phi, int64_t Offset);
   std::optional<SmallVector<int64_t>> findOffsets(Value *Offset,
                                                   Instruction &Access);
   SmallVector<Instruction *> dispatch(Instruction &Access, Value *Selector,
@@ -84,14 +86,15 @@ private:
 
   Function &F;
   Repairer &R;
+  bool AtSources;
   SmallVector<Instruction *> Worklist;
 };
 } // namespace
 
 /// The loader resizes an access to a number only if it has the field's offset.
 static bool choosesAmongFields(Instruction &Access) {
-  Value *Address = getAddress(Access);
-  if (!isa<PHINode, SelectInst>(Address) ||
+  Value *Address = getLoadStorePointerOperand(&Access);
+  if (!isa_and_present<PHINode, SelectInst>(Address) ||
       !getLoadStoreType(&Access)->isIntegerTy())
     return false;
   // Any other choice may be a cursor, which must stay the one that was checked.
@@ -134,14 +137,9 @@ static PointerKindSet getKinds(const Value *Pointer, PointerKinds &Known) {
 /// What the verifier takes the socket \p Leaf for, if a helper has given it.
 static std::optional<SocketKind> getView(const Value *Leaf) {
   const auto *Call = dyn_cast<CallBase>(Leaf);
-  std::optional<unsigned> Number = Call ? getHelperNumber(*Call) : std::nullopt;
-  const HelperPrototype *Helper = Number ? getPrototype(*Number) : nullptr;
-  if (Helper && Helper->Result.Gives == HelperResult::Socket)
-    return Helper->Result.View;
-  if (Number == MapLookup && !Call->arg_empty() &&
-      mayHoldSockets(Call->getArgOperand(0)))
-    return SocketKind::Full;
-  return std::nullopt;
+  std::optional<ResultKinds> Result =
+      Call ? getHelperResult(*Call) : std::nullopt;
+  return Result ? Result->View : std::nullopt;
 }
 
 Group ContextRepair::getGroup(Value *Leaf) {
@@ -247,6 +245,43 @@ void ContextRepair::splitSelect(Instruction &Access, SelectInst &Select,
   }
 }
 
+/// Whether each way into the block of \p Phi can make \p Load at its end.
+static bool canLoadEarlier(LoadInst &Load, PHINode &Phi) {
+  constexpr unsigned Lookback = 8;
+  auto Between =
+      make_range(Phi.getParent()->getFirstNonPHIIt(), Load.getIterator());
+  return Load.getParent() == Phi.getParent() && Load.isSimple() &&
+         Phi.hasOneUse() && Phi.getNumIncomingValues() <= MaxOffsets &&
+         !hasNItemsOrMore(Between, Lookback) &&
+         none_of(Between, std::mem_fn(&Instruction::mayHaveSideEffects)) &&
+         all_of(Phi.incoming_values(), [&](const Use &Choice) {
+           BasicBlock *From = Phi.getIncomingBlock(Choice);
+           return !isa<PHINode, SelectInst, ConstantData>(
+                      getUnderlyingObject(Choice, /*MaxLookup=*/0)) &&
+                  isa<BranchInst>(From->getTerminator()) &&
+                  count(Phi.blocks(), From) == 1 && From != Phi.getParent();
+         });
+}
+
+/// That takes no second test of which way was taken.
+void ContextRepair::splitPhi(LoadInst &Load, PHINode &Phi, int64_t Offset) {
+  for (BasicBlock *From : to_vector(Phi.blocks()))
+    if (!From->getSingleSuccessor())
+      SplitBlockPredecessors(Phi.getParent(), From, "");
+  PHINode *Result =
+      IRBuilder<>(&Phi).CreatePHI(Load.getType(), Phi.getNumIncomingValues());
+  for (auto [From, Choice] : zip(Phi.blocks(), Phi.incoming_values())) {
+    IRBuilder<> Builder(From->getTerminator());
+    Builder.SetCurrentDebugLocation(Load.getDebugLoc());
+    Value *Address = createOffset(Builder, Choice, Offset);
+    Instruction *Copy = Builder.Insert(Load.clone());
+    getAddress(*Copy).set(Address);
+    Result->addIncoming(Copy, From);
+    Worklist.push_back(Copy);
+  }
+  R.replace(Load, Result);
+}
+
 /// Adds the values of \p V if it only chooses between constants and adds them.
 static bool enumerateConstants(Value *V, int64_t Added, unsigned Depth,
                                NumberSetVector<int64_t> &Found) {
@@ -295,10 +330,38 @@ ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
   return Offsets;
 }
 
+/// Whether only constants and settings go into \p V, so that the verifier knows
+/// its value.
+static bool isKnownAtLoad(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 6;
+  if (const auto *Load = dyn_cast<LoadInst>(V))
+    return isFrozen(Load->getPointerOperand());
+  return isa<ConstantInt>(V) ||
+         (isa<BinaryOperator, CastInst, FreezeInst>(V) && Depth != Deepest &&
+          all_of(cast<User>(V)->operand_values(), [&](const Value *Operand) {
+            return isKnownAtLoad(Operand, Depth + 1);
+          }));
+}
+
+/// Stands for every offset that has no case of its own.
+static constexpr int64_t OtherOffsets = INT64_MIN;
+
+/// The first offsets that a setting may choose. The verifier walks only one.
+static SmallVector<int64_t> guessOffsets(Value *Offset, const DataLayout &DL) {
+  unsigned Shift =
+      std::min(computeKnownBits(Offset, DL).countMinTrailingZeros(), 3u);
+  SmallVector<int64_t> Offsets;
+  for (int64_t Index : seq(MaxOffsets))
+    Offsets.push_back(Index << Shift);
+  Offsets.push_back(OtherOffsets);
+  return Offsets;
+}
+
 void ContextRepair::repair(Instruction &Access) {
   APInt Outer(64, 0);
-  if (auto *Select = dyn_cast<SelectInst>(
-          stripConstantOffsets(getAddress(Access), Outer, F.getDataLayout()));
+  Value *Choice =
+      stripConstantOffsets(getAddress(Access), Outer, F.getDataLayout());
+  if (auto *Select = dyn_cast<SelectInst>(Choice);
       // Choices of choices share their arms, which this would unfold.
       Select &&
       !(choosesAmongFields(Access) &&
@@ -306,6 +369,14 @@ void ContextRepair::repair(Instruction &Access) {
     R.remark(Access, "SplitAccess",
              "gave each choice of address an access of its own");
     return splitSelect(Access, *Select, Outer.getSExtValue());
+  }
+
+  if (auto *Phi = dyn_cast<PHINode>(Choice);
+      Phi && isa<LoadInst>(Access) &&
+      canLoadEarlier(cast<LoadInst>(Access), *Phi)) {
+    R.remark(Access, "SplitAccess",
+             "gave each choice of address an access of its own");
+    return splitPhi(cast<LoadInst>(Access), *Phi, Outer.getSExtValue());
   }
 
   // The verifier sees that twins agree only if one branch sets them all.
@@ -327,6 +398,8 @@ void ContextRepair::repair(Instruction &Access) {
       any_of(Groups, [](const Group &G) { return needsFixedOffset(G.Kinds); });
   std::optional<SmallVector<int64_t>> Offsets =
       HasFixed ? findOffsets(Offset, Access) : SmallVector<int64_t>();
+  if (!Offsets && isKnownAtLoad(Offset))
+    Offsets = guessOffsets(Offset, F.getDataLayout());
   scope_exit RetireBuilt([&] {
     for (Value *V : Web.Built)
       R.retire(V);
@@ -367,15 +440,19 @@ void ContextRepair::repair(Instruction &Access) {
     for (auto [Fixed, Bytes] :
          zip(dispatch(*Copy, Offset, *Offsets), *Offsets)) {
       IRBuilder<> Builder(Fixed);
+      Value *Pointer = AddField(Builder, G);
       R.replace(getAddress(*Fixed),
-                createOffset(Builder, AddField(Builder, G), Bytes));
+                Bytes == OtherOffsets ? Builder.CreatePtrAdd(Pointer, Offset)
+                                      : createOffset(Builder, Pointer, Bytes));
     }
   }
 }
 
 void ContextRepair::run() {
   for (Instruction &I : instructions(F))
-    if (isa<LoadInst, StoreInst>(I) && !getLoadStoreAddressSpace(&I))
+    if ((AtSources ? isa<MemTransferInst>(I)
+                   : isa<LoadInst, StoreInst, MemIntrinsic>(I)) &&
+        !getAddress(I)->getType()->getPointerAddressSpace())
       Worklist.push_back(&I);
   while (!Worklist.empty()) {
     Instruction &Access = *Worklist.pop_back_val();
@@ -387,7 +464,8 @@ void ContextRepair::run() {
 }
 
 void bpf::repairContextAccesses(Function &F, Repairer &R) {
-  ContextRepair(F, R).run();
+  for (bool AtSources : {false, true})
+    ContextRepair(F, R, AtSources).run();
 }
 
 /// Instruction selection folds an offset only within a block.

@@ -33,6 +33,11 @@ static bool isTruncatedPointer(Instruction &I, PointerKinds &Kinds) {
 /// The verifier subtracts and compares pointers at any width.
 static bool needsNumber(const Use &U) {
   const auto *User = cast<Instruction>(U.getUser());
+  // Only the stack would have to remember a part of a pointer.
+  if (const auto *Store = dyn_cast<StoreInst>(User);
+      Store && PointerKinds().getKind(Store->getPointerOperand()) ==
+                   PointerKind::MapValue)
+    return false;
   if (isa<ICmpInst>(User) || User->getOpcode() == Instruction::Sub)
     return false;
   // A field of the context is the whole pointer, and may be used as one.

@@ -80,6 +80,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
         Step(F, R);
       R.commit(F);
     };
+    Run(Bounds, keepKnownQuotients);
     Run(Loops, hoistLoopLimits);
     Run(Loops, repairPointerLoops);
     Run(Loops, repairLoopExits);
@@ -89,6 +90,8 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Loops, repairNarrowCounters);
     Run(Context, repairIgnoredArguments);
     Run(Context, repairContextAccesses);
+    Run(Context, repairKernelIndices);
+    Run(Context, repairKernelAddresses);
     Run(Packets, repairPacketAccesses);
     Run(Bounds, repairBounds);
     Run(Bounds, repeatNonZeroTests);

@@ -77,6 +77,10 @@ void rejoinContextOffsets(Function &F, Repairer &R);
 void repairIgnoredArguments(Function &F, Repairer &R);
 /// Makes the low bits of a pointer a number. It takes 32-bit registers.
 void repairTruncatedPointers(Function &F, Repairer &R);
+/// Makes each index into an object of the kernel's constant on each path.
+void repairKernelIndices(Function &F, Repairer &R);
+/// Makes a number of a pointer to such an object, where its bits are used.
+void repairKernelAddresses(Function &F, Repairer &R);
 /// Moves arithmetic on a pointer below the test that it is not null.
 void repairNullChecks(Function &F, Repairer &R);
 /// Takes back out of a loop the casts of its limit that CodeGenPrepare put in.
@@ -98,6 +102,8 @@ void repairPacketAccesses(Function &F, Repairer &R);
 /// Makes a check of the packet's end on a copy, if the program steps back from
 /// the pointer where it fails.
 void keepFailedChecksApart(Function &F, Repairer &R);
+/// Lets the verifier divide a number that it knows, such as a setting.
+void keepKnownQuotients(Function &F, Repairer &R);
 /// Restores the bounds of indices, sizes and the limits of loops.
 void repairBounds(Function &F, Repairer &R);
 /// Tests once more, at the call, that a size is not zero.

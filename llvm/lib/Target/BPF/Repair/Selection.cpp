@@ -98,8 +98,10 @@ void bpf::keepOrderedTests(Function &F, Repairer &R) {
     }
 }
 
-/// Whether \p Offset is a sum of which some variable part may be negative.
+/// Whether \p Offset is a sum of which some part that \p Varies may be
+/// negative.
 static bool hasNegativePart(Value *Offset, Position At, Repairer &R,
+                            function_ref<bool(Value *)> Varies,
                             unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 6;
   auto *I = dyn_cast<Instruction>(Offset);
@@ -107,24 +109,24 @@ static bool hasNegativePart(Value *Offset, Position At, Repairer &R,
   if (!I || I->getParent() != At.Block || Depth == MaxDepth)
     return false;
   auto IsNegative = [&](Value *Part) {
-    return (!R.Verifier.isConstantOnEachPath(Part) &&
+    return (Varies(Part) &&
             !R.Verifier.getRange(Part, At).isAllNonNegative()) ||
-           hasNegativePart(Part, At, R, Depth + 1);
+           hasNegativePart(Part, At, R, Varies, Depth + 1);
   };
   Value *X, *Y;
   if (match(I, m_Sub(m_Value(X), m_Value(Y))))
-    return !R.Verifier.isConstantOnEachPath(Y) || IsNegative(X);
+    return Varies(Y) || IsNegative(X);
   if (match(I, m_AddLike(m_Value(X), m_Value(Y))))
     return IsNegative(X) || IsNegative(Y);
   // This is `-1 - x`.
   if (match(I, m_Not(m_Value(X))))
-    return !R.Verifier.isConstantOnEachPath(X);
+    return Varies(X);
   return (isa<CastInst, FreezeInst>(I) ||
           match(I, m_Shl(m_Value(), m_ConstantInt())) ||
           match(I, m_Mul(m_Value(), m_ConstantInt())) ||
           match(I, m_And(m_Value(), m_LowBitMask()))) &&
          I->getOperand(0)->getType()->isIntegerTy() &&
-         hasNegativePart(I->getOperand(0), At, R, Depth + 1);
+         hasNegativePart(I->getOperand(0), At, R, Varies, Depth + 1);
 }
 
 /// `p + (24 - i)` would become `(p - i) + 24`, whose variable part is negative,
@@ -134,15 +136,54 @@ static bool wouldBeRearranged(GetElementPtrInst &GEP, Value *Index,
                               Repairer &R) {
   if (!Index->getType()->isIntegerTy(64) || isa<Constant>(Index))
     return false;
-  if (R.Verifier.isConstantOnEachPath(Index))
-    return match(Index, m_ZExtOrSExtOrSelf(m_Sub(m_Value(), m_Value()))) &&
-           R.Kinds.getKind(&GEP) == PointerKind::Stack;
-  if (match(Index, m_LShr(m_Value(), m_ConstantInt())))
+  bool IsKnown = R.Verifier.isConstantOnEachPath(Index),
+       IsStack = R.Kinds.getKind(&GEP) == PointerKind::Stack;
+  if (IsKnown && IsStack)
+    return match(Index, m_ZExtOrSExtOrSelf(m_Sub(m_Value(), m_Value())));
+  // So `container_of` stays one subtraction. It has no constant to move.
+  if (IsKnown && match(Index, m_Neg(m_Value())))
+    return false;
+  if (!IsKnown && match(Index, m_LShr(m_Value(), m_ConstantInt())))
     return !GEP.getSourceElementType()->isIntegerTy(8);
-  return hasNegativePart(Index, {GEP.getParent()}, R);
+  // Elsewhere, the newest kernels refuse even a negative part that they know.
+  return hasNegativePart(Index, {GEP.getParent()}, R, [&](Value *Part) {
+    return IsStack ? !R.Verifier.isConstantOnEachPath(Part)
+                   : !isa<Constant>(Part);
+  });
+}
+
+/// `(p + 127) - i` would become an access at 127 from `p - i`, which the newest
+/// kernels refuse even where they know `i`.
+static bool mayStartBeforeObject(Value *Address, Position At, Repairer &R) {
+  APInt Constant(64, 0);
+  bool StepsBack = false;
+  for (auto *Step = dyn_cast<GEPOperator>(Address);
+       Step && !isRelocatedAddress(Step);
+       Step = dyn_cast<GEPOperator>(Step->getPointerOperand())) {
+    SmallMapVector<Value *, APInt, 4> Scales;
+    if (!Step->collectOffset(At.Block->getDataLayout(), 64, Scales, Constant))
+      return false;
+    StepsBack |=
+        !Step->hasNoUnsignedWrap() && any_of(Scales.keys(), [&](Value *Index) {
+          return !isMadeFromRelocation(Index) &&
+                 R.Verifier.isConstantOnEachPath(Index) &&
+                 !R.Verifier.getRange(Index, At).isAllNonNegative();
+        });
+  }
+  return StepsBack && Constant.isStrictlyPositive() &&
+         R.Kinds.getPossibleKinds(Address).overlaps(
+             {PointerKind::MapValue, PointerKind::Memory, PointerKind::Packet});
 }
 
 void bpf::keepOffsets(Function &F, Repairer &R) {
+  for (Instruction &I : instructions(F))
+    for (Use &Address : I.operands())
+      if (isa<GetElementPtrInst>(Address) && getAccessSize(Address) &&
+          !Address->getType()->getPointerAddressSpace() &&
+          mayStartBeforeObject(Address, {I.getParent()}, R)) {
+        IRBuilder<> Builder(&I);
+        R.replace(Address, createPassthrough(Builder, Address));
+      }
   for (Instruction &I : instructions(F))
     if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
       for (Use &Index : GEP->indices())

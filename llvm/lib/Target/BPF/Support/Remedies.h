@@ -30,7 +30,7 @@ enum class Remedy : unsigned {
   Inline = 1 << 1,
   InlineGlobals = 1 << 2,
   /// Each access is checked anew, in the form that the verifier follows best.
-  /// This and the rest need Inline.
+  /// This and most of the rest need Inline.
   CheckAccesses = 1 << 3,
   CheckResult = 1 << 4,
   /// The outermost loops become callbacks, or all do.
@@ -57,7 +57,11 @@ enum class Remedy : unsigned {
   /// values. Its estimates err too much for either to be safe unchecked.
   SearchLonger = 1 << 14,
   IgnoreValues = 1 << 15,
-  LLVM_MARK_AS_BITMASK_ENUM(IgnoreValues)
+  /// Only those global functions whose signatures old kernels refuse.
+  InlineUnfitGlobals = 1 << 16,
+  /// That search starts from the order of blocks that the optimizer left.
+  KeepOrder = 1 << 17,
+  LLVM_MARK_AS_BITMASK_ENUM(KeepOrder)
 };
 
 Remedy getPrescription(const Function &F);

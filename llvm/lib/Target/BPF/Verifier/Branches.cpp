@@ -168,6 +168,15 @@ void Walker::narrow(State &S, Slot I, Condition Test, const Value &Immediate) {
     settleNull(S, Left.has(Value::MaybeNull) ? Left : Right, false);
 }
 
+void Walker::noteTestOfSetting(const Value &Other) {
+  std::optional<uint64_t> Constant;
+  if (Other.isConstant())
+    Constant = Other.Range.getConstant();
+  auto &Seen = Result.SettingsTested.try_emplace(At, Constant).first->second;
+  if (Seen != Constant)
+    Seen.reset();
+}
+
 bool Walker::branch(Slot I) {
   if (!read(I.Dst) || (hasSourceRegister(I) && !read(I.Src)))
     return false;
@@ -180,6 +189,8 @@ bool Walker::branch(Slot I) {
   for (auto [A, B] : {std::pair(&Left, &Right), std::pair(&Right, &Left)})
     if (A->has(Value::FromLoader)) {
       Now.RestsOnLoader = true;
+      if (Options.SurveysSettings)
+        noteTestOfSetting(*B);
       if (B->isConstant() &&
           !is_contained(ComparedConstants, B->Range.getConstant()))
         ComparedConstants.push_back(B->Range.getConstant());
@@ -194,6 +205,9 @@ bool Walker::branch(Slot I) {
   if (IsTaken) {
     needPrecision(Left);
     needPrecision(Right);
+    if (Options.SurveysSettings && Result.Visits[At] <= MostSurveyedRounds &&
+        (Left.has(Value::FromLoader) || Right.has(Value::FromLoader)))
+      return fork(Target);
     if (*IsTaken)
       Now.At = Target;
     return true;

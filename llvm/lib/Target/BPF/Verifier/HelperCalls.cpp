@@ -163,7 +163,10 @@ bool Walker::callHelperCallback(unsigned Id, const CallFacts &Call) {
   case RunLoop:
     if (has(Capability::RepeatedCallbacks)) {
       needPrecision(reg(1));
-      if (Now.top().CallbackRounds >= reg(1).Range.Wide.UMax) {
+      if (Now.top().CallbackRounds >=
+          (Options.SurveysSettings && reg(1).has(Value::FromLoader)
+               ? MostSurveyedRounds
+               : reg(1).Range.Wide.UMax)) {
         Now.top().CallbackRounds = 0;
         return true;
       }

@@ -35,13 +35,20 @@ bool Walker::checkUnmoved(unsigned Register) {
               "is " + describeKind(Code, V) + " with an offset added");
 }
 
+bool Walker::startsBeforeObject(const Value &Pointer) const {
+  return has(Capability::SingleOffsets) &&
+         Pointer.Offset + Pointer.Range.Wide.SMin < 0;
+}
+
 bool Walker::checkBounds(const Access &A, int64_t Size, const Twine &Name) {
   const Value &Pointer = reg(A.Base);
   const Bounds<uint64_t> &Part = Pointer.Range.Wide;
   int64_t Fixed = Pointer.Offset + A.Offset;
   if (Part.UMax < uint64_t(MaxPointerOffset) && Part.SMin + Fixed >= 0 &&
       int64_t(Part.UMax) + Fixed + A.Size <= Size)
-    return true;
+    return !startsBeforeObject(Pointer) ||
+           fail(Fault::MemoryBounds, A.Base,
+                "may point before " + Name + ", though the access does not");
   Number Offsets = add(Pointer.Range, Number::exactly(Fixed), Kernel);
   std::string Needed =
       A.Size > Size
@@ -62,8 +69,9 @@ bool Walker::checkPacket(const Access &A) {
                 "points into the packet, which " + getName(Kind.Type) +
                     " programs cannot write");
   int64_t Offset = Pointer.Offset + A.Offset;
-  if (Offset < 0 || Pointer.Range.Wide.SMin <
-                        (has(Capability::NegativePacketOffsets) ? -Offset : 0))
+  if (Offset < 0 || startsBeforeObject(Pointer) ||
+      Pointer.Range.Wide.SMin <
+          (has(Capability::NegativePacketOffsets) ? -Offset : 0))
     return fail(Fault::PacketBounds, A.Base,
                 "may point before the part of the packet that was checked");
   if (Offset + A.Size + std::min<int64_t>(Pointer.Range.Wide.SMax, 0) <=
@@ -126,8 +134,13 @@ void Walker::readConstant(const Access &A, Value &Data) {
   if (Map.Contents.empty() || !Pointer.Range.isConstant())
     return;
   uint64_t Offset = Pointer.Offset + A.Offset + Pointer.Range.getConstant();
-  Data = readSetting(readSection(Code, Pointer.Target, Offset, A.Size),
-                     Number::ofSize(A.Size));
+  Given Found = readSection(Code, Pointer.Target, Offset, A.Size);
+  if (Found.Key)
+    Found.Default =
+        std::max(Found.Default,
+                 std::min<uint64_t>(Options.LeastSetting,
+                                    A.Size == 1 ? 1 : maxUIntN(8 * A.Size)));
+  Data = readSetting(Found, Number::ofSize(A.Size));
 }
 
 bool Walker::accessMapValue(const Access &A, Value &Data) {
@@ -145,8 +158,16 @@ bool Walker::accessMapValue(const Access &A, Value &Data) {
 
 bool Walker::accessField(const Access &A, std::optional<ContextField> Field,
                          StringRef Owner, Value &Data) {
-  // The loader may yet move the access to another field.
-  Now.RestsOnLoader |= Callee.empty() && Code.References.contains(At);
+  // The loader may yet move the access to another field. That changes nothing
+  // that follows, if neither holds a pointer.
+  bool IsPlain =
+      Field && Field->Holds == ContextField::Number &&
+      (A.Size < SlotSize ||
+       is_contained({ProgramType::Kprobe, ProgramType::Tracepoint,
+                     ProgramType::PerfEvent, ProgramType::RawTracepoint},
+                    Kind.Type));
+  Now.RestsOnLoader |=
+      !IsPlain && Callee.empty() && Code.References.contains(At);
   if (!Field)
     return fail(Fault::ContextAccess,
                 formatv("{0} programs are not allowed {1} at offset {2} of {3}",

@@ -45,7 +45,7 @@ Value Walker::readSetting(Given Found, const Number &Range) {
       Value::FromLoader);
   if (!Options.AnySettingsWillDo)
     link(Known);
-  HasReadSettings = true;
+  Result.ReadsSettings = true;
   Now.Settings.push_back({*Found.Key, Found.Default, Range.Wide.UMax, Known,
                           Options.AnySettingsWillDo});
   return Known;

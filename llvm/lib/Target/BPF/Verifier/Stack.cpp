@@ -61,6 +61,7 @@ std::optional<Walker::StackSpan> Walker::locate(const Access &A) {
 }
 
 bool Walker::checkReadable(const Access &A, StackSpan Span) {
+  Result.ReadsBelowStack |= Span.IsNew && A.Size;
   if (Span.IsNew && A.Size && !has(Capability::UnsetStackReads))
     return fail(Fault::UnsetStack, A.Base,
                 "points to stack that is not initialised: byte 0 in " +
@@ -349,7 +350,7 @@ bool Walker::checkChain(unsigned Function, unsigned Depth, unsigned Frames,
 
 bool Walker::checkStackDepth() {
   // Any path may have made a frame as deep as it is.
-  Now.RestsOnLoader = HasReadSettings && Options.AnySettingsWillDo;
+  Now.RestsOnLoader = Result.ReadsSettings && Options.AnySettingsWillDo;
   bool HasTailCalls = is_contained(Facts.HasTailCall, true);
   SmallVector<unsigned> Calls;
   for (unsigned Function = 0; Function < Code.Functions.size(); ++Function)

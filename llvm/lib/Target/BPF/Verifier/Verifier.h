@@ -17,6 +17,7 @@
 #include "Verifier/Fault.h"
 #include "Verifier/Program.h"
 #include "Verifier/Value.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm::bpf::model {
@@ -31,6 +32,13 @@ struct VerifierOptions {
   bool AnySettingsWillDo = false;
   /// Whether to try other values where the object's lead to a fault.
   bool TriesSettings = true;
+  /// Whether to find only what some settings may reach, and at what cost. They
+  /// keep their values, but a test of one goes both ways, and a fault ends only
+  /// its path. This needs AnySettingsWillDo.
+  bool SurveysSettings = false;
+  /// Each setting is raised to this from its value in the object, and each of
+  /// one byte is taken for a flag.
+  uint64_t LeastSetting = 0;
   /// A walk that takes more instructions than this has no answer.
   unsigned Budget = MaxInstructions + 1;
 };
@@ -40,6 +48,9 @@ struct Verdict {
   Answer Is = Unknown;
   /// It is rejected with the values in the object, but may load with others.
   bool NeedsOtherSettings = false;
+  bool ReadsSettings = false;
+  /// Whether the walk needed Capability::UnsetStackReads.
+  bool ReadsBelowStack = false;
   /// The kernel's "processed" count.
   unsigned Processed = 0;
   /// Why it is rejected, or what the model lacks, in one line. If there is a
@@ -71,6 +82,9 @@ struct Verdict {
   Assignment Settings;
   /// How often each slot was processed.
   std::vector<unsigned> Visits;
+  /// In a survey, what each slot compared a setting with: one number, or
+  /// nothing for several.
+  SmallDenseMap<unsigned, std::optional<uint64_t>, 1> SettingsTested;
   /// Bytes of stack, for each function.
   std::vector<unsigned> StackDepths;
 

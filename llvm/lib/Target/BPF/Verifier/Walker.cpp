@@ -189,6 +189,15 @@ bool Walker::walkPath(Observer Watch) {
   return true;
 }
 
+bool Walker::excuseFault() {
+  if (!Options.SurveysSettings || Result.Is != Verdict::Rejected ||
+      Result.Kind == Fault::TooComplex)
+    return false;
+  Result.Is = Verdict::Unknown;
+  Points->endPath(Now);
+  return true;
+}
+
 bool Walker::walkFunction(unsigned Function, Observer Watch) {
   auto [Instructions, JumpsThen] = Points->getCountsAtNewest();
   Points.emplace(Code, Kernel, Facts, Instructions, JumpsThen);
@@ -204,7 +213,7 @@ bool Walker::walkFunction(unsigned Function, Observer Watch) {
   else if (!enterGlobal(Function))
     return false;
 
-  while (walkPath(Watch)) {
+  while (walkPath(Watch) || excuseFault()) {
     if (!NumPending)
       return true;
     std::swap(Now, Pending[--NumPending]);

@@ -71,6 +71,9 @@ public:
 
 private:
   // Walker.cpp
+  /// In a survey, so many stand for any number that a setting gives a loop.
+  static constexpr unsigned MostSurveyedRounds = 1024;
+  bool excuseFault();
   bool walkFunction(unsigned Function, Observer Watch);
   bool walkPath(Observer Watch);
   bool step(Slot I);
@@ -130,6 +133,7 @@ private:
   void narrow(State &S, Slot I, Condition Test, const Value &Immediate);
   void spreadBounds(State &S, const Value &Known);
   void settleNull(State &S, Value Pointer, bool IsNull);
+  void noteTestOfSetting(const Value &Other);
   bool branch(Slot I);
   bool jumpThroughTable(Slot I);
   bool mayGoto(Slot I);
@@ -142,6 +146,7 @@ private:
   /// \p Data is what is written, and receives what is read.
   bool access(const Access &A, Value &Data);
   bool accessIndirectly(const Access &A);
+  bool startsBeforeObject(const Value &Pointer) const;
   bool checkBounds(const Access &A, int64_t Size, const Twine &Name);
   bool checkMemory(const Access &A);
   bool checkPacket(const Access &A);
@@ -296,7 +301,7 @@ private:
   unsigned At = 0;
   /// The function of the kernel's or the global one that is being called.
   StringRef Callee;
-  bool HasEnded = false, IsNoted = false, HasReadSettings = false;
+  bool HasEnded = false, IsNoted = false;
   /// The paths that wait. Those after them are kept for their memory.
   std::vector<State> Pending;
   size_t NumPending = 0;

@@ -1,0 +1,224 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of llvm-bpf, under the Apache License v2.0 with LLVM Exceptions.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Which remedies a program is given next, and whether they have helped.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check/Patient.h"
+#include "Support/Options.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "bpf-retry"
+
+using namespace llvm;
+using namespace llvm::bpf;
+using model::Fault;
+
+/// These only steer the verifier's walk. Each is tried alone, since it may harm
+/// as well as help.
+static constexpr Remedy Layouts = Remedy::SearchLonger | Remedy::IgnoreValues |
+                                  Remedy::KeepOrder,
+                        Gambles = Layouts | Remedy::KeepOr;
+
+static constexpr Remedy Checks = Remedy::Inline | Remedy::CheckAccesses,
+                        Counts = Checks | Remedy::CountRounds,
+                        Outer = Counts | Remedy::OuterCallbacks,
+                        Inner = Outer | Remedy::InnerCallbacks;
+
+/// A walk of more steps than this is worth the trial of other layouts.
+static constexpr unsigned SlowWalk = MaxInstructions / 100;
+
+bool bpf::isFaster(const Finding &After, const Finding &Before) {
+  return !After.NumInDoubt && After.countRefusals() == Before.countRefusals() &&
+         After.MostProcessed < Before.MostProcessed / 8 * 7 &&
+         After.Processed <= Before.Processed &&
+         After.Code.Code.size() <= Before.Code.Code.size() * 17 / 16;
+}
+
+/// What may help against a fault, the cheapest first.
+static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
+                                       Remedy Current) {
+  const model::Verdict &Why = R.Why;
+  Remedy NoFrames =
+      R.Kernel.has(Capability::MayGoto) && any(Current & Remedy::OuterCallbacks)
+          ? Remedy::MayGoto
+          : Remedy::None;
+  // It probably loads with its loader's settings, and the attempts would be
+  // slow. But settings seldom shorten a walk.
+  if (Why.NeedsOtherSettings && Found.isLarge() &&
+      Why.Kind != Fault::TooComplex)
+    return {Why.Kind == Fault::TooManyBranches ? Remedy::ShortArmsFirst
+                                               : Remedy::None};
+  if (Why.Culprit.has(model::Value::Argument))
+    return {Checks, Checks | Remedy::InlineGlobals};
+  switch (Why.Kind) {
+  case Fault::TooManyBranches:
+    return {Remedy::ShortArmsFirst,        Counts,  Outer, Inner,
+            Inner | Remedy::ForgetAtJoins, NoFrames};
+  case Fault::TooComplex:
+  case Fault::EndlessLoop:
+    return {any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
+            R.Kernel.has(Capability::SharedHalves) ||
+                    any(Current & Remedy::CountRounds)
+                ? Remedy::None
+                : Remedy::KeepOr,
+            hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState
+                                     : Remedy::None,
+            Checks,
+            Counts,
+            Outer,
+            Inner,
+            Inner | Remedy::ForgetAtJoins,
+            NoFrames};
+  case Fault::MisjudgedCallback:
+    return {Remedy::ForgetCallbackState, Outer,
+            any(Current & Remedy::OuterCallbacks) ? Remedy::MayGoto
+                                                  : Remedy::None};
+  case Fault::NotAPointer:
+  case Fault::PacketBounds:
+  case Fault::PacketOffset:
+  case Fault::PointerArithmetic:
+  case Fault::UnboundedOffset:
+  case Fault::MemoryBounds:
+  case Fault::StackBounds:
+  case Fault::SpecialField:
+  case Fault::Misaligned:
+  case Fault::BadSize:
+    // A loop that the verifier walks once too often runs out of its object.
+    return {Checks, Outer, Checks | Remedy::InlineGlobals,
+            checksAtRunTime() ? NoFrames : Remedy::None};
+  case Fault::UnsetStack:
+    return {Remedy::ClearArrays, Remedy::Inline | Remedy::ClearArrays};
+  case Fault::NullPointer:
+    // The optimizer drops a context that only a global function's type needs.
+    if (!Why.Callers.empty() && Found.Code.References.contains(*Why.At))
+      return {checksAtRunTime() ? Checks : Remedy::Inline};
+
+    return {checksAtRunTime() || Found.Processed ? Checks : Remedy::None};
+  case Fault::BadResult:
+    return {Checks | Remedy::CheckResult};
+  case Fault::StackDepth:
+    return {Remedy::ComputeLate, Remedy::Inline,
+            Remedy::Inline | Remedy::InlineGlobals, NoFrames};
+  case Fault::ContextAccess:
+  case Fault::MixedPointers:
+    // A function may have been given a field's address.
+    return {Why.Callers.empty() ? Remedy::None : Remedy::Inline};
+  case Fault::Lock:
+  case Fault::CallDepth:
+  case Fault::StackEscape:
+  case Fault::GlobalSignature:
+    return {Remedy::Inline, Remedy::Inline | Remedy::InlineGlobals};
+  default:
+    return {};
+  }
+}
+
+/// Inlining a global function takes from every kernel a target for `freplace`,
+/// and a walk that is made only once. An old kernel is worth less than that.
+static Remedy spareGlobals(Remedy Wanted, KernelVersion Kernel) {
+  if (!any(Wanted & Remedy::InlineGlobals) || getPromisedKernel() ||
+      Kernel.has(Capability::LazyGlobalFunctions))
+    return Wanted;
+  return (Wanted & ~Remedy::InlineGlobals) | Remedy::InlineUnfitGlobals;
+}
+
+bool bpf::losesKernel(const Finding &After, const Finding &Before) {
+  return any_of(After.Rejections, [&](const Rejection &New) {
+    return none_of(Before.Rejections, [&](const Rejection &Old) {
+      return Old.Kernel == New.Kernel &&
+             (New.Why.Kind != Fault::MisjudgedCallback ||
+              Old.Why.Kind == Fault::MisjudgedCallback);
+    });
+  });
+}
+
+bool bpf::risksNewestKernel(const Finding &After, const Finding &Before) {
+  return !Before.Rejections.empty() &&
+         Before.Rejections[0].Kernel < NewestKernel &&
+         After.dependsMoreOnSettings(Before);
+}
+
+void Patient::review(const Finding *Found) {
+  IsInTreatment = false;
+  if (!Found) {
+    // The record for a callback may have made a frame too large.
+    IsInTreatment = any(Current & Remedy::OuterCallbacks) &&
+                    !any(Current & Remedy::MayGoto);
+    Current |= Remedy::MayGoto;
+    return;
+  }
+  LLVM_DEBUG({
+    dbgs() << Name << " with remedies " << to_underlying(Current) << ":\n";
+    for (const Rejection &R : Found->Rejections)
+      dbgs() << "  " << R.Kernel.str() << ": " << R.Why.getSentence() << '\n';
+  });
+  Outcome Now(*Found);
+  bool IsBetter =
+      (any(Best) ? Now < BestOutcome
+                 : Now.Refusals < BestOutcome.Refusals ||
+                       (any(Current & Gambles) && isFaster(*Found, *First))) &&
+      !losesKernel(*Found, *First);
+  bool IsRisky =
+      IsBetter && any(Current & ~Gambles) && risksNewestKernel(*Found, *First);
+  if (IsBetter && !IsRisky) {
+    BestOutcome = Now;
+    Best = Current;
+  }
+  Tried.insert(Current);
+  // As a callback again, a loop takes one walk for any number of rounds.
+  if (IsRisky && hasCallbacks(First->Code) && !Tried.count(Current | Outer)) {
+    Current |= Outer;
+    IsInTreatment = true;
+    return;
+  }
+  // A program that was only slow needs no cure for a layout that failed.
+  ArrayRef<Rejection> ToCure = Found->Rejections;
+  if (First->Rejections.empty())
+    ToCure = {};
+  for (const Rejection &R : ToCure)
+    for (Remedy More : getRemedies(*Found, R, Current))
+      if (Remedy Next = (Current & ~Gambles) | spareGlobals(More, R.Kernel);
+          !Tried.count(Next)) {
+        Current = Next;
+        IsInTreatment = true;
+        return;
+      }
+  // A long walk is a slow load, and leaves no room for the model's error.
+  if (Found->MostProcessed > MaxInstructions / 50 &&
+      any(Current & Remedy::OuterCallbacks)) {
+    Current |= Remedy::InnerCallbacks | Remedy::ForgetAtJoins;
+    IsInTreatment = !Tried.count(Current);
+  }
+  if (IsInTreatment || !MayGamble || BestOutcome.Processed <= SlowWalk)
+    return;
+  for (Remedy Layout : {Remedy::SearchLonger, Remedy::KeepOrder})
+    if (Current = (Best & ~Layouts) | Layout; !Tried.count(Current)) {
+      IsInTreatment = true;
+      return;
+    }
+}
+
+StringSet<> bpf::findSlowPrograms(const Examination &Object) {
+  // A better layout takes a second compilation of the whole module.
+  constexpr size_t FewSlots = 2000, MostSlots = 8000, FewestStepsPerSlot = 3;
+  size_t Slots = 0;
+  for (const Finding &F : Object.getFindings())
+    Slots += F.Code.Code.size();
+  StringSet<> Slow;
+  for (const Finding &F : Object.getFindings()) {
+    // The search for a layout does not follow calls.
+    bool IsPromising =
+        F.Code.Functions.size() == 1 &&
+        F.MostProcessed > FewestStepsPerSlot * F.Code.Code.size();
+    if ((F.MostProcessed > SlowWalk || !F.Rejections.empty()) &&
+        Slots <= (IsPromising ? MostSlots : FewSlots))
+      Slow.insert(F.Code.Name);
+  }
+  return Slow;
+}
