@@ -91,3 +91,16 @@ SEC("tc") int chosen_by_setting(struct __sk_buff___local *skb) {
   fill(skb);
   return skb->cb[setting] == 13;
 }
+
+// The loader would scale an index by the kernel's elements.
+SEC("tc") int other_elements(struct __sk_buff *skb) {
+  struct __sk_buff___bytes {
+    __u8 before[48], cb[20];
+  } __attribute__((preserve_access_index)) *view = (void *)skb;
+  skb->cb[0] = 0x04030201;
+  skb->cb[1] = 0x55;
+  barrier();
+  __u8 start[2];
+  __builtin_memcpy(start, view->cb, sizeof(start));
+  return start[1] == 2;
+}

@@ -5,6 +5,7 @@
 // RUN: %bpf-cc -mcpu=v1 -mllvm -bpf-verify=off %s > %t.o
 // RUN: kernel-run --from 6.1 --program argument %t.o
 // RUN: kernel-run --from 6.1 --program pointer_or_number %t.o
+// RUN: kernel-run --from 6.1 --program pointer_or_error %t.o
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
@@ -51,6 +52,13 @@ SEC("tp_btf/sys_exit") int pointer_or_number(__u64 *ctx) {
     buckets[(__u64)result / 8]++;
   else
     bpf_probe_read_user(buckets, 8, result);
+  return 0;
+}
+
+SEC("tp_btf/sys_exit") int pointer_or_error(__u64 *ctx) {
+  void *result = (void *)ctx[1];
+  if ((__u64)result >= (__u64)-64)
+    buckets[~(long)result]++;
   return 0;
 }
 

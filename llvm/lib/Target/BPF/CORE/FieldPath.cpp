@@ -226,8 +226,8 @@ std::optional<bpf::Relocation> FieldPath::getBackwardOffset() const {
                     Count * getRootSize()};
 }
 
-std::optional<bpf::Relocation> bpf::findElement(const Relocation &Field,
-                                                int64_t Bytes) {
+std::optional<bpf::Relocation>
+bpf::findElement(const Relocation &Field, int64_t Bytes, unsigned ElementSize) {
   // The type of the last member on the path, and the way to it and within it.
   TypeShape Member, Shape(Field.Root);
   StringRef Rest = StringRef(Field.Access).split(':').second, ToMember;
@@ -264,5 +264,9 @@ std::optional<bpf::Relocation> bpf::findElement(const Relocation &Field,
     Element.Access += ":" + utostr(Within / Member.getSizeInBytes());
     Within %= Member.getSizeInBytes();
   }
-  return Within ? std::nullopt : std::optional(Element);
+  // The loader scales the index by the kernel's elements, and a flavour of a
+  // type is there to differ from the kernel's.
+  bool IsAlike = ElementSize ? Member.getSizeInBytes() == ElementSize
+                             : !Field.Root->getName().contains("___");
+  return IsAlike && !Within ? std::optional(Element) : std::nullopt;
 }

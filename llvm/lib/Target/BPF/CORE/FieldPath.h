@@ -86,7 +86,9 @@ private:
 
 /// If \p Field is the offset of an array of numbers, or of an element of one,
 /// returns that of the element which starts \p Bytes further on.
-std::optional<Relocation> findElement(const Relocation &Field, int64_t Bytes);
+/// \p ElementSize is the kernel's, or zero if that is not known.
+std::optional<Relocation> findElement(const Relocation &Field, int64_t Bytes,
+                                      unsigned ElementSize);
 
 } // namespace bpf
 } // namespace llvm

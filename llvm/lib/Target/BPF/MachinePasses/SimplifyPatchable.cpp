@@ -18,6 +18,7 @@
 #include "Analysis/PointerKind.h"
 #include "CORE/FieldPath.h"
 #include "CORE/Relocation.h"
+#include "Kernel/Contexts.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
@@ -191,7 +192,11 @@ void PatchableSimplifier::foldSum(MachineInstr &Access, MachineInstr &Add,
       !(IsContext ||
         Base.without({PointerKind::Packet}).getKind() == PointerKind::Socket))
     return;
-  if (std::optional<Relocation> Element = findElement(Reloc, Bytes))
+  // The arrays of sockets and of networking contexts are all of words.
+  bool HasWords = !IsContext || findNetworkContextByName(
+                                    Reloc.Root->getName().split("___").first);
+  if (std::optional<Relocation> Element =
+          findElement(Reloc, Bytes, HasWords ? 4 : 0))
     return fold(Access, Add,
                 *Writer.getGlobal(*Element, Global.getValueType()));
   if (!IsContext || !Declared)

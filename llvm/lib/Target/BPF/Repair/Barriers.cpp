@@ -46,6 +46,14 @@ Value *bpf::createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
       Operand);
 }
 
+Value *bpf::createConversionInPlace(IRBuilderBase &B, Value *V) {
+  return createAssembly(B, V->getType(),
+                        B.GetInsertBlock()->getDataLayout().isLittleEndian()
+                            ? "$0 = le64 $0"
+                            : "$0 = be64 $0",
+                        "=r,0", V);
+}
+
 Value *bpf::createOpaqueCopy(IRBuilderBase &B, Value *V) {
   return createAssembly(B, V->getType(), "", "=r,0", V);
 }

@@ -107,12 +107,17 @@ static bool needsBits(const Use &U) {
 
 /// It may be a number after all, and a copy would not get its bounds.
 static bool isBounded(const Value *Address) {
-  return any_of(findDerived<CastInst>(Address), [](const Value *V) {
-    return any_of(V->users(), [](const User *U) {
-      return isa<SwitchInst>(U) ||
-             match(U, m_ICmp(m_Value(), m_StrictlyPositive()));
-    });
-  });
+  const auto *Cast = dyn_cast<PtrToIntInst>(Address);
+  auto Forms = findDerived<CastInst>(Cast ? Cast->getOperand(0) : Address);
+  return none_of(Forms, isAccessed) && any_of(Forms, [](const Value *V) {
+           return any_of(V->users(), [](const User *U) {
+             const auto *Test = dyn_cast<ICmpInst>(U);
+             return Test ? Test->isRelational() ||
+                               (isa<Constant>(Test->getOperand(1)) &&
+                                !match(Test->getOperand(1), m_Zero()))
+                         : isa<SwitchInst>(U);
+           });
+         });
 }
 
 void bpf::repairKernelAddresses(Function &F, Repairer &R) {
@@ -129,11 +134,7 @@ void bpf::repairKernelAddresses(Function &F, Repairer &R) {
         make_pointer_range(make_filter_range(Address->uses(), needsBits)));
     IRBuilder<> B(Address->getNextNode());
     B.SetCurrentDebugLocation(Address->getDebugLoc());
-    // A conversion to the machine's own order of bytes, which no JIT emits.
-    Value *Number = createAssembly(
-        B, Address->getType(),
-        F.getDataLayout().isLittleEndian() ? "$0 = le64 $0" : "$0 = be64 $0",
-        "=r,0", Address);
+    Value *Number = createConversionInPlace(B, Address);
     for (Use *U : Uses)
       R.replace(*U, Number);
   }
