@@ -27,6 +27,7 @@
 #include "MachinePasses/Passes.h"
 #include "Optimize/CompareMemory.h"
 #include "Optimize/ComputeComparisons.h"
+#include "Optimize/CopyDirectly.h"
 #include "Optimize/DeclareVariables.h"
 #include "Optimize/GroupGlobals.h"
 #include "Optimize/LoadKernelMemory.h"
@@ -36,12 +37,14 @@
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/ReadInPlace.h"
 #include "Optimize/ReduceCounters.h"
+#include "Optimize/ReuseResults.h"
 #include "Optimize/ReuseSettings.h"
 #include "Optimize/ShareFunctions.h"
 #include "Optimize/ShareIdioms.h"
 #include "Optimize/ShortenScopes.h"
 #include "Optimize/SplitConditions.h"
 #include "Optimize/ThreadJumps.h"
+#include "Recover/Cursors.h"
 #include "Recover/Recover.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
@@ -117,6 +120,13 @@ static RaiseAlignmentPass createRaiseAlignment(const TargetMachine &TM) {
 
 static bool hasAlu32(const TargetMachine &TM) {
   return compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureAlu32);
+}
+
+static ForgetCursorsPass createForgetCursors(const TargetMachine &TM) {
+  return ForgetCursorsPass(
+      compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureJmp32)
+          ? 32
+          : 64);
 }
 
 static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
@@ -214,8 +224,11 @@ private:
     // IR that has skipped the optimizer still needs these.
     add(Passes, PreserveStaticOffsetPass(/*AllowPartial=*/false));
     Passes.addPass(ExpandStaticOffsetsPass());
-    if (optimizes())
+    if (optimizes()) {
+      add(Passes, CopyDirectlyPass());
+      Passes.addPass(ReuseResultsPass());
       Passes.addPass(LoadKernelMemoryPass());
+    }
     Passes.addPass(LowerCOREPass(/*KeepPassthroughs=*/false));
     Passes.addPass(LegalizeRelocationsPass());
     // The inliner adds stack saves of its own.
@@ -249,6 +262,7 @@ private:
     Passes.addPass(PlainSectionsPass());
     Passes.addPass(RepairPass(TM));
     if (optimizes()) {
+      add(Passes, createForgetCursors(*TM));
       Passes.addPass(ShareIdiomsPass(TM->getTargetCPU()));
       add(Passes, MergePacketChecksPass());
       add(Passes, ReduceCountersPass(hasAlu32(*TM)));
@@ -281,8 +295,11 @@ private:
 
   void addMachineSSAOptimization() override {
     addPass(&OptimizePHIsLegacyID);
+    addPass(MachinePass::dropUnusedSlots);
     addPass(MachinePass::markStaleSlots);
+    addPass(MachinePass::separateDynptrs);
     addPass(&StackColoringLegacyID);
+    addPass(MachinePass::rejoinDynptrs);
     addPass(MachinePass::clearStaleSlots);
     addPass(&DeadMachineInstructionElimID);
     addPass(MachinePass::rememberLines);

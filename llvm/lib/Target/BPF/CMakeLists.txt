@@ -81,6 +81,7 @@ add_llvm_target(BPFCodeGen
   Expand/PromoteVariables.cpp
   Expand/Queries.cpp
   Expand/Recursion.cpp
+  Expand/Room.cpp
   Expand/Signatures.cpp
   Expand/SoftFloat.cpp
   Expand/StopRecord.cpp
@@ -152,6 +153,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/CompactStores.cpp
   MachinePasses/DefineUndefined.cpp
   MachinePasses/DelayUpdates.cpp
+  MachinePasses/DropUnusedSlots.cpp
   MachinePasses/ExitInPlace.cpp
   MachinePasses/FastcallSpills.cpp
   MachinePasses/FinishInstructions.cpp
@@ -181,6 +183,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/RemoveDeadStores.cpp
   MachinePasses/RemoveExtensions.cpp
   MachinePasses/ReuseValues.cpp
+  MachinePasses/SeparateDynptrs.cpp
   MachinePasses/ShareConstants.cpp
   MachinePasses/ShortenReturns.cpp
   MachinePasses/ShortenShifts.cpp
@@ -192,7 +195,9 @@ add_llvm_target(BPFCodeGen
   Optimize/CallLosses.cpp
   Optimize/CompareMemory.cpp
   Optimize/ComputeComparisons.cpp
+  Optimize/CopyDirectly.cpp
   Optimize/DeclareVariables.cpp
+  Optimize/Fetches.cpp
   Optimize/GroupGlobals.cpp
   Optimize/HoldFunctions.cpp
   Optimize/HoldLoops.cpp
@@ -204,6 +209,7 @@ add_llvm_target(BPFCodeGen
   Optimize/RaiseAlignment.cpp
   Optimize/ReadInPlace.cpp
   Optimize/ReduceCounters.cpp
+  Optimize/ReuseResults.cpp
   Optimize/ReuseSettings.cpp
   Optimize/ShareFunctions.cpp
   Optimize/ShareIdioms.cpp
@@ -229,6 +235,8 @@ add_llvm_target(BPFCodeGen
   Recover/Arrays.cpp
   Recover/CallbackState.cpp
   Recover/Callbacks.cpp
+  Recover/CursorUses.cpp
+  Recover/Cursors.cpp
   Recover/Disguises.cpp
   Recover/EmptyCopies.cpp
   Recover/Guards.cpp
@@ -243,6 +251,7 @@ add_llvm_target(BPFCodeGen
   Recover/Recover.cpp
   Recover/Types.cpp
   Recover/Unmerge.cpp
+  Recover/Varieties.cpp
   Repair/AddressWeb.cpp
   Repair/Arguments.cpp
   Repair/Barriers.cpp

@@ -17,14 +17,17 @@
 #include "Kernel/Symbols.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+using namespace llvm::PatternMatch;
 
 static constexpr unsigned MaxDepth = 40;
 static constexpr unsigned MaxHypotheses = 3;
@@ -441,9 +444,30 @@ static bool exitsInAssembly(const Function &F) {
          });
 }
 
+/// Programs write `r1 &= 1023` in assembly, which the optimizer cannot drop.
+static std::optional<uint32_t> getMaskInAssembly(const CallBase &Call) {
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  StringRef Text = Assembly ? Assembly->getAsmString().trim("; \t\n") : "";
+  if (!Text.consume_front("$0 &= "))
+    return std::nullopt;
+  int64_t Mask = -1;
+  if (Text != "$1")
+    to_integer(Text, Mask);
+  else if (const auto *Given =
+               Assembly->getConstraintString() == "=r,i,0"
+                   ? dyn_cast<ConstantInt>(Call.getArgOperand(0))
+                   : nullptr;
+           Given && Given->getBitWidth() <= 64)
+    Mask = Given->getSExtValue();
+  return isUInt<31>(Mask) ? std::optional<uint32_t>(Mask) : std::nullopt;
+}
+
 ConstantRange Ranges::evaluateCall(CallBase &Call) {
   unsigned Width = Call.getType()->getIntegerBitWidth();
   ConstantRange Result = ConstantRange::getFull(Width);
+  if (std::optional<uint32_t> Mask = getMaskInAssembly(Call);
+      Mask && Width >= 32)
+    return {APInt(Width, 0), APInt(Width, *Mask + 1)};
   Function *Callee = Call.getCalledFunction();
   if (Callee && Callee->hasLocalLinkage()) {
     FunctionIndex &Index = getIndex(*Callee);

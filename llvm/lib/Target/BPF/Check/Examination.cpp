@@ -14,7 +14,9 @@
 #include "Check/Examination.h"
 #include "Expand/Stops.h"
 #include "Support/Options.h"
+#include "Support/Remedies.h"
 #include "Verifier/Opcodes.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -78,10 +80,14 @@ static Verdict survey(const Program &Code, KernelVersion Kernel) {
   return verify(Code, Options);
 }
 
-static bool loadsWithSettingsOf(const Program &Code, uint64_t Least) {
+static Verdict walkWithSettingsOf(const Program &Code, uint64_t Least) {
   VerifierOptions Options = getTrialOptions(NewestKernel);
   Options.LeastSetting = Least;
-  Verdict Result = verify(Code, Options);
+  return verify(Code, Options);
+}
+
+static bool loadsWithSettingsOf(const Program &Code, uint64_t Least) {
+  Verdict Result = walkWithSettingsOf(Code, Least);
   return !isFault(Code, Result) && Result.Processed <= LongestSurvey;
 }
 
@@ -176,6 +182,14 @@ static void settle(Finding &F) {
   }
 }
 
+/// A fault that is worth a remedy, though no warning.
+static Verdict makeDoubt(Fault Kind) {
+  Verdict Doubt;
+  Doubt.Is = Verdict::Unknown;
+  Doubt.Kind = Kind;
+  return Doubt;
+}
+
 static void examine(Finding &F, bool IsSuspect, bool IsRough) {
   SmallVector<KernelVersion> Kernels = getKernels();
   bool HasCallbacks = hasCallbacks(F.Code);
@@ -200,14 +214,10 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
     } else {
       F.Processed = F.Processed ? F.Processed : Result.Processed;
       F.MostProcessed = std::max(F.MostProcessed, Result.Processed);
-      // Worth a remedy, though no warning: it depends on the release.
+      // It depends on the release.
       if (Result.ReadsBelowStack &&
-          !Kernel.has(Capability::UnsetStackReadsFromTheStart)) {
-        Verdict Early;
-        Early.Is = Verdict::Unknown;
-        Early.Kind = Fault::UnsetStack;
-        F.Rejections.push_back({Kernel, Early});
-      }
+          !Kernel.has(Capability::UnsetStackReadsFromTheStart))
+        F.Rejections.push_back({Kernel, makeDoubt(Fault::UnsetStack)});
     }
     Newer = std::move(Result);
   }
@@ -216,15 +226,31 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
     settle(F);
 }
 
-Examination::Examination(SmallString<0> Object, const StringSet<> &Exempt,
-                         const StringSet<> &Suspects, bool IsRough)
+/// Code behind a setting may need what the verifier was made to forget.
+static void tryOtherSettings(Finding &F) {
+  if (F.ReadsSettings && F.Rejections.empty() &&
+      isFault(F.Code, walkWithSettingsOf(F.Code, 3)))
+    F.Rejections.push_back({NewestKernel, makeDoubt(Fault::Unresolved)});
+}
+
+Examination::Examination(SmallString<0> Object, const Module &Compiled,
+                         const StringSet<> &Exempt, const StringSet<> &Suspects,
+                         bool IsRough)
     : Bytes(std::move(Object)),
       Contents(expectedToOptional(loader::Object::read(getObject(), Given))) {
   for (unsigned N = 0; Contents && N < Contents->getNumPrograms(); ++N)
     if (!Exempt.contains(Contents->getProgramName(N))) {
-      Findings.emplace_back().Code = Contents->link(N);
-      examine(Findings.back(), Suspects.contains(Contents->getProgramName(N)),
-              IsRough);
+      Finding &F = Findings.emplace_back();
+      F.Code = Contents->link(N);
+      bool KeepsCursors = false;
+      for (const Subprogram &S : F.Code.Functions)
+        if (const Function *Source = Compiled.getFunction(S.Name)) {
+          F.Forgets |= isForgetful(*Source);
+          KeepsCursors |= needs(*Source, Remedy::KeepCursors);
+        }
+      examine(F, F.Forgets || Suspects.contains(F.Code.Name), IsRough);
+      if (F.Forgets || (KeepsCursors && Suspects.contains(F.Code.Name)))
+        tryOtherSettings(F);
     }
 }
 

@@ -17,6 +17,10 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 
+namespace llvm {
+class Module;
+} // namespace llvm
+
 namespace llvm::bpf {
 
 struct Rejection {
@@ -37,6 +41,8 @@ struct Finding {
   unsigned NumInDoubt = 0;
 
   bool ReadsSettings = false;
+  /// Whether one of its functions makes the verifier forget a cursor.
+  bool Forgets = false;
 
   /// Whether other settings make it fail, or lengthen its walk far more, unlike
   /// \p Before.
@@ -53,9 +59,11 @@ public:
   /// The programs called \p Exempt are left out. So are all, if the object
   /// cannot be read. If \p IsRough, what is too complex for one kernel is taken
   /// to be so for the older ones. Each kernel is asked about \p Suspects,
-  /// however large they are.
-  Examination(SmallString<0> Object, const StringSet<> &Exempt,
-              const StringSet<> &Suspects, bool IsRough);
+  /// however large they are, and about those that forget cursors in \p
+  /// Compiled.
+  Examination(SmallString<0> Object, const Module &Compiled,
+              const StringSet<> &Exempt, const StringSet<> &Suspects,
+              bool IsRough);
   Examination(const Examination &) = delete;
 
   MemoryBufferRef getObject() const { return {Bytes, ""}; }

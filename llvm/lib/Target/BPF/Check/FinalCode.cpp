@@ -18,6 +18,7 @@
 #include "Check/UnsetBytes.h"
 #include "Check/Warnings.h"
 #include "Support/Assembler.h"
+#include "Support/Options.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
@@ -49,7 +50,7 @@ public:
 
 private:
   std::shared_ptr<const Examination> examine(const SmallString<0> &File,
-                                             bool IsTrial);
+                                             const Module &M, bool IsTrial);
   std::optional<Attempt> compileAgain(Module &M, bool IsTrial);
   void improve(Module &M, Attempt &Best, Insights &Learnt);
 
@@ -86,12 +87,12 @@ bool FinalCode::runOnModule(Module &M) {
 
 /// A remedy often finds nothing to change.
 std::shared_ptr<const Examination>
-FinalCode::examine(const SmallString<0> &File, bool IsTrial) {
+FinalCode::examine(const SmallString<0> &File, const Module &M, bool IsTrial) {
   SmallString<0> Object =
       Type == CodeGenFileType::ObjectFile ? File : assemble(TM, File);
   if (!IsTrial || !Latest || Latest->getObject().getBuffer() != Object)
-    Latest = std::make_shared<Examination>(std::move(Object), Exempt, Suspects,
-                                           IsTrial);
+    Latest = std::make_shared<Examination>(std::move(Object), M, Exempt,
+                                           Suspects, IsTrial);
   return Latest;
 }
 
@@ -117,7 +118,7 @@ std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   }
   if (hasErrors(M))
     return std::nullopt;
-  Result.Findings = examine(Result.Output, IsTrial);
+  Result.Findings = examine(Result.Output, M, IsTrial);
   return Result;
 }
 
@@ -148,7 +149,7 @@ void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
         return F.Rejections.empty() && F.isLarge() &&
                Suspects.contains(F.Code.Name);
       }))
-    Best.Findings = examine(Best.Output, /*IsTrial=*/false);
+    Best.Findings = examine(Best.Output, M, /*IsTrial=*/false);
   auto Compile = [&](Module &Again, bool IsTrial) {
     return compileAgain(Again, IsTrial);
   };
@@ -160,7 +161,7 @@ void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
 bool FinalCode::doFinalization(Module &M) {
   if (HasPrograms && !hasErrors(M)) {
     Attempt Best;
-    Best.Findings = examine(Output, /*IsTrial=*/false);
+    Best.Findings = examine(Output, M, /*IsTrial=*/false);
     Best.Output = std::move(Output);
     Insights Learnt;
     if (MayRetry)

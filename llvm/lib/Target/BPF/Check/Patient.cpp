@@ -22,8 +22,9 @@ using model::Fault;
 /// These only steer the verifier's walk. Each is tried alone, since it may harm
 /// as well as help.
 static constexpr Remedy Layouts = Remedy::SearchLonger | Remedy::IgnoreValues |
-                                  Remedy::KeepOrder,
-                        Gambles = Layouts | Remedy::KeepOr;
+                                  Remedy::KeepOrder | Remedy::KeepCursors,
+                        Gambles =
+                            Layouts | Remedy::KeepOr | Remedy::ForgetTested;
 
 static constexpr Remedy Checks = Remedy::Inline | Remedy::CheckAccesses,
                         Counts = Checks | Remedy::CountRounds,
@@ -62,7 +63,8 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
             Inner | Remedy::ForgetAtJoins, NoFrames};
   case Fault::TooComplex:
   case Fault::EndlessLoop:
-    return {any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
+    return {any(Current & ~Gambles) ? Remedy::None : Remedy::ForgetTested,
+            any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
             R.Kernel.has(Capability::SharedHalves) ||
                     any(Current & Remedy::CountRounds)
                 ? Remedy::None
@@ -181,14 +183,19 @@ void Patient::review(const Finding *Found) {
   ArrayRef<Rejection> ToCure = Found->Rejections;
   if (First->Rejections.empty())
     ToCure = {};
-  for (const Rejection &R : ToCure)
-    for (Remedy More : getRemedies(*Found, R, Current))
+  // Something that was not in sight may have needed what was forgotten.
+  for (const Rejection &R : ToCure) {
+    SmallVector<Remedy> Options = getRemedies(*Found, R, Current);
+    if (Found->Forgets)
+      Options.insert(Options.begin(), Remedy::KeepCursors);
+    for (Remedy More : Options)
       if (Remedy Next = (Current & ~Gambles) | spareGlobals(More, R.Kernel);
           !Tried.count(Next)) {
         Current = Next;
         IsInTreatment = true;
         return;
       }
+  }
   // A long walk is a slow load, and leaves no room for the model's error.
   if (Found->MostProcessed > MaxInstructions / 50 &&
       any(Current & Remedy::OuterCallbacks)) {
@@ -197,8 +204,11 @@ void Patient::review(const Finding *Found) {
   }
   if (IsInTreatment || !MayGamble || BestOutcome.Processed <= SlowWalk)
     return;
-  for (Remedy Layout : {Remedy::SearchLonger, Remedy::KeepOrder})
-    if (Current = (Best & ~Layouts) | Layout; !Tried.count(Current)) {
+  for (Remedy Layout : {Remedy::ForgetTested, Remedy::SearchLonger,
+                        Remedy::KeepOrder, Remedy::KeepCursors})
+    if (Current = (Best & ~Layouts) | Layout;
+        !Tried.count(Current) &&
+        (Layout != Remedy::KeepCursors || Found->Forgets)) {
       IsInTreatment = true;
       return;
     }

@@ -11,9 +11,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Source.h"
-#include "Check/Warnings.h"
 #include "Expand/Expansions.h"
 #include "Recover/Inlining.h"
+#include "Support/Options.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

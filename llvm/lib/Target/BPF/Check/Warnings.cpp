@@ -20,25 +20,11 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 
 using namespace llvm;
 using namespace llvm::bpf;
-
-namespace {
-enum class Mode : uint8_t { Off, Warn, Error };
-} // namespace
-
-static cl::opt<Mode> Verify(
-    "bpf-verify", cl::init(Mode::Warn),
-    cl::desc("BPF: run a model of the kernel's verifier on each program"),
-    cl::values(clEnumValN(Mode::Off, "off", "No check, and no second attempt"),
-               clEnumValN(Mode::Warn, "warn", "Warn of a rejection"),
-               clEnumValN(Mode::Error, "error", "Fail at a rejection")));
-
-bool bpf::checksPrograms() { return Verify != Mode::Off; }
 
 StringSet<> bpf::findExemptFunctions(const Module &M) {
   StringSet<> Exempt;
@@ -57,7 +43,7 @@ StringSet<> bpf::findExemptFunctions(const Module &M) {
 
 void bpf::warn(const Module &M, const explain::Message &Said) {
   const Function *F = M.getFunction(Said.Where.Function);
-  if (Verify != Mode::Error)
+  if (!failsAtRejection())
     return print(errs(), Said, SourceMgr::DK_Warning, M.getSourceFileName());
   LLVMContext &Ctx = M.getContext();
   if (!F)

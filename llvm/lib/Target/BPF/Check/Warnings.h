@@ -20,8 +20,6 @@ class Module;
 
 namespace bpf {
 
-/// Whether -bpf-verify is anything but off.
-bool checksPrograms();
 /// The functions with `__attribute__((annotate("bpf-no-verify")))`.
 StringSet<> findExemptFunctions(const Module &M);
 

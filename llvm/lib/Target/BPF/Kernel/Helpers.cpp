@@ -41,6 +41,20 @@ bool bpf::extendsResult(unsigned Helper) {
                       Helper);
 }
 
+bool bpf::describesTask(unsigned Helper) {
+  return is_contained(
+      {GetCurrentPidTgid, GetCurrentUidGid, GetCurrentTask, CurrentTask},
+      Helper);
+}
+
+bool bpf::onlyLooks(unsigned Helper) {
+  return describesTask(Helper) ||
+         is_contained({MapLookup, ProbeRead, ProbeReadStr, ProbeReadUser,
+                       ProbeReadUserStr, ProbeReadKernel, ProbeReadKernelStr,
+                       GetCurrentComm, GetCurrentCgroupId, GetSmpProcessorId},
+                      Helper);
+}
+
 bool bpf::mayBeTailCall(const CallBase &Call) {
   const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
   return Assembly ? StringRef(Assembly->getAsmString()).contains("call")

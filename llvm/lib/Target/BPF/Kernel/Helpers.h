@@ -37,6 +37,14 @@ std::optional<unsigned> getHelperNumber(const CallBase &Call);
 /// maps.
 bool extendsResult(unsigned Helper);
 
+/// Whether the helper tells something of the current task that stays the same
+/// while a program runs.
+bool describesTask(unsigned Helper);
+
+/// Whether the helper changes nothing but a buffer that it is given, and takes
+/// no time to speak of.
+bool onlyLooks(unsigned Helper);
+
 /// Whether \p Call is a tail call, or assembly that may make one.
 bool mayBeTailCall(const CallBase &Call);
 

@@ -17,21 +17,17 @@
 #include "Kernel/Symbols.h"
 #include "Optimize/NumberReads.h"
 #include "Support/LoweredSignatures.h"
+#include "Support/Options.h"
 #include "Support/Rewrites.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
 #define DEBUG_TYPE "bpf-load-kernel-memory"
 ALWAYS_ENABLED_STATISTIC(NumLoads, "Probe reads made loads");
-
-static cl::opt<bool> KeepsProbeReads(
-    "bpf-keep-probe-reads",
-    cl::desc("BPF: never turn bpf_probe_read_kernel() into a load"));
 
 static constexpr StringLiteral CastName = "bpf_rdonly_cast";
 
@@ -83,7 +79,7 @@ static void replaceByLoad(CallInst &Read, Function &Cast,
 PreservedAnalyses LoadKernelMemoryPass::run(Module &M,
                                             ModuleAnalysisManager &) {
   // The loader of an object with CO-RE relocations has the kernel's types.
-  if (KeepsProbeReads || !kernelHas(Capability::ReadOnlyCast) ||
+  if (keepsProbeReads() || !kernelHas(Capability::ReadOnlyCast) ||
       !hasRelocations(M))
     return PreservedAnalyses::all();
 

@@ -14,6 +14,7 @@
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -58,6 +59,14 @@ void bpf::replaceRead(CallInst &Read, Value &Number) {
     Stored = B.CreateIntToPtr(Stored, Variable->getAllocatedType());
   B.CreateAlignedStore(Stored, Target, Bytes);
   Read.eraseFromParent();
+}
+
+void bpf::eraseIfUnused(AllocaInst &Variable) {
+  if (!onlyUsedByLifetimeMarkers(&Variable))
+    return;
+  while (!Variable.use_empty())
+    cast<Instruction>(Variable.user_back())->eraseFromParent();
+  Variable.eraseFromParent();
 }
 
 void bpf::promoteToRegisters(Function &F) {

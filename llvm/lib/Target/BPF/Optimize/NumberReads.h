@@ -25,6 +25,9 @@ IntegerType *getNumberRead(const CallInst &Call);
 /// Replaces \p Read by a store of \p Number.
 void replaceRead(CallInst &Read, Value &Number);
 
+/// Erases \p Variable if only the marks of its lifetime are left.
+void eraseIfUnused(AllocaInst &Variable);
+
 /// Keeps in registers the variables of \p F whose address is no longer needed.
 void promoteToRegisters(Function &F);
 

@@ -104,11 +104,7 @@ static bool readInPlace(CallInst &Read) {
   auto *Load = cast<Instruction>(Copy->getValueOperand());
   Copy->eraseFromParent();
   Load->eraseFromParent();
-  if (onlyUsedByLifetimeMarkers(Temporary)) {
-    while (!Temporary->use_empty())
-      cast<Instruction>(Temporary->user_back())->eraseFromParent();
-    Temporary->eraseFromParent();
-  }
+  eraseIfUnused(*Temporary);
   return true;
 }
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// These are assembly, which no later pass sees through.
+// These are assembly or volatile, which no later pass sees through.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,6 +47,23 @@ bool bpf::isExtent(const Value *V) {
 Value *bpf::createForgotten(IRBuilderBase &B, Value *Number) {
   return createAssembly(B, B.getInt64Ty(), Forgetting, "=&r,r",
                         B.CreateZExt(Number, B.getInt64Ty()));
+}
+
+/// The verifier keeps no track of a number in the second half of a slot.
+Value *bpf::createForgottenWord(IRBuilderBase &B, Value *Number) {
+  AllocaInst *Slot;
+  {
+    IRBuilderBase::InsertPointGuard Guard(B);
+    B.SetInsertPointPastAllocas(B.GetInsertBlock()->getParent());
+    Slot = B.CreateAlloca(B.getInt64Ty());
+  }
+  B.CreateLifetimeStart(Slot);
+  Value *Half = B.CreatePtrAdd(Slot, B.getInt64(4));
+  B.CreateStore(B.CreateTrunc(Number, B.getInt32Ty()), Half,
+                /*isVolatile=*/true);
+  Value *Copy = B.CreateLoad(B.getInt32Ty(), Half, /*isVolatile=*/true);
+  B.CreateLifetimeEnd(Slot);
+  return B.CreateZExt(Copy, B.getInt64Ty());
 }
 
 void bpf::forgetAfterDefinition(Instruction &I) {

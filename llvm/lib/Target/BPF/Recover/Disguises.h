@@ -19,6 +19,10 @@ namespace llvm::bpf {
 /// A 64-bit copy of \p Number, of which the verifier knows nothing.
 Value *createForgotten(IRBuilderBase &B, Value *Number);
 
+/// The same for the low 32 bits. It takes four bytes of stack, but no
+/// privilege.
+Value *createForgottenWord(IRBuilderBase &B, Value *Number);
+
 /// Whether createForgotten made \p Call, which names r10 but needs no frame.
 bool isForgetting(const CallBase &Call);
 /// A flag should not be forgotten: it may be all that tells the verifier of a

@@ -37,6 +37,27 @@ static cl::opt<bool> RuntimeChecks(
     cl::desc(
         "BPF: check at run time what the verifier would reject as unsafe"));
 
+static cl::opt<bool> KeepProbeReads(
+    "bpf-keep-probe-reads",
+    cl::desc("BPF: make every probe read by calling its helper"));
+
+namespace {
+enum class Mode : uint8_t { Off, Warn, Error };
+} // namespace
+
+static cl::opt<Mode> Verify(
+    "bpf-verify", cl::init(Mode::Warn),
+    cl::desc("BPF: run a model of the kernel's verifier on each program"),
+    cl::values(clEnumValN(Mode::Off, "off", "No check, and no second attempt"),
+               clEnumValN(Mode::Warn, "warn", "Warn of a rejection"),
+               clEnumValN(Mode::Error, "error", "Fail at a rejection")));
+
+bool bpf::checksPrograms() { return Verify != Mode::Off; }
+
+bool bpf::failsAtRejection() { return Verify == Mode::Error; }
+
+bool bpf::keepsProbeReads() { return KeepProbeReads; }
+
 bool bpf::checksAtRunTime() { return RuntimeChecks; }
 
 unsigned bpf::getStackLimit() { return StackSize; }

@@ -33,6 +33,13 @@ bool marksUnreachable();
 /// -bpf-runtime-checks.
 bool checksAtRunTime();
 
+/// Whether -bpf-verify is anything but off, and whether it is `error`.
+bool checksPrograms();
+bool failsAtRejection();
+
+/// Whether each probe read must stay a call: -bpf-keep-probe-reads.
+bool keepsProbeReads();
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_SUPPORT_OPTIONS_H

@@ -45,3 +45,9 @@ StringRef bpf::getSectionOfProgram(const Function &F) {
 void bpf::noteProved(Function &F) { F.addFnAttr("bpf-proved"); }
 
 bool bpf::isProved(const Function &F) { return F.hasFnAttribute("bpf-proved"); }
+
+void bpf::noteForgetful(Function &F) { F.addFnAttr("bpf-forgetful"); }
+
+bool bpf::isForgetful(const Function &F) {
+  return F.hasFnAttribute("bpf-forgetful");
+}

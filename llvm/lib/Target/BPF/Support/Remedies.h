@@ -57,11 +57,15 @@ enum class Remedy : unsigned {
   /// values. Its estimates err too much for either to be safe unchecked.
   SearchLonger = 1 << 14,
   IgnoreValues = 1 << 15,
-  /// Only those global functions whose signatures old kernels refuse.
+  /// Inlines only those global functions whose signatures old kernels refuse.
   InlineUnfitGlobals = 1 << 16,
-  /// That search starts from the order of blocks that the optimizer left.
+  /// The search for a layout starts from the order that the optimizer left.
   KeepOrder = 1 << 17,
-  LLVM_MARK_AS_BITMASK_ENUM(KeepOrder)
+  /// The verifier is not made to forget positions in buffers.
+  KeepCursors = 1 << 18,
+  /// It also forgets the variables of loops that are only tested.
+  ForgetTested = 1 << 19,
+  LLVM_MARK_AS_BITMASK_ENUM(ForgetTested)
 };
 
 Remedy getPrescription(const Function &F);
@@ -73,6 +77,10 @@ StringRef getSectionOfProgram(const Function &F);
 /// Whether the source's own checks were shown to keep all accesses in bounds.
 void noteProved(Function &F);
 bool isProved(const Function &F);
+
+/// Whether the verifier is made to forget a cursor, which KeepCursors undoes.
+void noteForgetful(Function &F);
+bool isForgetful(const Function &F);
 
 } // namespace bpf
 } // namespace llvm
