@@ -229,6 +229,17 @@ void CursorFinder::visit(PHINode &Phi) {
       consider(*Next, /*IsNextRound=*/true);
 }
 
+/// Unrolled loops mostly come with a program that has been tuned to the
+/// verifier. In a large file of those, checking each for every kernel takes too
+/// long.
+static bool isInLargeFile(const Function &F) {
+  constexpr size_t MostBlocks = 4000;
+  size_t Blocks = 0;
+  return any_of(*F.getParent(), [&](const Function &Any) {
+    return (Blocks += 1 + Any.size()) > MostBlocks;
+  });
+}
+
 PreservedAnalyses ForgetCursorsPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
   if (F.hasOptNone() || needs(F, Remedy::KeepCursors) ||
@@ -237,6 +248,9 @@ PreservedAnalyses ForgetCursorsPass::run(Function &F,
   // With a block and a phi at each exit, what leaves a loop has one place.
   auto &Loops = FAM.getResult<LoopAnalysis>(F);
   auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+  bool OnlyAtLoops = isInLargeFile(F);
+  if (OnlyAtLoops && Loops.empty())
+    return PreservedAnalyses::all();
   SmallPtrSet<Value *, 16> Before;
   if (!Loops.empty())
     for (BasicBlock &BB : F) {
@@ -251,8 +265,11 @@ PreservedAnalyses ForgetCursorsPass::run(Function &F,
   ReversePostOrderTraversal<Function *> Order(&F);
   CursorFinder Finder(F, FAM, JumpWidth);
   for (BasicBlock *BB : Order)
-    for (PHINode &Phi : BB->phis())
-      Finder.visit(Phi);
+    if (!OnlyAtLoops || Loops.getLoopFor(BB) ||
+        any_of(predecessors(BB),
+               [&](BasicBlock *From) { return Loops.getLoopFor(From); }))
+      for (PHINode &Phi : BB->phis())
+        Finder.visit(Phi);
 
   if (Loops.empty())
     return PreservedAnalyses::allInSet<CFGAnalyses>();
