@@ -241,9 +241,11 @@ bool Reuser::mayReplace(Instruction &I, Instruction &Earlier) {
   if (asksAboutTask(I))
     return true;
   // A result that may be null would keep the verifier's paths apart until here.
+  // It also tells locks apart by their lookups, whatever the key.
   if (isa<CallInst>(I))
-    return isKnownNonZero(
-        &Earlier, SimplifyQuery(F.getDataLayout(), &Dominators, nullptr, &I));
+    return !mayHoldLock(F) &&
+           isKnownNonZero(&Earlier, SimplifyQuery(F.getDataLayout(),
+                                                  &Dominators, nullptr, &I));
   return isLink(I) && all_of(getChoices(&I), [&](const Value *Field) {
            return Fetched.isKernelMemory(
                Fetched.getRead(Field)->getArgOperand(2), Kinds);
