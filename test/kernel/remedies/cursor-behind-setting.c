@@ -3,6 +3,12 @@
 //
 // RUN: %bpf-cc -Werror %s > %t.o
 // RUN: bpf-verify --set enabled=1 %t.o
+//
+// Where no second attempt can follow, the position is left alone.
+// RUN: clang --target=bpf -O2 -g -gsplit-dwarf -c %s -o %t.o
+// RUN: bpf-verify --set enabled=1 %t.o
+// RUN: %bpf-cc -DEXEMPT %s > %t.o
+// RUN: bpf-verify --set enabled=1 %t.o
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
@@ -19,6 +25,9 @@ struct {
   __type(value, long);
 } totals SEC(".maps");
 
+#ifdef EXEMPT
+__attribute__((annotate("bpf-no-verify")))
+#endif
 SEC("tc") int twice_tested(void *ctx) {
   if (!enabled)
     return 0;

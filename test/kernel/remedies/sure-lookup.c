@@ -16,3 +16,10 @@ SEC("xdp") int prog(struct xdp_md *ctx) {
   __u32 key = KEY, *count = bpf_map_lookup_elem(&counts, &key);
   return *count += 7;
 }
+
+// The key shares its slot with another, so no verifier sees its value.
+SEC("xdp") int beside_another(struct xdp_md *ctx) {
+  __u32 other = 0, key = KEY, *count = bpf_map_lookup_elem(&counts, &key);
+  bpf_map_delete_elem(&counts, &other);
+  return *count ? *count : 7;
+}

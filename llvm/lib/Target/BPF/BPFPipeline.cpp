@@ -18,6 +18,7 @@
 #include "Emit/Emit.h"
 #include "Expand/CallTargets.h"
 #include "Expand/Expansions.h"
+#include "Forget/Cursors.h"
 #include "ISel/CutLongBlocks.h"
 #include "ISel/ISel.h"
 #include "ISel/LowerTraps.h"
@@ -44,7 +45,6 @@
 #include "Optimize/ShortenScopes.h"
 #include "Optimize/SplitConditions.h"
 #include "Optimize/ThreadJumps.h"
-#include "Recover/Cursors.h"
 #include "Recover/Recover.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
@@ -122,19 +122,12 @@ static bool hasAlu32(const TargetMachine &TM) {
   return compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureAlu32);
 }
 
-static ForgetCursorsPass createForgetCursors(const TargetMachine &TM) {
-  return ForgetCursorsPass(
-      compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureJmp32)
-          ? 32
-          : 64);
-}
-
 static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
   const MCSubtargetInfo &CPU = compat::deref(TM.getMCSubtargetInfo());
   return {CPU.hasFeature(BPF::FeatureGotox)
               ? getMinJumpTableEntries().value_or(UINT_MAX)
               : UINT_MAX,
-          CPU.hasFeature(BPF::FeatureJmp32) ? 32u : 64u};
+          getJumpWidth(CPU)};
 }
 
 /// A parser for a pass whose one parameter is \p Flag.
@@ -262,7 +255,7 @@ private:
     Passes.addPass(PlainSectionsPass());
     Passes.addPass(RepairPass(TM));
     if (optimizes()) {
-      add(Passes, createForgetCursors(*TM));
+      add(Passes, ForgetCursorsPass(*TM));
       Passes.addPass(ShareIdiomsPass(TM->getTargetCPU()));
       add(Passes, MergePacketChecksPass());
       add(Passes, ReduceCountersPass(hasAlu32(*TM)));

@@ -92,6 +92,9 @@ add_llvm_target(BPFCodeGen
   Expand/TablePlaces.cpp
   Expand/Unsupported.cpp
   Expand/VariableArrays.cpp
+  Forget/CursorUses.cpp
+  Forget/Cursors.cpp
+  Forget/Varieties.cpp
   Explain/Costs.cpp
   Explain/Cures.cpp
   Explain/Explain.cpp
@@ -185,6 +188,7 @@ add_llvm_target(BPFCodeGen
   MachinePasses/ReuseValues.cpp
   MachinePasses/SeparateDynptrs.cpp
   MachinePasses/ShareConstants.cpp
+  MachinePasses/ShareExtensions.cpp
   MachinePasses/ShortenReturns.cpp
   MachinePasses/ShortenShifts.cpp
   MachinePasses/SimplifyPatchable.cpp
@@ -235,8 +239,6 @@ add_llvm_target(BPFCodeGen
   Recover/Arrays.cpp
   Recover/CallbackState.cpp
   Recover/Callbacks.cpp
-  Recover/CursorUses.cpp
-  Recover/Cursors.cpp
   Recover/Disguises.cpp
   Recover/EmptyCopies.cpp
   Recover/Guards.cpp
@@ -251,7 +253,6 @@ add_llvm_target(BPFCodeGen
   Recover/Recover.cpp
   Recover/Types.cpp
   Recover/Unmerge.cpp
-  Recover/Varieties.cpp
   Repair/AddressWeb.cpp
   Repair/Arguments.cpp
   Repair/Barriers.cpp

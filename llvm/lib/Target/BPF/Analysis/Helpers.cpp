@@ -11,12 +11,18 @@
 
 #include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
+#include "Kernel/Limits.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/IR/Function.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
+
+unsigned bpf::getHelper(const Value *V) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  return Call ? getHelperNumber(*Call).value_or(0) : 0;
+}
 
 std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   std::optional<unsigned> Number = getHelperNumber(Call);
@@ -48,4 +54,24 @@ std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {
   // task_pt_regs is declared to return an integer.
   return *Number == TaskPtRegs ? ResultKinds{{PointerKind::Kernel}}
                                : ResultKinds{};
+}
+
+bool bpf::holdsDynptr(const Value &Address, unsigned Depth) {
+  constexpr unsigned Deepest = 3;
+  return any_of(Address.uses(), [&](const Use &U) {
+    if (isa<GetElementPtrInst>(U.getUser()))
+      return holdsDynptr(*U.getUser(), Depth);
+    const auto *Call = dyn_cast<CallInst>(U.getUser());
+    unsigned Index = U.getOperandNo();
+    if (!Call || Index >= NumArgumentRegisters)
+      return false;
+    if (const Function *Callee = Call->getCalledFunction())
+      return Callee->isDeclaration()
+                 ? Callee->getName().contains("dynptr") &&
+                       !(Callee->getName().contains("slice") && Index)
+                 : Depth != Deepest && Index < Callee->arg_size() &&
+                       holdsDynptr(*Callee->getArg(Index), Depth + 1);
+    const HelperPrototype *Helper = getPrototype(getHelper(Call));
+    return Helper && Helper->Arguments[Index].Takes == HelperArgument::Dynptr;
+  });
 }

@@ -21,6 +21,9 @@ class CallBase;
 
 namespace bpf {
 
+/// The helper that \p V calls; otherwise 0, which no helper has.
+unsigned getHelper(const Value *V);
+
 struct ResultKinds {
   PointerKindSet Kinds;
   /// Whether it is the start of plain memory that is aligned to 8.
@@ -35,6 +38,9 @@ inline constexpr StringLiteral WrappedHelper = "bpf-wraps";
 
 /// Returns nothing unless \p Call calls a helper, or such a function.
 std::optional<ResultKinds> getHelperResult(const CallBase &Call);
+
+/// Whether a call is given a dynptr at \p Address, or in a field there.
+bool holdsDynptr(const Value &Address, unsigned Depth = 0);
 
 } // namespace bpf
 } // namespace llvm

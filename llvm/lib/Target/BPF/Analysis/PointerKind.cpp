@@ -236,9 +236,7 @@ bool bpf::isKernelObject(const Value *V, unsigned Depth) {
            if (const auto *Load = dyn_cast<LoadInst>(Origin))
              return holdsTypedArguments(Load->getPointerOperand()) ||
                     isKernelObject(Load->getPointerOperand(), Depth + 1);
-           const auto *Call = dyn_cast<CallBase>(Origin);
-           const HelperPrototype *Helper =
-               getPrototype(Call ? getHelperNumber(*Call).value_or(0) : 0);
+           const HelperPrototype *Helper = getPrototype(getHelper(Origin));
            return Helper && Helper->Result.Gives == HelperResult::KernelPointer;
          });
 }

@@ -74,6 +74,11 @@ private:
   unsigned Bits = 0;
 };
 
+/// The memory that is the program's own.
+inline PointerKindSet getOwnKinds() {
+  return {PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory};
+}
+
 /// Answers for any value that is used as an address, and remembers. It must
 /// not outlive a value that it was asked about. A null Value is Unknown.
 class PointerKinds {

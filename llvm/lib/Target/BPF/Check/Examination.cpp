@@ -53,23 +53,24 @@ bool bpf::hasCallbacks(const Program &Code) {
   });
 }
 
-static Verdict ask(const Program &Code, KernelVersion Kernel,
-                   bool TriesSettings = false) {
+static VerifierOptions getOptions(KernelVersion Kernel, bool TriesSettings) {
   VerifierOptions Options;
   Options.Kernel = Kernel;
   Options.AnySettingsWillDo = true;
   Options.TriesSettings = TriesSettings;
-  return verify(Code, Options);
+  return Options;
+}
+
+static Verdict ask(const Program &Code, KernelVersion Kernel,
+                   bool TriesSettings = false) {
+  return verify(Code, getOptions(Kernel, TriesSettings));
 }
 
 static constexpr unsigned LongestSurvey = MaxInstructions / 4;
 
 /// For one walk of limited length, with settings other than the object's.
 static VerifierOptions getTrialOptions(KernelVersion Kernel) {
-  VerifierOptions Options;
-  Options.Kernel = Kernel;
-  Options.AnySettingsWillDo = true;
-  Options.TriesSettings = false;
+  VerifierOptions Options = getOptions(Kernel, /*TriesSettings=*/false);
   Options.Budget = LongestSurvey;
   return Options;
 }

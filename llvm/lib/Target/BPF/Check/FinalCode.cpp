@@ -19,6 +19,7 @@
 #include "Check/Warnings.h"
 #include "Support/Assembler.h"
 #include "Support/Options.h"
+#include "Support/Remedies.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
@@ -78,11 +79,14 @@ bool FinalCode::runOnModule(Module &M) {
   UnsetBytes = findUnsetBytes(M, Exempt);
   HasPrograms = !M.getModuleInlineAsm().empty() ||
                 any_of(M, [](const Function &F) { return F.hasSection(); });
-  if (HasPrograms && MayRetry) {
-    raw_svector_ostream OS(Bitcode);
-    WriteBitcodeToFile(M, OS);
+  if (!HasPrograms || !MayRetry) {
+    for_each(M, noteBeyondRemedy);
+    return true;
   }
-  return false;
+  raw_svector_ostream OS(Bitcode);
+  WriteBitcodeToFile(M, OS);
+  noteUnexamined(M, Exempt);
+  return true;
 }
 
 /// A remedy often finds nothing to change.
@@ -107,6 +111,7 @@ static std::unique_ptr<TargetMachine> clone(const TargetMachine &TM) {
 
 std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
   Attempt Result;
+  noteUnexamined(M, Exempt);
   {
     raw_svector_ostream OS(Result.Output);
     std::unique_ptr<TargetMachine> Other = clone(TM);

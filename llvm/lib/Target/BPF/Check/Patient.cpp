@@ -100,8 +100,8 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
     // The optimizer drops a context that only a global function's type needs.
     if (!Why.Callers.empty() && Found.Code.References.contains(*Why.At))
       return {checksAtRunTime() ? Checks : Remedy::Inline};
-
-    return {checksAtRunTime() || Found.Processed ? Checks : Remedy::None};
+    // It is luck whether the newest kernels see that a key is constant.
+    return {Checks};
   case Fault::BadResult:
     return {Checks | Remedy::CheckResult};
   case Fault::StackDepth:

@@ -62,11 +62,11 @@ struct Silence : DiagnosticHandler {
 };
 } // namespace
 
-/// \p Root, and the functions that it calls or takes the address of.
-static SmallPtrSet<Function *, 8> findUsed(Function &Root) {
+/// \p Roots, and the functions that they call or take the address of.
+static SmallPtrSet<Function *, 8> findUsed(ArrayRef<Constant *> Roots) {
   SmallPtrSet<Function *, 8> Used;
-  SmallPtrSet<Constant *, 32> Seen = {&Root};
-  for (SmallVector<Constant *> Pending = {&Root}; !Pending.empty();) {
+  SmallPtrSet<Constant *, 32> Seen(from_range, Roots);
+  for (SmallVector<Constant *> Pending(Roots); !Pending.empty();) {
     auto AddOperands = [&](User &U) {
       for (Value *Operand : U.operands())
         if (auto *C = dyn_cast<Constant>(Operand); C && Seen.insert(C).second)
@@ -87,12 +87,22 @@ static SmallPtrSet<Function *, 8> findUsed(Function &Root) {
   return Used;
 }
 
+void bpf::noteUnexamined(Module &M, const StringSet<> &Exempt) {
+  SmallVector<Constant *> Roots;
+  for (Function &F : M)
+    if (!F.isDeclaration() &&
+        (F.hasSection() ? Exempt.contains(F.getName()) : F.use_empty()))
+      Roots.push_back(&F);
+  for (Function *F : findUsed(Roots))
+    noteBeyondRemedy(*F);
+}
+
 SmallPtrSet<Function *, 8> Retries::prescribeIn(Module &M, bool IsTrial) const {
   SmallPtrSet<Function *, 8> Wanted;
   for (const Patient &P : Patients)
     if (Function *Root = M.getFunction(P.Name);
         Root && (P.IsInTreatment || !IsTrial))
-      for (Function *F : findUsed(*Root)) {
+      for (Function *F : findUsed(Root)) {
         prescribe(*F, IsTrial ? P.Current : P.Best, Root->getSection());
         Wanted.insert(F);
       }

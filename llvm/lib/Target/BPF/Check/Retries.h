@@ -30,6 +30,10 @@ struct Attempt {
 /// Compiles a module to its end. Returns nothing after an error.
 using Compiler = function_ref<std::optional<Attempt>(Module &, bool IsTrial)>;
 
+/// Marks the functions that serve one of the programs called \p Exempt, or a
+/// program in another file. No rejection there leads to a retry.
+void noteUnexamined(Module &M, const StringSet<> &Exempt);
+
 /// \p Bitcode is the module as the code generator first got it. Replaces
 /// \p Best by an attempt that loads in more places, and in no fewer.
 void retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,

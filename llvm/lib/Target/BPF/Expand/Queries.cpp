@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Queries.h"
+#include "Analysis/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -142,7 +143,7 @@ bool bpf::mayHoldLock(Function &F) {
 
 std::optional<bpf::CallbackSignature>
 bpf::getCallbackSignature(const CallBase &Call) {
-  auto Signature = getCallbackSignature(getHelperNumber(Call).value_or(0));
+  auto Signature = getCallbackSignature(getHelper(&Call));
   return Signature && Signature->Context < Call.arg_size() ? Signature
                                                            : std::nullopt;
 }

@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Helpers.h"
 #include "ISel/BPFISelLowering.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Symbols.h"
@@ -137,7 +138,7 @@ static bool isOnlyStored(const Value *V, unsigned Depth = 0) {
 /// Whether `int error = helper()` may be tested as the `long` that it was. The
 /// verifier does not know that they are equal, so nothing may rest on the test.
 static bool isTestedError(const CallBase *Call) {
-  if (!Call || !bpf::extendsResult(bpf::getHelperNumber(*Call).value_or(0)) ||
+  if (!Call || !bpf::extendsResult(bpf::getHelper(Call)) ||
       !bpf::hasLinuxHelpers(*Call->getModule()))
     return false;
   auto TestsOrStores = [](const Value *V) {
@@ -226,8 +227,12 @@ SDValue BPFTargetLowering::LowerReturn(SDValue Chain, CallingConv::ID, bool,
            "register; return it through a pointer instead");
   if (Values.size() != 1)
     return DAG.getNode(BPFISD::EXIT, DL, MVT::Other, Chain);
-  Chain = DAG.getCopyToReg(Chain, DL, BPF::R0, Values[0], SDValue());
+  SDValue Result = Values[0];
+  if (!Result.isUndef() && !isa<ConstantSDNode>(Result) &&
+      bpf::hasCheckedResult(DAG.getMachineFunction().getFunction()))
+    Result = DAG.getZExtOrTrunc(Result, DL, MVT::i64);
+  Chain = DAG.getCopyToReg(Chain, DL, BPF::R0, Result, SDValue());
   return DAG.getNode(BPFISD::EXIT, DL, MVT::Other, Chain,
-                     DAG.getRegister(BPF::R0, Values[0].getValueType()),
+                     DAG.getRegister(BPF::R0, Result.getValueType()),
                      Chain.getValue(1));
 }

@@ -10,8 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Symbols.h"
+#include "Kernel/ProgramTypes.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Function.h"
 #include "llvm/IR/GlobalVariable.h"
 
 using namespace llvm;
@@ -77,4 +79,22 @@ static bool isDeclaredVolatile(const GlobalVariable &Table) {
 bool bpf::hasFixedContents(const GlobalVariable &GV) {
   return GV.isConstant() && GV.hasDefinitiveInitializer() &&
          !isDeclaredVolatile(GV);
+}
+
+bool bpf::isWalkedWithCaller(const Function &F) {
+  return F.hasLocalLinkage() ||
+         (!F.use_empty() && (!F.getSubprogram() || F.hasHiddenVisibility()));
+}
+
+bool bpf::hasCheckedResult(const Function &F) {
+  if (!F.getReturnType()->isIntegerTy(32))
+    return false;
+  if (!F.hasSection())
+    return F.hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false,
+                             /*IgnoreAssumeLikeCalls=*/true,
+                             /*IgnoreLLVMUsed=*/true);
+  std::optional<ProgramKind> Kind = guessProgramKind(F.getSection());
+  std::optional<ReturnRange> Range =
+      Kind ? getReturnRange(*Kind, NewestKernel) : std::nullopt;
+  return Range && !Range->Is32Bit;
 }

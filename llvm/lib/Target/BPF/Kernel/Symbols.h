@@ -15,6 +15,7 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
+class Function;
 class GlobalValue;
 class GlobalVariable;
 class Value;
@@ -42,6 +43,14 @@ std::string getArenaSection(unsigned AddressSpace);
 bool isKernelSymbol(const GlobalValue &GV);
 
 bool isMapDefinition(const GlobalValue &GV);
+
+/// Whether the verifier enters \p F with its caller's state. It does that for
+/// a global function too, if libbpf has no BTF for it or finds it hidden.
+bool isWalkedWithCaller(const Function &F);
+
+/// Whether the verifier wants all 64 bits of the `int` that \p F returns to lie
+/// in a range, as it does for a callback and for most kinds of program.
+bool hasCheckedResult(const Function &F);
 
 /// Whether the loader may leave \p GV out, as it does a map that it is told not
 /// to create. It then poisons each instruction that takes the address, and the

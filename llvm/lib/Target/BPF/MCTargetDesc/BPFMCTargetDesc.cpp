@@ -88,6 +88,10 @@ static MCInstPrinter *createInstPrinter(const Triple &, unsigned SyntaxVariant,
   return SyntaxVariant == 0 ? new BPFInstPrinter(MAI, MII, MRI) : nullptr;
 }
 
+unsigned bpf::getJumpWidth(const MCSubtargetInfo &CPU) {
+  return CPU.hasFeature(BPF::FeatureJmp32) ? 32 : 64;
+}
+
 static MCInstrAnalysis *createInstrAnalysis(const MCInstrInfo *Info) {
   return new BPFInstrAnalysis(Info);
 }

@@ -32,6 +32,8 @@ namespace bpf {
 /// Returns the CPU that \p Requested stands for: the default if it is empty,
 /// and the running kernel's if it is `probe`.
 StringRef resolveCPU(StringRef Requested);
+/// The fewest bits that a jump can compare.
+unsigned getJumpWidth(const MCSubtargetInfo &CPU);
 
 MCCodeEmitter *createCodeEmitter(const MCInstrInfo &MII, MCContext &Ctx);
 MCAsmBackend *createAsmBackend(const Target &T, const MCSubtargetInfo &STI,

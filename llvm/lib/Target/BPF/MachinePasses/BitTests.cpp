@@ -13,11 +13,15 @@
 // and of every register and slot with the same scalar id. So it is used only
 // for a value that has no other bounds, or no more use for them.
 //
+// The verifier also learns the tested bits. If it later relies on any of them,
+// it keeps apart all the paths that the tests have made.
+//
 // Runs on SSA form.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/PointerKind.h"
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/StackReaders.h"
@@ -43,9 +47,17 @@ namespace {
 struct Family {
   SmallSetVector<Register, 8> Members;
   bool HasBounds = false, NeedsBounds = false;
+  unsigned NumTests = 0;
+  uint64_t TestedBits = 0;
+  /// Whether one test may decide another, or itself in the next round.
+  bool IsTestedAgain = false;
 
   /// Notes that the id reaches a place that cannot be followed.
   void escape() { HasBounds = NeedsBounds = true; }
+  bool multipliesPaths() const {
+    constexpr unsigned FewTests = 2;
+    return NumTests > FewTests && (IsTestedAgain || NeedsBounds);
+  }
 };
 
 class BoundsOracle {
@@ -62,6 +74,7 @@ public:
 private:
   void visitDefinition(const MachineInstr &Def, Family &F);
   void visitUse(const MachineOperand &Use, bool IsLater, Family &F);
+  void visitTest(const MachineOperand &Use, Family &F);
   bool mayFill(const MachineInstr &Load);
   bool mayBeFilledFrom(const MachineInstr &Store);
   bool mayNeedBounds(const MachineOperand &Use);
@@ -106,13 +119,6 @@ static bool keepsId(const MachineInstr &MI) {
           is_contained({AluOp::Mov, AluOp::Add, AluOp::Sub}, Facts.aluOp()));
 }
 
-/// Whether the verifier enters \p F with its caller's state. It does that for
-/// a global function too, if libbpf has no BTF for it or finds it hidden.
-static bool isFollowed(const Function &F) {
-  return F.hasLocalLinkage() ||
-         (!F.use_empty() && (!F.getSubprogram() || F.hasHiddenVisibility()));
-}
-
 /// Whether the argument or result in \p Copy passes between this function and
 /// one that the verifier follows it into.
 static bool crossesFrames(const MachineInstr &Copy) {
@@ -121,7 +127,7 @@ static bool crossesFrames(const MachineInstr &Copy) {
   while (Call && !Call->isCall() && !Call->isInlineAsm())
     Call = Receives ? Call->getPrevNode() : Call->getNextNode();
   if (!Call)
-    return isFollowed(Copy.getMF()->getFunction());
+    return isWalkedWithCaller(Copy.getMF()->getFunction());
   const MachineOperand &Callee = Call->getOperand(0);
   return !Callee.isImm() &&
          !(Callee.isGlobal() && Callee.getGlobal()->isDeclaration());
@@ -175,6 +181,25 @@ void BoundsOracle::visitDefinition(const MachineInstr &Def, Family &F) {
                  !Facts.is(AluOp::Mov);
 }
 
+void BoundsOracle::visitTest(const MachineOperand &Use, Family &F) {
+  const MachineInstr &Test = *Use.getParent(), &Def = *getDefinition(Use);
+  // The verifier knows a setting, so its tests make no paths.
+  if (Def.mayLoad() && isFrozen(getAccessedPointer(Def)))
+    return;
+  const MachineOperand &Mask = Test.getOperand(Test.isBranch() ? 1 : 2);
+  std::optional<int64_t> Bits;
+  if (Mask.isImm())
+    Bits = Mask.getImm();
+  else if (const MachineInstr *Move = getDefinition(Mask))
+    Bits = getMovedConstant(*Move);
+  // A mask that is not known makes no bit test, but is decided like one.
+  F.NumTests += Bits.has_value();
+  const MachineCycle *Loop = Cycles.getCycle(Test.getParent());
+  F.IsTestedAgain |= (F.TestedBits & Bits.value_or(-1)) ||
+                     (Loop && !Loop->contains(Def.getParent()));
+  F.TestedBits |= Bits.value_or(-1);
+}
+
 void BoundsOracle::visitUse(const MachineOperand &Use, bool IsLater,
                             Family &F) {
   const MachineInstr &MI = *Use.getParent();
@@ -187,7 +212,10 @@ void BoundsOracle::visitUse(const MachineOperand &Use, bool IsLater,
     F.escape();
   else if (IsLater && !F.NeedsBounds)
     F.NeedsBounds = mayNeedBounds(Use);
-  F.HasBounds |= Facts.isComparison() && !testsBits(MI);
+  if (testsBits(MI))
+    visitTest(Use, F);
+  else
+    F.HasBounds |= Facts.isComparison();
 }
 
 bool BoundsOracle::mayForget(Register Tested, const MachineBasicBlock &MBB) {
@@ -209,7 +237,7 @@ bool BoundsOracle::mayForget(Register Tested, const MachineBasicBlock &MBB) {
         return false;
     }
   }
-  return !F.HasBounds || !F.NeedsBounds;
+  return (!F.HasBounds || !F.NeedsBounds) && !F.multipliesPaths();
 }
 
 /// The AND of \p MBB whose result only its jump tests.

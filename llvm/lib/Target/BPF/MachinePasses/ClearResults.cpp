@@ -32,7 +32,8 @@ static bool mayMakePointer(const MachineInstr &MI) {
   if (Facts.isAlu())
     return !Facts.is32() && !MI.isMoveImmediate() &&
            is_contained({AluOp::Mov, AluOp::Add, AluOp::Sub}, Facts.aluOp());
-  return MI.isCopy() || MI.getOpcode() == BPF::FRAME_ADDRESS;
+  return MI.isCopy() || MI.isInlineAsm() ||
+         MI.getOpcode() == BPF::FRAME_ADDRESS;
 }
 
 static bool mayEndWithPointer(const MachineBasicBlock &Exit) {

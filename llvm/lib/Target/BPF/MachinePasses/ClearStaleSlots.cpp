@@ -18,6 +18,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Helpers.h"
 #include "Kernel/Helpers.h"
 #include "Machine/BPFMachineFunctionInfo.h"
 #include "MachinePasses/Passes.h"
@@ -121,7 +122,10 @@ bool bpf::markStaleSlots(MachineFunction &MF) {
     MachineBasicBlock &Header = *Loop->getHeader();
     noteRewrite(NumLoops, Header);
     for (int FI : seq(Frame.getObjectIndexEnd())) {
-      bool IsAlive = Alive[Header.getNumber()][FI];
+      // The slices of a dynptr outlive it, unless its slot is written.
+      const AllocaInst *Variable = Frame.getObjectAllocation(FI);
+      bool IsAlive =
+          Alive[Header.getNumber()][FI] || (Variable && holdsDynptr(*Variable));
       if (!Frame.isDeadObjectIndex(FI) && (IsAlive || FI < Exposed))
         BuildMI(Header, Header.getFirstNonPHI(), DebugLoc(),
                 STI.getInstrInfo()->get(TargetOpcode::DBG_PHI))

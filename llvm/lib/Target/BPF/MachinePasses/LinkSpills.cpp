@@ -207,7 +207,9 @@ void SpillLinker::findTwins() {
   TwinsOut.resize(MF.getNumBlockIDs());
   for (MachineBasicBlock *MBB : ReversePostOrderTraversal(&MF)) {
     Twins T{};
-    if (!MBB->pred_empty() && !MBB->isEntryBlock())
+    // An `asm goto` may jump from the middle of its block.
+    if (!MBB->pred_empty() && !MBB->isEntryBlock() &&
+        !MBB->isInlineAsmBrIndirectTarget())
       T = TwinsOut[(*MBB->pred_begin())->getNumber()];
     for (MachineBasicBlock *From : MBB->predecessors())
       for (auto [Here, There] : zip(T, TwinsOut[From->getNumber()]))

@@ -18,11 +18,11 @@
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
 #include "MachinePasses/Passes.h"
+#include "MachinePasses/ShareExtensions.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/IndexedMap.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/CodeGen/MachineDominators.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -216,20 +216,6 @@ unsigned ActiveBits::ofArithmetic(const MachineInstr &MI) const {
                               : Before - std::min(Before, Count);
 }
 
-/// Makes later 32-bit users of the source read the extension instead. One
-/// register then serves both, so what a comparison teaches the verifier also
-/// holds for the extended value.
-static void shareWithLaterUsers(MachineInstr &Extension,
-                                const MachineDominatorTree &Dominators) {
-  MachineRegisterInfo &MRI = Extension.getMF()->getRegInfo();
-  Register Wide = Extension.getOperand(0).getReg();
-  for (MachineOperand &Use : make_early_inc_range(
-           MRI.use_nodbg_operands(Extension.getOperand(1).getReg())))
-    if (Use.getParent() != &Extension && readsLowHalfOnly(Use) &&
-        Dominators.dominates(&Extension, Use.getParent()))
-      Use.setReg(Wide);
-}
-
 static void expandToShifts(MachineInstr &MI, unsigned Down) {
   Register High =
       MI.getMF()->getRegInfo().createVirtualRegister(&BPF::GPRRegClass);
@@ -303,9 +289,7 @@ bool bpf::removeExtensions(MachineFunction &MF) {
   SmallVector<MachineInstr *> Extensions = removeRedundant(MF);
   if (Extensions.empty())
     return true;
-  MachineDominatorTree Dominators(MF);
-  for (MachineInstr *MI : Extensions)
-    shareWithLaterUsers(*MI, Dominators);
+  shareExtensions(MF, Extensions);
   // An extension of an extension goes too.
   for (MachineInstr *MI : removeRedundant(MF))
     expandExtension(*MI);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/HelperSignatures.h"
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Passes.h"
@@ -133,8 +134,8 @@ static SmallVector<MachineInstr *> findResultCopies(MachineFunction &MF) {
   return Copies;
 }
 
-/// The verifier checks the whole of r0 against the results that a program may
-/// give, so the last copy of a 32-bit result also clears the upper half.
+/// The verifier may check the whole of r0, if the program has another type than
+/// its section suggests. So the last copy of a result clears the upper half.
 static void narrowResults(MachineFunction &MF) {
   SmallVector<MachineInstr *> Copies = findResultCopies(MF);
   if (Copies.empty())
@@ -152,8 +153,10 @@ bool bpf::shortenReturns(MachineFunction &MF) {
     makeResultsInPlace(MBB);
   }
   tidyBlocks(MF);
-  if (getSubtarget(MF).hasAlu32() && MF.getFunction().hasSection() &&
-      MF.getFunction().getReturnType()->isIntegerTy(32))
+  // A checked result has been extended, and may need its link to the source.
+  const Function &F = MF.getFunction();
+  if (getSubtarget(MF).hasAlu32() && F.hasSection() &&
+      F.getReturnType()->isIntegerTy(32) && !hasCheckedResult(F))
     narrowResults(MF);
   return true;
 }

@@ -10,12 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ComputeComparisons.h"
+#include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
-#include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Symbols.h"
 #include "Support/Rewrites.h"
@@ -106,7 +106,7 @@ static bool decidesNothing(const Value *V, PointerKinds &Kinds,
       return !Kinds.getPossibleKinds(Store->getPointerOperand())
                   .contains(PointerKind::Stack);
     if (const auto *Return = dyn_cast<ReturnInst>(U))
-      return !Return->getFunction()->hasLocalLinkage();
+      return !isWalkedWithCaller(*Return->getFunction());
     return isa<BinaryOperator, ZExtInst, SExtInst, TruncInst, PHINode>(U) &&
            Depth != Deepest && decidesNothing(U, Kinds, Depth + 1);
   });
@@ -135,34 +135,60 @@ static bool isTerm(const Choice &C) {
 static bool wantsConstants(const CallBase &Call) {
   if (const Function *Callee = Call.getCalledFunction())
     return isKernelSymbol(*Callee);
-  const HelperPrototype *Helper =
-      getPrototype(getHelperNumber(Call).value_or(0));
+  const HelperPrototype *Helper = getPrototype(getHelper(&Call));
   return Helper && any_of(Helper->Arguments, [](const HelperArgument &A) {
            return A.Takes == HelperArgument::AllocationSize;
          });
 }
 
+/// Whether \p V goes into an address, or into an argument that may be a size.
+static bool mayNeedBounds(const Value *V) {
+  while (isa<CastInst>(V))
+    V = cast<CastInst>(V)->getOperand(0);
+  return !isa<Constant>(V) &&
+         any_of(findDerived<BinaryOperator, CastInst, PHINode, SelectInst>(V),
+                [](const Value *Number) {
+                  return any_of(Number->users(), [](const User *U) {
+                    return isa<GetElementPtrInst>(U) ||
+                           !getSizeArguments(getHelper(U)).empty();
+                  });
+                });
+}
+
+static bool isNonZeroSize(const Use &U) {
+  return any_of(getSizeArguments(getHelper(U.getUser())),
+                [&](SizeArgument Size) {
+                  return Size.Index == U.getOperandNo() && !Size.MayBeZero;
+                });
+}
+
 /// Whether the verifier needs the exact sum that jumps leave it: to see the
-/// term's loop end, as an offset into a packet, or as the size of new memory.
-static bool needsExactSum(const Instruction &Term, const Loop *Around,
+/// term's loop end, as an offset into a packet, or as a size. Or a test of the
+/// sum may stand for the term's own, as `errors == 0` does.
+static bool needsExactSum(const Choice &Term, const Loop *Around,
                           PointerKinds &Kinds) {
   constexpr size_t MostVisited = 256;
   SmallSetVector<const Value *, 16> Reached;
-  Reached.insert(&Term);
+  Reached.insert(Term.I);
+  bool IsTested = false, IsSize = false;
   for (size_t I = 0; I != Reached.size() && I != MostVisited; ++I)
-    for (const User *U : Reached[I]->users()) {
+    for (const Use &Operand : Reached[I]->uses()) {
+      const auto *U = cast<Instruction>(Operand.getUser());
       if (isa<GetElementPtrInst>(U) && Kinds.getKind(U) == PointerKind::Packet)
         return true;
       if (const auto *Call = dyn_cast<CallBase>(U);
           Call && wantsConstants(*Call))
         return true;
-      if (isa<ICmpInst, SwitchInst>(U) && Around &&
-          Around->contains(cast<Instruction>(U)))
+      if (isa<ICmpInst, SwitchInst>(U) && Around && Around->contains(U))
         return true;
+      IsTested |= isa<ICmpInst, SwitchInst>(U);
+      IsSize |= isNonZeroSize(Operand);
       if (isa<BinaryOperator, CastInst, PHINode>(U))
         Reached.insert(U);
     }
-  return false;
+  return IsTested &&
+         (IsSize ||
+          (!Around && any_of(Term.Compare->operand_values(), mayNeedBounds)));
 }
 
 /// Whether arithmetic takes no more slots than the jump and its two moves.
@@ -329,9 +355,15 @@ static void compute(const Choice &C, bool InWord) {
       B.CreateZExtOrTrunc(buildBit(B, *C.Compare, InWord), C.I->getType());
   Value *Step =
       match(C.IfFalse, m_Zero()) ? C.IfTrue : B.CreateSub(C.IfTrue, C.IfFalse);
+  // The verifier has no bounds for a product with a negative number.
+  bool Falls = match(Step, m_Negative());
+  if (Falls)
+    Step = B.CreateNeg(Step);
   if (!match(Step, m_One()))
     Result = B.CreateMul(Result, Step);
-  if (!match(C.IfFalse, m_Zero()))
+  if (Falls)
+    Result = B.CreateSub(C.IfFalse, Result);
+  else if (!match(C.IfFalse, m_Zero()))
     Result = B.CreateAdd(Result, C.IfFalse);
   C.I->replaceAllUsesWith(Result);
   RecursivelyDeleteTriviallyDeadInstructions(C.I);
@@ -360,7 +392,7 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
     } else if (isTerm(*C)) {
       const Loop *Around =
           FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
-      if (needsExactSum(I, Around, Kinds) ||
+      if (needsExactSum(*C, Around, Kinds) ||
           any_of(C->Compare->operand_values(),
                  [&](const Value *V) { return mayLoadPointer(V, Kinds); }))
         continue;

@@ -77,25 +77,29 @@ PreservedAnalyses CopyDirectlyPass::run(Function &F,
       !hasLinuxHelpers(*F.getParent()))
     return PreservedAnalyses::all();
   SmallVector<AllocaInst *> Variables;
+  SmallVector<CallInst *> Reads;
   for (Instruction &I : F.getEntryBlock())
-    if (auto *Variable = dyn_cast<AllocaInst>(&I);
-        Variable && !findCopies(*Variable).empty())
-      Variables.push_back(Variable);
+    if (auto *Variable = dyn_cast<AllocaInst>(&I))
+      if (SmallVector<CallInst *> Copies = findCopies(*Variable);
+          !Copies.empty()) {
+        Variables.push_back(Variable);
+        Reads.append(Copies);
+      }
   if (Variables.empty())
     return PreservedAnalyses::all();
 
-  for (AllocaInst *Variable : Variables)
-    for (CallInst *Read : findCopies(*Variable)) {
-      noteRewrite(NumCopies, *Read);
-      IRBuilder<> B(Read);
-      Value *Target = Read->getArgOperand(0);
-      B.CreateAlignedStore(B.CreateLoad(Variable->getAllocatedType(), Variable),
-                           Target,
-                           getVerifiedAlignment(Target, F.getDataLayout()));
-      replaceAndRecursivelySimplify(Read,
-                                    Constant::getNullValue(Read->getType()));
-      Read->eraseFromParent();
-    }
+  for (CallInst *Read : Reads) {
+    auto *Variable = cast<AllocaInst>(Read->getArgOperand(2));
+    noteRewrite(NumCopies, *Read);
+    IRBuilder<> B(Read);
+    Value *Target = Read->getArgOperand(0);
+    B.CreateAlignedStore(B.CreateLoad(Variable->getAllocatedType(), Variable),
+                         Target,
+                         getVerifiedAlignment(Target, F.getDataLayout()));
+    replaceAndRecursivelySimplify(Read,
+                                  Constant::getNullValue(Read->getType()));
+    Read->eraseFromParent();
+  }
   erase_if(Variables, std::not_fn(isAllocaPromotable));
   PromoteMemToReg(Variables, FAM.getResult<DominatorTreeAnalysis>(F));
   for (BasicBlock &BB : F)

@@ -10,9 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/Fetches.h"
+#include "Analysis/Helpers.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
-#include "Kernel/Helpers.h"
 #include "Optimize/NumberReads.h"
 #include "Support/Options.h"
 #include "Support/Rewrites.h"
@@ -27,11 +27,6 @@ using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-reuse-results"
 ALWAYS_ENABLED_STATISTIC(NumUnused, "Probe reads that nothing needed");
-
-static unsigned getHelper(const Value *V) {
-  const auto *Call = dyn_cast<CallInst>(V);
-  return Call ? getHelperNumber(*Call).value_or(0) : 0;
-}
 
 /// Whether \p U is a variable, of which a probe read sets \p Size bytes.
 static bool isFilled(const Use &U, uint64_t &Size) {

@@ -19,11 +19,6 @@
 
 namespace llvm::bpf {
 
-/// The memory that is the program's own.
-inline PointerKindSet getOwnKinds() {
-  return {PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory};
-}
-
 class Fetches {
 public:
   /// \p Leaks keeps an answer for the other functions of the module.

@@ -10,10 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/NumberReads.h"
+#include "Analysis/Helpers.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
-#include "Kernel/Helpers.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -23,7 +23,7 @@ using namespace llvm::bpf;
 
 bool bpf::isProbeRead(const CallInst &Call) {
   return is_contained({ProbeRead, ProbeReadKernel, ProbeReadUser},
-                      getHelperNumber(Call).value_or(0)) &&
+                      getHelper(&Call)) &&
          Call.arg_size() == 3;
 }
 
@@ -43,8 +43,7 @@ IntegerType *bpf::getNumberRead(const CallInst &Call) {
   // The helper writes to nothing else, and a store must not hide that mistake.
   if (!PointerKinds()
            .getPossibleKinds(Call.getArgOperand(0))
-           .without(
-               {PointerKind::Stack, PointerKind::MapValue, PointerKind::Memory})
+           .without(getOwnKinds())
            .empty())
     return nullptr;
   return IntegerType::get(Call.getContext(), Size->getZExtValue() * 8);

@@ -10,11 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ReuseResults.h"
+#include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Expand/Room.h"
-#include "Kernel/Helpers.h"
 #include "Kernel/Maps.h"
 #include "Optimize/Fetches.h"
 #include "Optimize/NumberReads.h"
@@ -91,8 +91,7 @@ private:
 } // namespace
 
 static bool asksAboutTask(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && describesTask(getHelperNumber(*Call).value_or(0));
+  return describesTask(getHelper(&I));
 }
 
 static bool areEqual(const Value *A, const Value *B, unsigned Depth = 0) {
@@ -101,9 +100,7 @@ static bool areEqual(const Value *A, const Value *B, unsigned Depth = 0) {
   if (A == B || !I || !J)
     return A == B;
   if (asksAboutTask(*I) && asksAboutTask(*J))
-    return I->getType() == J->getType() &&
-           getHelperNumber(*cast<CallInst>(I)) ==
-               getHelperNumber(*cast<CallInst>(J));
+    return I->getType() == J->getType() && getHelper(I) == getHelper(J);
   return Depth != Deepest && I->isSameOperationAs(J) &&
          (isa<CastInst, GetElementPtrInst, BinaryOperator, ICmpInst>(I) ||
           isRelocationLoad(I)) &&
@@ -133,7 +130,7 @@ bool Reuser::endsSpan(const Instruction &I) {
   if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand()))
     return !Assembly->getAsmString().empty() ||
            Assembly->getConstraintString().contains("memory");
-  return !isa<CallInst>(I) || !onlyLooks(getHelperNumber(*Call).value_or(0)) ||
+  return !isa<CallInst>(I) || !onlyLooks(getHelper(Call)) ||
          (isProbeRead(cast<CallInst>(I)) &&
           mayWatchForChange(cast<CallInst>(I)));
 }
@@ -143,14 +140,12 @@ static Value *findOnlyValue(AllocaInst &Variable) {
   Value *Only = nullptr;
   for (Use &U : Variable.uses()) {
     auto *I = cast<Instruction>(U.getUser());
-    auto *Call = dyn_cast<CallInst>(I);
     if (isa<StoreInst>(I) && isa<ConstantInt>(I->getOperand(0)) &&
         I->getOperand(0)->getType()->isIntegerTy(32) &&
         (!Only || Only == I->getOperand(0)))
       Only = I->getOperand(0);
     else if (!isa<LoadInst, LifetimeIntrinsic>(I) &&
-             !(Call && is_contained({MapLookup, MapUpdate, MapDelete},
-                                    getHelperNumber(*Call))))
+             !is_contained({MapLookup, MapUpdate, MapDelete}, getHelper(I)))
       return nullptr;
   }
   return Only;
@@ -161,8 +156,7 @@ static bool hasFixedEntries(const GlobalVariable &Map) {
   return is_contained({MapType::Array, MapType::PerCpuArray},
                       MapType(getMapNumber(&Map, "type"))) &&
          all_of(Map.users(), [](const User *U) {
-           const auto *Call = dyn_cast<CallInst>(U);
-           return Call ? getHelperNumber(*Call) == MapLookup : isa<Constant>(U);
+           return getHelper(U) == MapLookup || isa<Constant>(U);
          });
 }
 
@@ -171,7 +165,7 @@ static std::optional<Question> getLookup(CallInst &Call) {
                   ? dyn_cast<GlobalVariable>(Call.getArgOperand(0))
                   : nullptr;
   auto *Key = Map ? dyn_cast<AllocaInst>(Call.getArgOperand(1)) : nullptr;
-  if (!Key || !Call.getType()->isPointerTy() || !hasFixedEntries(*Map))
+  if (!Key || !Call.getType()->isPointerTy())
     return std::nullopt;
   BasicBlock::iterator From = Call.getIterator();
   Value *Index = findAvailablePtrLoadStore(
@@ -220,7 +214,9 @@ std::optional<Question> Reuser::getQuestion(Instruction &I) const {
   if (auto *Phi = dyn_cast<PHINode>(&I))
     return getChoiceOfFetches(*Phi);
   auto *Call = dyn_cast<CallInst>(&I);
-  std::optional<unsigned> Helper = Call ? getHelperNumber(*Call) : std::nullopt;
+  if (!Call)
+    return std::nullopt;
+  unsigned Helper = getHelper(Call);
   if (Helper == MapLookup)
     return getLookup(*Call);
   // To ask for the task itself costs as little as to keep it.
@@ -243,9 +239,10 @@ bool Reuser::mayReplace(Instruction &I, Instruction &Earlier) {
   // A result that may be null would keep the verifier's paths apart until here.
   // It also tells locks apart by their lookups, whatever the key.
   if (isa<CallInst>(I))
-    return !mayHoldLock(F) &&
-           isKnownNonZero(&Earlier, SimplifyQuery(F.getDataLayout(),
-                                                  &Dominators, nullptr, &I));
+    return isKnownNonZero(&Earlier, SimplifyQuery(F.getDataLayout(),
+                                                  &Dominators, nullptr, &I)) &&
+           hasFixedEntries(*cast<GlobalVariable>(I.getOperand(0))) &&
+           !mayHoldLock(F);
   return isLink(I) && all_of(getChoices(&I), [&](const Value *Field) {
            return Fetched.isKernelMemory(
                Fetched.getRead(Field)->getArgOperand(2), Kinds);

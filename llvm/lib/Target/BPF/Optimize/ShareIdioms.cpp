@@ -147,7 +147,9 @@ static Function *defineLookup(const Site &S) {
       "__bpf_lookup_" + (Map ? Twine(Map->getName()) : "u" + Twine(Size * 8)));
   Routine->addFnAttr(WrappedHelper, utostr(MapLookup));
   B.SetInsertPoint(&Routine->front());
-  Value *Key = B.CreateAlloca(Parameters.back());
+  // Only at the start of a slot does the verifier see that a key is constant.
+  AllocaInst *Key = B.CreateAlloca(Parameters.back());
+  Key->setAlignment(Align(8));
   B.CreateStore(Routine->getArg(Parameters.size() - 1), Key);
   B.CreateRet(B.CreateCall(
       FunctionType::get(S.Call->getType(),

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ShortenScopes.h"
+#include "Analysis/Helpers.h"
 #include "Analysis/PointerKind.h"
-#include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
@@ -56,7 +56,7 @@ static bool isOnlyAccessed(const Use &Address) {
     return Asm->getAsmString().empty() && Call->use_empty() &&
            none_of(Asm->ParseConstraints(),
                    std::mem_fn(&InlineAsm::ConstraintInfo::hasMatchingInput));
-  unsigned Number = Call ? getHelperNumber(*Call).value_or(0) : 0;
+  unsigned Number = getHelper(U);
   const HelperPrototype *Helper = getPrototype(Number);
   if (!Helper || Index >= NumArgumentRegisters)
     return false;

@@ -13,12 +13,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Callbacks.h"
+#include "Analysis/Helpers.h"
 #include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Expand/LoopBodies.h"
 #include "Kernel/Capabilities.h"
-#include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Resources.h"
 #include "Recover/CallbackState.h"
@@ -270,7 +270,7 @@ void Extractor::passInputs(Instruction *Call) {
 
 static bool acquires(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  return Call && getAcquisition({getHelperNumber(*Call).value_or(0),
+  return Call && getAcquisition({getHelper(Call),
                                  Call->getCalledOperand()->getName().str()});
 }
 

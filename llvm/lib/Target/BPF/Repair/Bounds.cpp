@@ -150,8 +150,7 @@ std::optional<int64_t> BoundsRepair::visitAddress(Use &U,
     return std::nullopt;
   };
   PointerKindSet Kinds = R.Kinds.getPossibleKinds(Base);
-  PointerKindSet Indexable{PointerKind::Stack, PointerKind::MapValue,
-                           PointerKind::Memory};
+  PointerKindSet Indexable = getOwnKinds();
   if (!Outermost || !Kinds.overlaps(Indexable) ||
       (!Size && !Kinds.without(Indexable).empty()))
     return GetRoom(getRange(R.Verifier, Q));

@@ -63,7 +63,7 @@ static bool dropFrozenPromises(Function &F) {
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const MCSubtargetInfo &CPU = compat::deref(TM->getMCSubtargetInfo());
   Repairer R(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-             CPU.hasFeature(BPF::FeatureJmp32) ? 32 : 64);
+             getJumpWidth(CPU));
   // Ranges cross calls, so this comes first for all. Code that cannot be
   // reached may define a value in terms of itself.
   for (Function &F : M)

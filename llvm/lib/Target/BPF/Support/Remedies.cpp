@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/Remedies.h"
+#include "Support/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
@@ -50,4 +51,10 @@ void bpf::noteForgetful(Function &F) { F.addFnAttr("bpf-forgetful"); }
 
 bool bpf::isForgetful(const Function &F) {
   return F.hasFnAttribute("bpf-forgetful");
+}
+
+void bpf::noteBeyondRemedy(Function &F) { F.addFnAttr("bpf-beyond-remedy"); }
+
+bool bpf::mayGetRemedy(const Function &F) {
+  return checksPrograms() && !F.hasFnAttribute("bpf-beyond-remedy");
 }

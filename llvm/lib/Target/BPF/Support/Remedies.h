@@ -74,6 +74,10 @@ bool needs(const Function &F, Remedy Wanted);
 void prescribe(Function &F, Remedy More, StringRef Section);
 StringRef getSectionOfProgram(const Function &F);
 
+/// Whether \p F will be compiled again if the verifier would reject it.
+bool mayGetRemedy(const Function &F);
+void noteBeyondRemedy(Function &F);
+
 /// Whether the source's own checks were shown to keep all accesses in bounds.
 void noteProved(Function &F);
 bool isProved(const Function &F);

@@ -65,7 +65,9 @@ std::optional<uint64_t> Walker::findConstantKey() {
       }))
     return 0;
   const StackSlot &S = F.getSlot(Offset);
-  if (Offset % SlotSize || S.getSpillSize() != sizeof(uint32_t) ||
+  // The kernel counts the spilled bytes from the key on, so it takes the second
+  // half of a slot for the whole number there.
+  if (S.getSpillSize() != (Offset & (SlotSize - 1)) + sizeof(uint32_t) ||
       !S.Held.isScalar())
     return std::nullopt;
   Now.RestsOnLoader |= S.Held.has(Value::FromLoader);

@@ -12,16 +12,19 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_TARGET_BPF_RECOVER_CURSORS_H
-#define LLVM_LIB_TARGET_BPF_RECOVER_CURSORS_H
+#ifndef LLVM_LIB_TARGET_BPF_FORGET_CURSORS_H
+#define LLVM_LIB_TARGET_BPF_FORGET_CURSORS_H
 
 #include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
 
 namespace llvm::bpf {
 
 struct ForgetCursorsPass : PassInfoMixin<ForgetCursorsPass> {
-  /// Jumps compare this many bits, or more.
-  explicit ForgetCursorsPass(unsigned JumpWidth) : JumpWidth(JumpWidth) {}
+  explicit ForgetCursorsPass(const TargetMachine &TM);
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 
 private:
@@ -30,4 +33,4 @@ private:
 
 } // namespace llvm::bpf
 
-#endif // LLVM_LIB_TARGET_BPF_RECOVER_CURSORS_H
+#endif // LLVM_LIB_TARGET_BPF_FORGET_CURSORS_H

@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_TARGET_BPF_RECOVER_CURSORUSES_H
-#define LLVM_LIB_TARGET_BPF_RECOVER_CURSORUSES_H
+#ifndef LLVM_LIB_TARGET_BPF_FORGET_CURSORUSES_H
+#define LLVM_LIB_TARGET_BPF_FORGET_CURSORUSES_H
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -61,4 +61,4 @@ private:
 } // namespace bpf
 } // namespace llvm
 
-#endif // LLVM_LIB_TARGET_BPF_RECOVER_CURSORUSES_H
+#endif // LLVM_LIB_TARGET_BPF_FORGET_CURSORUSES_H

@@ -9,11 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Recover/Varieties.h"
+#include "Forget/Varieties.h"
+#include "Analysis/Helpers.h"
 #include "Expand/Queries.h"
-#include "Kernel/Helpers.h"
+#include "Forget/CursorUses.h"
 #include "Kernel/Prototypes.h"
-#include "Recover/CursorUses.h"
 #include "Recover/Disguises.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -28,9 +28,7 @@ static bool hasOwnBounds(const Value &V) {
   if (V.getType()->getScalarSizeInBits() < 32 || isa<MinMaxIntrinsic>(V) ||
       match(&V, m_And(m_Value(), m_ConstantInt())))
     return true;
-  const auto *Call = dyn_cast<CallInst>(&V);
-  const HelperPrototype *Helper =
-      getPrototype(Call ? getHelperNumber(*Call).value_or(0) : 0);
+  const HelperPrototype *Helper = getPrototype(getHelper(&V));
   return Helper && Helper->has(HelperPrototype::ResultBoundedBySize);
 }
 

@@ -9,23 +9,25 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Recover/Cursors.h"
+#include "Forget/Cursors.h"
 #include "Analysis/Ranges.h"
+#include "Compat/MC.h"
 #include "Expand/Queries.h"
 #include "Expand/Room.h"
+#include "Forget/CursorUses.h"
+#include "Forget/Varieties.h"
 #include "Kernel/Helpers.h"
+#include "MCTargetDesc/BPFMCTargetDesc.h"
 #include "Optimize/NumberReads.h"
-#include "Recover/CursorUses.h"
 #include "Recover/Disguises.h"
-#include "Recover/Varieties.h"
 #include "Repair/Barriers.h"
-#include "Support/Options.h"
 #include "Support/Remedies.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -194,7 +196,7 @@ void CursorFinder::consider(Instruction &Cursor, bool IsNextRound) {
                            (Uses->isTested() && needs(F, Remedy::ForgetTested))
                      : isUsedForLong(Cursor, *Uses);
   // What else a test tells the verifier, only the check can find out.
-  if (!Matters || (Uses->isTested() && !checksPrograms()))
+  if (!Matters || (Uses->isTested() && !mayGetRemedy(F)))
     return;
   --TrialsLeft;
   if (!Uses->addCompared(FAM.getResult<DominatorTreeAnalysis>(F)) ||
@@ -239,6 +241,9 @@ static bool isInLargeFile(const Function &F) {
     return (Blocks += 1 + Any.size()) > MostBlocks;
   });
 }
+
+ForgetCursorsPass::ForgetCursorsPass(const TargetMachine &TM)
+    : JumpWidth(getJumpWidth(compat::deref(TM.getMCSubtargetInfo()))) {}
 
 PreservedAnalyses ForgetCursorsPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {

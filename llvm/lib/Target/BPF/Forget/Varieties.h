@@ -11,8 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef LLVM_LIB_TARGET_BPF_RECOVER_VARIETIES_H
-#define LLVM_LIB_TARGET_BPF_RECOVER_VARIETIES_H
+#ifndef LLVM_LIB_TARGET_BPF_FORGET_VARIETIES_H
+#define LLVM_LIB_TARGET_BPF_FORGET_VARIETIES_H
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -55,4 +55,4 @@ private:
 } // namespace bpf
 } // namespace llvm
 
-#endif // LLVM_LIB_TARGET_BPF_RECOVER_VARIETIES_H
+#endif // LLVM_LIB_TARGET_BPF_FORGET_VARIETIES_H

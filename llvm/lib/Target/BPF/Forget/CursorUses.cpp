@@ -9,12 +9,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Recover/CursorUses.h"
+#include "Forget/CursorUses.h"
+#include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
 #include "Analysis/Ranges.h"
-#include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
+#include "Kernel/Symbols.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -57,7 +58,7 @@ bool CursorUses::note(Use &U) {
   }
   // A caller knows nothing of what a global function returns.
   if (isa<ReturnInst>(I))
-    return !I->getFunction()->hasLocalLinkage() &&
+    return !isWalkedWithCaller(*I->getFunction()) &&
            !I->getFunction()->hasSection();
   if (getAccessSize(U)) {
     Accesses.push_back(&U);
@@ -67,12 +68,10 @@ bool CursorUses::note(Use &U) {
     return !PointerKinds()
                 .getPossibleKinds(Store->getPointerOperand())
                 .contains(PointerKind::Stack);
-  auto *Call = dyn_cast<CallInst>(I);
-  const HelperPrototype *Helper =
-      getPrototype(Call ? getHelperNumber(*Call).value_or(0) : 0);
+  const HelperPrototype *Helper = getPrototype(getHelper(I));
   // The verifier counts the rounds of bpf_loop().
   if (!Helper || U.getOperandNo() >= NumArgumentRegisters ||
-      getHelperNumber(*Call) == RunLoop)
+      getHelper(I) == RunLoop)
     return false;
   if (Helper->Arguments[U.getOperandNo()].Takes != HelperArgument::Anything)
     Accesses.push_back(&U);
