@@ -235,6 +235,10 @@ void RegionPropagator::visitArithmetic(Value *V, const ConstantRange &Region,
               .lshr(APInt(Width, Count))
               .zextOrTrunc(Width - Count),
           Depth);
+  } else if (match(V, m_AShr(m_Shl(m_Value(X), m_Value(Y)), m_APInt(C))) &&
+             match(Y, m_SpecificInt(*C)) && C->ult(FullWidth)) {
+    // This is how the optimizer spells a cast to `short` and back.
+    visit(X, undoExtension(Region, FullWidth - C->getZExtValue(), true), Depth);
   } else if (match(V, m_LShr(m_Value(X), m_APInt(C))) && C->ult(FullWidth)) {
     unsigned Count = C->getZExtValue();
     ConstantRange High = undoExtension(Region, FullWidth - Count, false);

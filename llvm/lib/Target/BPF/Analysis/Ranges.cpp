@@ -386,7 +386,8 @@ ConstantRange Ranges::evaluate(Value *V, unsigned Width, Position At) {
     return Known;
   }
   if (auto *Phi = dyn_cast<PHINode>(V))
-    return IsWhole ? evaluatePhi(*Phi) : ConstantRange::getFull(Width);
+    return IsWhole || !Truth ? evaluatePhi(*Phi, Width)
+                             : ConstantRange::getFull(Width);
   if (auto *Select = dyn_cast<SelectInst>(V)) {
     Value *Condition = Select->getCondition();
     // Only a plain comparison is sure to become the jump that chooses.
@@ -488,11 +489,12 @@ ConstantRange Ranges::evaluateCall(CallBase &Call) {
   return Result;
 }
 
-ConstantRange Ranges::evaluatePhi(PHINode &Phi) {
+ConstantRange Ranges::evaluatePhi(PHINode &Phi, unsigned Width) {
+  bool IsWhole = Phi.getType()->isIntegerTy(Width);
   if (auto Found = Hypotheses.find(&Phi); Found != Hypotheses.end())
-    return Found->second;
+    return Found->second.zextOrTrunc(Width);
   const DominatorTree &DT = getDominators(*Phi.getFunction());
-  auto Result = ConstantRange::getEmpty(Phi.getType()->getIntegerBitWidth());
+  auto Result = ConstantRange::getEmpty(Width);
   SmallVector<Use *, 2> BackEdges;
   for (Use &U : Phi.incoming_values()) {
     if (Result.isFullSet())
@@ -503,11 +505,12 @@ ConstantRange Ranges::evaluatePhi(PHINode &Phi) {
     if (DT.dominates(Phi.getParent(), Phi.getIncomingBlock(U)))
       BackEdges.push_back(&U);
     else
-      Result = Result.unionWith(getRange(U, Position::ofUse(U)));
+      Result = Result.unionWith(getLowBits(U, Width, Position::ofUse(U)));
   }
   if (BackEdges.empty() || Result.isFullSet() || Result.isEmptySet())
     return Result;
-  return evaluateLoopPhi(Phi, Result, BackEdges);
+  return IsWhole ? evaluateLoopPhi(Phi, Result, BackEdges)
+                 : ConstantRange::getFull(Width);
 }
 
 /// Finds a range that holds on entry and that each round of the loop keeps.

@@ -101,7 +101,7 @@ private:
   ConstantRange evaluate(Value *V, unsigned Width, Position At);
   ConstantRange evaluateArgument(Argument &Arg);
   ConstantRange evaluateCall(CallBase &Call);
-  ConstantRange evaluatePhi(PHINode &Phi);
+  ConstantRange evaluatePhi(PHINode &Phi, unsigned Width);
   ConstantRange evaluateLoopPhi(PHINode &Phi, const ConstantRange &Start,
                                 ArrayRef<Use *> BackEdges);
   ConstantRange evaluateForVerifier(Instruction &I, unsigned Width);

@@ -202,13 +202,17 @@ BPFDAGToDAGISel::Jump BPFDAGToDAGISel::chooseJump(SDValue Code, SDValue LHS,
     std::swap(LHS, RHS);
     Cond = swapOperands(Cond);
   }
-  // The mask for the sign of an `int` would take a 64-bit load.
+  bool Is32 = LHS.getValueType() == MVT::i32;
+  // The mask for the sign of an `int` would take a 64-bit load, and teach the
+  // verifier nothing.
   if (SDValue Whole;
       (Cond == Condition::EQ || Cond == Condition::NE) && isNullConstant(RHS) &&
-      LHS.getValueType() == MVT::i64 &&
+      !Is32 &&
       sd_match(LHS, m_OneUse(m_And(m_Value(Whole), m_SpecificInt(1U << 31))))) {
     Cond = Cond == Condition::EQ ? Condition::SGE : Condition::SLT;
-    LHS = CurDAG->ComputeNumSignBits(Whole) > 32
+    bool IsExtended = CurDAG->ComputeNumSignBits(Whole) > 32;
+    Is32 = !IsExtended && MF->getSubtarget<BPFSubtarget>().hasJmp32();
+    LHS = IsExtended || Is32
               ? Whole
               : SDValue(CurDAG->getMachineNode(BPF::LSH_ri, SDLoc(LHS),
                                                MVT::i64, Whole,
@@ -216,9 +220,8 @@ BPFDAGToDAGISel::Jump BPFDAGToDAGISel::chooseJump(SDValue Code, SDValue LHS,
                         0);
   }
   std::optional<int64_t> Immediate = asImmediate(RHS);
-  return {getJumpOpcode(Cond, LHS.getValueType() == MVT::i32,
-                        Immediate.has_value()),
-          LHS, Immediate ? getImmediate(*Immediate, RHS.getNode()) : RHS};
+  return {getJumpOpcode(Cond, Is32, Immediate.has_value()), LHS,
+          Immediate ? getImmediate(*Immediate, RHS.getNode()) : RHS};
 }
 
 namespace {

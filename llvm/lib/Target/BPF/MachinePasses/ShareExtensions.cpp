@@ -122,16 +122,16 @@ void bpf::shareExtensions(MachineFunction &MF,
   MachineRegisterInfo &MRI = MF.getRegInfo();
   MachineDominatorTree Dominators(MF);
   for (MachineInstr *Extension : Extensions) {
-    bool IsCompared = false;
+    Register Wide = Extension->getOperand(0).getReg();
     for (MachineOperand &Use : make_early_inc_range(
              MRI.use_nodbg_operands(Extension->getOperand(1).getReg())))
-      if (MachineInstr *User = Use.getParent();
-          User != Extension && readsLowHalfOnly(Use) &&
-          Dominators.dominates(Extension, User)) {
-        Use.setReg(Extension->getOperand(0).getReg());
-        IsCompared |= InstrFacts(*User).isComparison();
-      }
-    if (IsCompared)
+      if (Use.getParent() != Extension && readsLowHalfOnly(Use) &&
+          Dominators.dominates(Extension, Use.getParent()))
+        Use.setReg(Wide);
+    if (getSubtarget(MF).hasAlu32() &&
+        any_of(MRI.use_nodbg_instructions(Wide), [](const MachineInstr &User) {
+          return InstrFacts(User).isComparison();
+        }))
       replaceFromHereOn(*Extension, Dominators);
   }
 }
