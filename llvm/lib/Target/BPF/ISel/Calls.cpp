@@ -137,6 +137,8 @@ static bool isOnlyStored(const Value *V, unsigned Depth = 0) {
 
 /// Whether `int error = helper()` may be tested as the `long` that it was. The
 /// verifier does not know that they are equal, so nothing may rest on the test.
+/// It does know that of a string's length, but then keeps paths apart by their
+/// lengths: Tracee would take 60% more steps.
 static bool isTestedError(const CallBase *Call) {
   if (!Call || !bpf::extendsResult(bpf::getHelper(Call)) ||
       !bpf::hasLinuxHelpers(*Call->getModule()))

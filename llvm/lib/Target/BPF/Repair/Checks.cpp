@@ -124,6 +124,12 @@ static void unfoldRangeCheck(ICmpInst &Compare, Repairer &R) {
   R.retire(&Compare);
 }
 
+static BasicBlock::iterator getPlaceAfter(Value *V, Function &F) {
+  auto *Definition = dyn_cast<Instruction>(V);
+  return Definition ? *Definition->getInsertionPointAfterDef()
+                    : F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+}
+
 void bpf::extendOnce(Value *V, Repairer &R) {
   Viewpoint View = R.Verifier.getViewpoint();
   Instruction *Copied = nullptr;
@@ -142,10 +148,7 @@ void bpf::extendOnce(Value *V, Repairer &R) {
   R.remark(*Copied, "ExtendedOnce",
            "made a check and the uses of a narrow value share one register");
   SmallVector<Use *> Uses(make_pointer_range(V->uses()));
-  IRBuilder<> Builder(&*(Definition ? *Definition->getInsertionPointAfterDef()
-                                    : Copied->getFunction()
-                                          ->getEntryBlock()
-                                          .getFirstNonPHIOrDbgOrAlloca()));
+  IRBuilder<> Builder(&*getPlaceAfter(V, *Copied->getFunction()));
   Type *Ty = Builder.getInt64Ty();
   Value *Wide =
       createPassthrough(Builder, Builder.CreateIntCast(V, Ty, IsSigned));
@@ -172,10 +175,37 @@ void bpf::extendOnce(Value *V, Repairer &R) {
   }
 }
 
+/// CodeGenPrepare gives each block a truncation of its own, even of a number
+/// that it has just extended. Makes those of \p V one value again.
+static void rejoinTruncations(Value *V, Repairer &R) {
+  SmallDenseMap<Type *, Value *, 2> Narrow;
+  if (Value *Source; match(V, m_ZExtOrSExt(m_Value(Source))))
+    Narrow[Source->getType()] = Source;
+  auto *Definition = dyn_cast<Instruction>(V);
+  if (Definition && Definition->isTerminator())
+    return;
+  for (User *U : to_vector(V->users())) {
+    auto *Trunc = dyn_cast<TruncInst>(U);
+    if (!Trunc || Trunc->use_empty())
+      continue;
+    auto [Entry, IsNew] = Narrow.try_emplace(Trunc->getType(), Trunc);
+    if (IsNew)
+      continue;
+    if (auto *First = dyn_cast<TruncInst>(Entry->second);
+        First && First->getOperand(0) == V) {
+      First->dropPoisonGeneratingFlags();
+      First->moveBefore(getPlaceAfter(V, *First->getFunction()));
+    }
+    R.replace(*Trunc, Entry->second);
+  }
+}
+
 void bpf::restateChecks(ArrayRef<Value *> Needed, Repairer &R) {
   SetVector<Value *> Slice;
   for (Value *V : Needed)
     findSlice(V, Slice);
+  for (Value *V : Slice)
+    rejoinTruncations(V, R);
 
   SmallSetVector<ICmpInst *, 8> Direct, Folded;
   for (Value *V : Slice)
