@@ -89,13 +89,6 @@ private:
 };
 } // namespace
 
-static bool testsZero(const MachineInstr &MI) {
-  InstrFacts Facts(MI);
-  return Facts.isComparison() &&
-         is_contained({Condition::EQ, Condition::NE}, Facts.condition()) &&
-         MI.getOperand(1).isImm() && MI.getOperand(1).getImm() == 0;
-}
-
 /// Whether all that \p MI asks of its operands is their known bits.
 static bool testsBits(const MachineInstr &MI) {
   InstrFacts Facts(MI);

@@ -7,7 +7,8 @@
 //
 // Before Linux 6.9, a check of a register teaches the verifier nothing of the
 // stack slot that the value was spilled to. If the value is reloaded later to
-// serve as an offset or a size, this pass stores it again after the check.
+// serve as an offset or a size, this pass stores it again after the check. So
+// it does with a flag that has turned out to be zero, and is tested again.
 //
 // Runs after allocation and block layout.
 //
@@ -38,12 +39,15 @@ static constexpr unsigned NumPlaces = FirstSlot + 64;
 
 namespace {
 /// The places whose values will go into an address, and those of them, or of
-/// sizes, that the verifier will want bounds for.
+/// sizes, that the verifier will want bounds for. Flags will be compared with
+/// zero.
 struct Demand {
-  std::bitset<NumPlaces> Address, Bounds;
+  std::bitset<NumPlaces> Address, Bounds, Flag;
 
   void move(unsigned From, unsigned To);
-  void clear(unsigned Place) { Address[Place] = Bounds[Place] = false; }
+  void clear(unsigned Place) {
+    Address[Place] = Bounds[Place] = Flag[Place] = false;
+  }
   /// Returns whether anything was added.
   bool add(const Demand &Other);
 };
@@ -74,17 +78,19 @@ private:
 } // namespace
 
 void Demand::move(unsigned From, unsigned To) {
-  bool WasAddress = Address[To], WasBounds = Bounds[To];
+  bool WasAddress = Address[To], WasBounds = Bounds[To], WasFlag = Flag[To];
   clear(To);
   Address[From] = Address[From] || WasAddress;
   Bounds[From] = Bounds[From] || WasBounds;
+  Flag[From] = Flag[From] || WasFlag;
 }
 
 bool Demand::add(const Demand &Other) {
   Demand Old = *this;
   Address |= Other.Address;
   Bounds |= Other.Bounds;
-  return Address != Old.Address || Bounds != Old.Bounds;
+  Flag |= Other.Flag;
+  return Address != Old.Address || Bounds != Old.Bounds || Flag != Old.Flag;
 }
 
 static unsigned getPlace(const MachineOperand &MO) {
@@ -160,6 +166,8 @@ void SpillLinker::stepBack(const MachineInstr &MI, Demand &D) const {
     D.clear(countr_zero(Writes));
   if (Facts.accessesMemory())
     D.Address.set(getPlace(getBase(MI)));
+  if (testsZero(MI))
+    D.Flag.set(getPlace(MI.getOperand(0)));
   // The limit of a loop, or a pointer that is checked against the packet's end.
   if (isOrderedJump(MI) && !Facts.hasImmediate())
     for (const MachineOperand &Side : MI.all_uses())
@@ -225,7 +233,7 @@ void SpillLinker::findTwins() {
 /// Whether \p Jump compares with a constant, the only kind of check that
 /// counts. Returns the other operand.
 static const MachineOperand *getChecked(const MachineInstr &Jump) {
-  if (!isOrderedJump(Jump))
+  if (!isOrderedJump(Jump) && !testsZero(Jump))
     return nullptr;
   if (InstrFacts(Jump).hasImmediate())
     return &Jump.getOperand(0);
@@ -236,6 +244,13 @@ static const MachineOperand *getChecked(const MachineInstr &Jump) {
   return nullptr;
 }
 
+/// Whether \p Next is where the test \p Jump goes if its operand is zero.
+static bool leadsToZero(const MachineInstr &Jump,
+                        const MachineBasicBlock &Next) {
+  return (Jump.getOperand(2).getMBB() == &Next) ==
+         (InstrFacts(Jump).condition() == Condition::EQ);
+}
+
 void SpillLinker::storeOnEdge(MachineInstr &Check, MachineBasicBlock &To,
                               unsigned Slot) {
   MachineBasicBlock &From = *Check.getParent(), *Place = &To;
@@ -244,7 +259,8 @@ void SpillLinker::storeOnEdge(MachineInstr &Check, MachineBasicBlock &To,
   if (auto Next = To.getFirstNonDebugInstr();
       Next != To.end() && To.pred_size() == 1)
     if (const MachineOperand *Again = getChecked(*Next);
-        Again && getPlace(*Again) == Number)
+        Again && isOrderedJump(*Next) && isOrderedJump(Check) &&
+        getPlace(*Again) == Number)
       return;
   if (TwinsIn[To.getNumber()][Number] != Slot) {
     std::optional<BlockEnd> End = BlockEnd::of(From);
@@ -293,9 +309,14 @@ bool SpillLinker::run() {
 
   findDemands();
   for (auto [MBB, Slot] : Checks)
-    for (MachineBasicBlock *Next : to_vector(MBB->successors()))
-      if (DemandIn[Next->getNumber()].Bounds[Slot])
-        storeOnEdge(*MBB->getFirstTerminator(), *Next, Slot);
+    for (MachineBasicBlock *Next : to_vector(MBB->successors())) {
+      MachineInstr &Check = *MBB->getFirstTerminator();
+      const Demand &Later = DemandIn[Next->getNumber()];
+      if (isOrderedJump(Check) ? Later.Bounds[Slot]
+                               : Later.Flag[Slot] && !Later.Address[Slot] &&
+                                     leadsToZero(Check, *Next))
+        storeOnEdge(Check, *Next, Slot);
+    }
   return true;
 }
 

@@ -63,10 +63,7 @@ RegSet bpf::getBoundedAlone(const MachineInstr &MI) {
       kernelHas(Capability::LinkedCopies, getSubtarget(*MI.getMF()).getCPU()))
     return 0;
   // Every kernel passes on the outcome of a null check.
-  bool TestsZero =
-      is_contained({Condition::EQ, Condition::NE}, Facts.condition()) &&
-      Facts.hasImmediate() && MI.getOperand(1).getImm() == 0;
-  return TestsZero ? 0 : getReads(MI);
+  return testsZero(MI) ? 0 : getReads(MI);
 }
 
 static RegSet findLiveOut(const MachineBasicBlock &MBB, RegSet Regs,

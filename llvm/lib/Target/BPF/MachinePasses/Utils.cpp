@@ -82,6 +82,13 @@ MachineInstr &bpf::rematerialize(const MachineInstr &Def,
   return Copy;
 }
 
+bool bpf::testsZero(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  return Facts.isComparison() &&
+         is_contained({Condition::EQ, Condition::NE}, Facts.condition()) &&
+         MI.getOperand(1).isImm() && MI.getOperand(1).getImm() == 0;
+}
+
 const Value *bpf::getAccessedPointer(const MachineInstr &MI) {
   // Accesses are merged only if they are of one kind, so the first speaks for
   // all.

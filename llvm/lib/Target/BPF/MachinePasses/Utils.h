@@ -62,6 +62,9 @@ MachineInstr &rematerialize(const MachineInstr &Def, MachineBasicBlock &MBB,
 const MachineOperand *getExtendedByShifts(const MachineInstr *Down,
                                           unsigned Opcode);
 
+/// Whether \p MI is a jump on whether a register is zero.
+bool testsZero(const MachineInstr &MI);
+
 /// The IR pointer that the access \p MI came from, if that is known.
 const Value *getAccessedPointer(const MachineInstr &MI);
 

@@ -53,10 +53,12 @@ static bool findCheckedUses(GetElementPtrInst &GEP, const Value *Pointer,
 }
 
 /// Whether the verifier may take \p Pointer for one that can be null. What
-/// comes out of a buffer is a mere number to it.
+/// comes out of a buffer is a mere number to it. Arithmetic on the packet must
+/// stay in one piece, since each sum needs a check of its own.
 static bool mayBeNullPointer(Value *Pointer, Repairer &R) {
   SmallVector<const Value *> Origins;
   return !Pointer->getType()->getPointerAddressSpace() &&
+         R.Kinds.getKind(Pointer) != PointerKind::Packet &&
          findOrigins(Pointer, Origins) && any_of(Origins, [&](const Value *V) {
            auto *Load = dyn_cast<LoadInst>(V);
            return isa<CallBase, Argument>(V) ||

@@ -59,6 +59,8 @@ private:
                             Position At, Instruction *Before, unsigned Depth);
   Value *mergeCheckedPointers(const LinearForm &Address, const LinearForm &Size,
                               Position At, unsigned Depth);
+  Value *mergeAt(BasicBlock *Join, const LinearForm &Address,
+                 const LinearForm &Size, unsigned Depth);
   BinaryOperator *getLength(const Comparison &C);
   Value *findEndByLength(const LinearForm &Past, Position At);
   void visit(Use &Address, Value *Length);
@@ -87,15 +89,23 @@ bool PacketRepair::mayBePacket(Value *V) {
   return !isa<Constant>(V) && any_of(V->users(), IsConverted);
 }
 
+/// Many programs compare their pointers as `unsigned long`.
+static Value *stripCast(Value *V) {
+  auto *Cast = dyn_cast<PtrToIntInst>(V);
+  return Cast && Cast->getType()->isIntegerTy(64) ? Cast->getPointerOperand()
+                                                  : V;
+}
+
 std::optional<Check> PacketRepair::asCheck(Comparison C) {
   if (!C.Source || !CmpInst::isUnsigned(C.Predicate))
     return std::nullopt;
   if (ICmpInst::isGT(CmpInst::getStrictPredicate(C.Predicate)))
     C = C.swapped();
-  if (!mayBePacket(C.LHS) || isa<Constant>(C.RHS) ||
+  if (!mayBePacket(stripCast(C.LHS)) || isa<Constant>(C.RHS) ||
       !R.Kinds.getPossibleKinds(C.RHS).contains(PointerKind::Packet))
     return std::nullopt;
-  return Check{C.LHS, C.RHS, CmpInst::isStrictPredicate(C.Predicate), C.Source};
+  return Check{stripCast(C.LHS), C.RHS, CmpInst::isStrictPredicate(C.Predicate),
+               C.Source};
 }
 
 SmallVector<Check> PacketRepair::findChecks(Position At) {
@@ -237,11 +247,10 @@ Value *PacketRepair::findCheckedPointer(const LinearForm &Address,
              : mergeCheckedPointers(Address, Size, At, Depth);
 }
 
-/// The same where paths that have each made their own check meet at a phi.
+/// The same where paths that have each made their own check have met.
 Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
                                           const LinearForm &Size, Position At,
                                           unsigned Depth) {
-  // The last variable to be defined must be a phi.
   const DominatorTree &DT = R.Truth.getDominators(F);
   Instruction *Last = nullptr;
   for (Variable V : make_first_range(Address.Terms))
@@ -250,10 +259,24 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
                         ? Last->comesBefore(I)
                         : DT.dominates(Last->getParent(), I->getParent())))
         Last = I;
-  if (!isa_and_nonnull<PHINode>(Last) || !Size.isConstant())
+  if (!Last || !Size.isConstant())
     return nullptr;
+  if (isa<PHINode>(Last))
+    if (Value *Merged = mergeAt(Last->getParent(), Address, Size, Depth))
+      return Merged;
+  // The arms for TCP and UDP check one address, and the optimizer has merged
+  // their loads of the port.
+  BasicBlock *Join = At.Block;
+  while (BasicBlock *Before = Join->getUniquePredecessor())
+    Join = Before;
+  return DT.properlyDominates(Last->getParent(), Join)
+             ? mergeAt(Join, Address, Size, Depth)
+             : nullptr;
+}
 
-  BasicBlock *Join = Last->getParent();
+/// The variables of \p Address are defined before \p Join, or are its phis.
+Value *PacketRepair::mergeAt(BasicBlock *Join, const LinearForm &Address,
+                             const LinearForm &Size, unsigned Depth) {
   SmallDenseMap<BasicBlock *, Value *> Incoming;
   for (BasicBlock *From : predecessors(Join)) {
     Position Edge = Position::onEdge(From, Join);
@@ -279,7 +302,7 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
               Translated, Size, Edge, From->getTerminator(), Depth + 1)))
       return nullptr;
   }
-  IRBuilder<> Builder(Last);
+  IRBuilder<> Builder(Join, Join->begin());
   PHINode *Phi = Builder.CreatePHI(Builder.getPtrTy(), Incoming.size());
   for (BasicBlock *From : predecessors(Join))
     Phi->addIncoming(Incoming[From], From);
@@ -371,7 +394,7 @@ void PacketRepair::restate(const Check &C) {
   Value *Past = createOffset(Builder, AsPointer(C.Pointer), C.IsStrict);
   Comparison Written = *matchComparison(C.Source);
   bool IsInside =
-      (Written.LHS == C.Pointer) ==
+      (stripCast(Written.LHS) == C.Pointer) ==
       ICmpInst::isLT(CmpInst::getStrictPredicate(Written.Predicate));
   R.replace(*C.Source,
             Builder.CreateICmp(IsInside ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGT,

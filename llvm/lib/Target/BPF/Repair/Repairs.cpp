@@ -92,11 +92,13 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Context, repairContextAccesses);
     Run(Context, repairKernelIndices);
     Run(Context, repairKernelAddresses);
+    Run(Packets, repairPacketLengths);
     Run(Packets, repairPacketAccesses);
     Run(Bounds, repairBounds);
     Run(Bounds, repeatNonZeroTests);
     Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);
+    Run(Null, rememberReservations);
     Run(Bounds, keepOrderedTests);
     Run(Null, keepPointerTests);
     Run(Packets, keepFailedChecksApart);

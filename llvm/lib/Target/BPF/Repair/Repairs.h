@@ -83,6 +83,8 @@ void repairKernelIndices(Function &F, Repairer &R);
 void repairKernelAddresses(Function &F, Repairer &R);
 /// Moves arithmetic on a pointer below the test that it is not null.
 void repairNullChecks(Function &F, Repairer &R);
+/// Tests a record of a ring buffer for null only once.
+void rememberReservations(Function &F, Repairer &R);
 /// Takes back out of a loop the casts of its limit that CodeGenPrepare put in.
 void hoistLoopLimits(Function &F, Repairer &R);
 /// Makes a loop that walks a pointer through an object count an offset.
@@ -97,6 +99,8 @@ void repairLoopLimits(Function &F, Repairer &R);
 void repairLoopSteps(Function &F, Repairer &R);
 /// Makes a loop go on with the very register that it tests.
 void repairNarrowCounters(Function &F, Repairer &R);
+/// Makes a test of what is left of the packet a comparison with its end.
+void repairPacketLengths(Function &F, Repairer &R);
 /// Makes each access to the packet use a pointer that was checked.
 void repairPacketAccesses(Function &F, Repairer &R);
 /// Makes a check of the packet's end on a copy, if the program steps back from
