@@ -69,3 +69,8 @@ PROGRAM(half_equal_to_constant_beyond_bounds,
 
 PROGRAM(pointer_before_its_object,
         "r1 = table ll; r1 += -5; r1 = *(u8 *)(r1 + 8);")
+
+// Linux 6.12 then overlooks the next unsigned check of the original.
+PROGRAM(checked_after_its_copy,
+        UNKNOWN "if r0 > 99 goto 9f; r2 = r0; r2 += 2; if r2 > 90 goto 9f;"
+                "if r0 < 5 goto 9f; r0 += -5;" INDEX_BY_R0)

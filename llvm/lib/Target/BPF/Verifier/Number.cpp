@@ -116,9 +116,12 @@ static void deduce(Number &N, KernelVersion Kernel) {
                        (N.Wide.UMax & High) | N.Low.UMax);
   N.Wide.limitSigned((N.Wide.SMin & High) | N.Low.UMin,
                      (N.Wide.SMax & High) | N.Low.UMax);
-  // An int that was extended, and then checked in 32 bits.
-  if (N.Low.SMin >= 0 && isInt<32>(N.Wide.SMin) && isInt<32>(N.Wide.SMax))
+  // An int that was extended, and then checked in 32 bits. The kernel copies
+  // these bounds even over tighter ones.
+  if (N.Low.SMin >= 0 && isInt<32>(N.Wide.SMin) && isInt<32>(N.Wide.SMax)) {
+    N.Wide = {};
     N.Wide.limitArc(N.Low.SMin, N.Low.SMax);
+  }
 }
 
 /// The least number from \p Start on that has the bits, or else \p Start.
