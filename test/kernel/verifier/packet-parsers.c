@@ -85,3 +85,22 @@ SEC("tc") int exactly_enough(struct __sk_buff *skb) {
   last[3] = 1;
   return end - (last + 1) > 3 ? 1 : 7;
 }
+
+SEC("tc") int one_of_two(struct __sk_buff *skb) {
+  START();
+  unsigned char *four = 0, *six = 0;
+  if (data[15] == 6) {
+    four = data + 16;
+    if (four + 4 > end)
+      return 0;
+    skb->mark = four[0];
+  } else {
+    six = data + 20;
+    if (six + 8 > end)
+      return 0;
+    skb->priority = six[7];
+  }
+  for (int i = 0; i < 4; i++)
+    bpf_printk("%d", i);
+  return four ? four[2] : six[5] + 1;
+}

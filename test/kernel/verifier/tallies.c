@@ -44,3 +44,18 @@ SEC("tc") int not_zero(struct __sk_buff *skb) {
     return 0;
   return !bpf_skb_load_bytes(skb, 0, copy, count * 4);
 }
+
+// Numbers that are only printed or masked need no bounds.
+SEC("tc") int many_bits(struct __sk_buff *skb) {
+  __u32 bits = 0;
+#pragma unroll
+  for (int i = 0; i < 24; i++) {
+    __u32 value = ((volatile __u32 *)table)[i & 15];
+    bits |= (value > 100) << i;
+    bpf_printk("%u %u", value, copy[value & 63]);
+  }
+  if (!bits)
+    return 1;
+  skb->mark = bits;
+  return 0;
+}

@@ -51,3 +51,19 @@ SEC("tc") int flag(void *ctx) {
       times[i] += now[i] ^ bpf_get_prandom_u32();
   return counts ? ++*total != 0 : 2;
 }
+
+_Bool enabled = 1;
+
+// To the verifier, a `bool` in memory is any byte.
+SEC("tc") int boolean(void *ctx) {
+  _Bool counts = enabled;
+  __u32 key = 0;
+  long *total = 0;
+  if (counts && !(total = bpf_map_lookup_elem(&totals, &key)))
+    return 0;
+  for (int i = 0; i < 6; i++)
+    times[i] = bpf_ktime_get_ns();
+  if (counts)
+    ++*total;
+  return 1;
+}

@@ -70,6 +70,16 @@ SEC("tc") int passed(void *ctx) {
   return n > 200 ? 0 : at(n);
 }
 
+// Here the bounds are those of the whole number.
+SEC("tc") int checked_wide(void *ctx) {
+  long n = bpf_probe_read_kernel_str(bytes + 100, 60, "");
+  total = (__u32)n;
+  if ((__u32)n == verdict + 1)
+    return 0;
+  bpf_ktime_get_ns();
+  return n < 0 ? 0 : at(n);
+}
+
 SEC("tc") int in_one_arm(void *ctx) {
   __u32 n = get();
   if (first_way) {

@@ -22,7 +22,7 @@ int remember(struct bpf_sock_addr *ctx) {
     // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: note: the program leaves here
     return err;
   return 1;
-  // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: warning: the result can be any number, but a program in 'cgroup/connect4' must return 0 to 1
+  // CHECK-DAG: [[#@LINE+1]]:{{[0-9]+}}: warning: the result can be {{[0-9]+}} to 4294967295, but a program in 'cgroup/connect4' must return 0 to 1
 }
 
 char LICENSE[] SEC("license") = "GPL";

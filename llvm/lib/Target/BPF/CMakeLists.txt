@@ -264,12 +264,12 @@ add_llvm_target(BPFCodeGen
   Repair/KernelObjects.cpp
   Repair/Loops.cpp
   Repair/NullChecks.cpp
+  Repair/NullFlags.cpp
   Repair/PacketLengths.cpp
   Repair/Packets.cpp
   Repair/PointerBits.cpp
   Repair/Quotients.cpp
   Repair/Repairs.cpp
-  Repair/Reservations.cpp
   Repair/Selection.cpp
   Repair/SimplifyPointers.cpp
   Repair/SplitMinMax.cpp

@@ -210,6 +210,7 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
     if (HasCallbacks && !Kernel.has(Capability::RepeatedCallbacks))
       checkCallbacks(F.Code, Newer, Result);
     F.ReadsSettings |= Result.ReadsSettings;
+    F.IsUnsure |= !Index && Result.Is == Verdict::Unknown;
     if (isFault(F.Code, Result)) {
       F.Rejections.push_back({Kernel, Result});
     } else {

@@ -40,6 +40,8 @@ struct Finding {
   /// Older kernels that were not asked, after a newer one had rejected it.
   unsigned NumInDoubt = 0;
 
+  /// Whether the model had to leave some paths on the newest kernel unwalked.
+  bool IsUnsure = false;
   bool ReadsSettings = false;
   /// Whether one of its functions makes the verifier forget a cursor.
   bool Forgets = false;

@@ -141,8 +141,11 @@ bool bpf::losesKernel(const Finding &After, const Finding &Before) {
 }
 
 bool bpf::risksNewestKernel(const Finding &After, const Finding &Before) {
-  return !Before.Rejections.empty() &&
-         Before.Rejections[0].Kernel < NewestKernel &&
+  if (Before.Rejections.empty() || Before.Rejections[0].Kernel == NewestKernel)
+    return false;
+  // A loop that was a callback may have no end, where the model cannot see it.
+  return (After.IsUnsure && hasCallbacks(Before.Code) &&
+          !hasCallbacks(After.Code)) ||
          After.dependsMoreOnSettings(Before);
 }
 

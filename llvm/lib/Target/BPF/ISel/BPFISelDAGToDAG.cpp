@@ -203,6 +203,13 @@ BPFDAGToDAGISel::Jump BPFDAGToDAGISel::chooseJump(SDValue Code, SDValue LHS,
     Cond = swapOperands(Cond);
   }
   bool Is32 = LHS.getValueType() == MVT::i32;
+  // The verifier does not know that a `bool` is at most 1, so two tests of one
+  // agree only if both compare it with zero.
+  if ((Cond == Condition::EQ || Cond == Condition::NE) && isOneConstant(RHS) &&
+      CurDAG->computeKnownBits(LHS).countMaxActiveBits() <= 1)
+    return {getJumpOpcode(Cond == Condition::EQ ? Condition::NE : Condition::EQ,
+                          Is32, /*IsImmediate=*/true),
+            LHS, getImmediate(0, RHS.getNode())};
   // The mask for the sign of an `int` would take a 64-bit load, and teach the
   // verifier nothing.
   if (SDValue Whole;

@@ -117,6 +117,27 @@ static void replaceFromHereOn(MachineInstr &Extension,
       Updater.RewriteUse(*Use);
 }
 
+/// Whether the bounds that later users need are those of \p Extension, and do
+/// not come from a later check of its whole source.
+static bool gainsBounds(const MachineInstr &Extension,
+                        const MachineDominatorTree &Dominators) {
+  constexpr unsigned MostUsers = 64;
+  const MachineRegisterInfo &MRI = Extension.getMF()->getRegInfo();
+  Register Narrow = Extension.getOperand(1).getReg();
+  return MRI.hasAtMostUserInstrs(Narrow, MostUsers) &&
+         any_of(MRI.use_nodbg_instructions(Extension.getOperand(0).getReg()),
+                [](const MachineInstr &User) {
+                  return InstrFacts(User).isComparison();
+                }) &&
+         none_of(MRI.use_nodbg_instructions(Narrow),
+                 [&](const MachineInstr &User) {
+                   InstrFacts Facts(User);
+                   return Facts.isComparison() && !Facts.is32() &&
+                          !testsZero(User) &&
+                          !Dominators.dominates(&User, &Extension);
+                 });
+}
+
 void bpf::shareExtensions(MachineFunction &MF,
                           ArrayRef<MachineInstr *> Extensions) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
@@ -128,10 +149,7 @@ void bpf::shareExtensions(MachineFunction &MF,
       if (Use.getParent() != Extension && readsLowHalfOnly(Use) &&
           Dominators.dominates(Extension, Use.getParent()))
         Use.setReg(Wide);
-    if (getSubtarget(MF).hasAlu32() &&
-        any_of(MRI.use_nodbg_instructions(Wide), [](const MachineInstr &User) {
-          return InstrFacts(User).isComparison();
-        }))
+    if (gainsBounds(*Extension, Dominators))
       replaceFromHereOn(*Extension, Dominators);
   }
 }

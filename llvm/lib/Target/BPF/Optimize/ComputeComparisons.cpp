@@ -141,25 +141,24 @@ static bool wantsConstants(const CallBase &Call) {
          });
 }
 
-/// Whether \p V goes into an address, or into an argument that may be a size.
-static bool mayNeedBounds(const Value *V) {
-  while (isa<CastInst>(V))
-    V = cast<CastInst>(V)->getOperand(0);
-  return !isa<Constant>(V) &&
-         any_of(findDerived<BinaryOperator, CastInst, PHINode, SelectInst>(V),
-                [](const Value *Number) {
-                  return any_of(Number->users(), [](const User *U) {
-                    return isa<GetElementPtrInst>(U) ||
-                           !getSizeArguments(getHelper(U)).empty();
-                  });
-                });
+static std::optional<SizeArgument> asSize(const Use &U) {
+  for (SizeArgument Size : getSizeArguments(getHelper(U.getUser())))
+    if (Size.Index == U.getOperandNo())
+      return Size;
+  return std::nullopt;
 }
 
-static bool isNonZeroSize(const Use &U) {
-  return any_of(getSizeArguments(getHelper(U.getUser())),
-                [&](SizeArgument Size) {
-                  return Size.Index == U.getOperandNo() && !Size.MayBeZero;
-                });
+/// Whether \p V goes into an address or a size, with no mask on the way.
+static bool isUnmaskedIndex(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  while (!Depth && isa<CastInst>(V))
+    V = cast<CastInst>(V)->getOperand(0);
+  return !isa<Constant>(V) && any_of(V->uses(), [&](const Use &U) {
+    const User *Next = U.getUser();
+    return isa<GetElementPtrInst>(Next) || asSize(U) ||
+           (isa<OverflowingBinaryOperator, CastInst, PHINode>(Next) &&
+            Depth != Deepest && isUnmaskedIndex(Next, Depth + 1));
+  });
 }
 
 /// Whether the verifier needs the exact sum that jumps leave it: to see the
@@ -182,13 +181,16 @@ static bool needsExactSum(const Choice &Term, const Loop *Around,
       if (isa<ICmpInst, SwitchInst>(U) && Around && Around->contains(U))
         return true;
       IsTested |= isa<ICmpInst, SwitchInst>(U);
-      IsSize |= isNonZeroSize(Operand);
+      if (std::optional<SizeArgument> Size = asSize(Operand))
+        IsSize |= !Size->MayBeZero;
       if (isa<BinaryOperator, CastInst, PHINode>(U))
         Reached.insert(U);
     }
   return IsTested &&
-         (IsSize ||
-          (!Around && any_of(Term.Compare->operand_values(), mayNeedBounds)));
+         (IsSize || (!Around &&
+                     any_of(Term.Compare->operand_values(), [](const Value *V) {
+                       return isUnmaskedIndex(V);
+                     })));
 }
 
 /// Whether arithmetic takes no more slots than the jump and its two moves.

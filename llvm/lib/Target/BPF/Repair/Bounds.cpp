@@ -363,7 +363,7 @@ void BoundsRepair::run() {
   visitFunction();
   if (Lacking.empty())
     return;
-  restateChecks(Lacking, R);
+  restateChecks(F, Lacking, R);
   R.commit(F);
   IsSurvey = false;
   visitFunction();

@@ -200,12 +200,15 @@ static void rejoinTruncations(Value *V, Repairer &R) {
   }
 }
 
-void bpf::restateChecks(ArrayRef<Value *> Needed, Repairer &R) {
+void bpf::restateChecks(Function &F, ArrayRef<Value *> Needed, Repairer &R) {
   SetVector<Value *> Slice;
   for (Value *V : Needed)
     findSlice(V, Slice);
   for (Value *V : Slice)
     rejoinTruncations(V, R);
+  // A truncation that has moved may have lost its promises.
+  R.Truth.forget(F);
+  R.Verifier.forget(F);
 
   SmallSetVector<ICmpInst *, 8> Direct, Folded;
   for (Value *V : Slice)

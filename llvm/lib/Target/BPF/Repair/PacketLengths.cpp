@@ -85,14 +85,10 @@ void bpf::repairPacketLengths(Function &F, Repairer &R) {
     R.remark(I, "RestatedPacketLength",
              "compared pointers in place of the length between them");
     IRBuilder<> Builder(&I);
-    auto AsPointer = [&](Value *V) {
-      auto *Cast = dyn_cast<PtrToIntInst>(V);
-      return Cast ? Cast->getPointerOperand()
-                  : Builder.CreateIntToPtr(V, Builder.getPtrTy());
-    };
-    Value *Past = createOffset(Builder, AsPointer(Test->Start), Test->Bytes);
+    Value *Past =
+        createOffset(Builder, createPointer(Builder, Test->Start), Test->Bytes);
     R.replace(I, Builder.CreateICmp(Test->IsShort ? CmpInst::ICMP_UGT
                                                   : CmpInst::ICMP_ULE,
-                                    Past, AsPointer(Test->End)));
+                                    Past, createPointer(Builder, Test->End)));
   }
 }

@@ -24,7 +24,8 @@ using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::PatternMatch;
 
-static constexpr unsigned MaxMergesFollowed = 4, MaxChecksTried = 16;
+static constexpr unsigned MaxMergesFollowed = 4, MaxChecksTried = 16,
+                          MaxEdgesTried = 64;
 
 namespace {
 /// Says that \p Pointer is at most \p End, or below it if \p IsStrict. Both may
@@ -73,6 +74,8 @@ private:
   /// The checks that accesses rely on, in a form that the verifier ignores.
   MapVector<Instruction *, Check> Ignored;
   SmallVector<Unchecked> ToGuard;
+  /// For the current access. Joins in a row multiply the ways to it.
+  unsigned EdgesLeft = 0;
 };
 } // namespace
 
@@ -269,9 +272,11 @@ Value *PacketRepair::mergeCheckedPointers(const LinearForm &Address,
   BasicBlock *Join = At.Block;
   while (BasicBlock *Before = Join->getUniquePredecessor())
     Join = Before;
-  return DT.properlyDominates(Last->getParent(), Join)
-             ? mergeAt(Join, Address, Size, Depth)
-             : nullptr;
+  if (!DT.properlyDominates(Last->getParent(), Join) ||
+      Join->hasNPredecessorsOrMore(EdgesLeft + 1))
+    return nullptr;
+  EdgesLeft -= pred_size(Join);
+  return mergeAt(Join, Address, Size, Depth);
 }
 
 /// The variables of \p Address are defined before \p Join, or are its phis.
@@ -357,6 +362,7 @@ void PacketRepair::visit(Use &Address, Value *Length) {
     return;
 
   LinearForm Form = Prover.getModularForm(Address);
+  EdgesLeft = MaxEdgesTried;
   if (Value *Checked = findCheckedPointer(Form, Size, At, &Access, 0)) {
     // Then it is the verifier that knows which path has made which check.
     if (isInFamily(Checked, getFamily(Address), 0))
@@ -384,21 +390,15 @@ void PacketRepair::restate(const Check &C) {
            "restated a check of the packet's end in a form that the verifier "
            "follows");
   IRBuilder<> Builder(C.Source);
-  auto AsPointer = [&](Value *V) {
-    return V->getType()->isPointerTy()
-               ? V
-               : Builder.CreateIntToPtr(
-                     Builder.CreateZExt(V, Builder.getInt64Ty()),
-                     Builder.getPtrTy());
-  };
-  Value *Past = createOffset(Builder, AsPointer(C.Pointer), C.IsStrict);
+  Value *Past =
+      createOffset(Builder, createPointer(Builder, C.Pointer), C.IsStrict);
   Comparison Written = *matchComparison(C.Source);
   bool IsInside =
       (stripCast(Written.LHS) == C.Pointer) ==
       ICmpInst::isLT(CmpInst::getStrictPredicate(Written.Predicate));
   R.replace(*C.Source,
             Builder.CreateICmp(IsInside ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGT,
-                               Past, AsPointer(C.End)));
+                               Past, createPointer(Builder, C.End)));
 }
 
 /// Puts the access under a check of its own, which always passes.
@@ -409,9 +409,7 @@ void PacketRepair::guard(const Unchecked &U) {
       "checked an access to the packet that another check implies is safe");
   IRBuilder<> Builder(&Access);
   Use &Address = Access.getOperandUse(isa<StoreInst>(Access));
-  Value *End = U.End->getType()->isPointerTy()
-                   ? U.End
-                   : Builder.CreateIntToPtr(U.End, Builder.getPtrTy());
+  Value *End = createPointer(Builder, U.End);
   Value *Past = createOffset(Builder, Address, *getAccessSize(Address));
   BasicBlock *Head = Access.getParent();
   Instruction *Inside = SplitBlockAndInsertIfThen(

@@ -99,6 +99,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);
     Run(Null, rememberReservations);
+    Run(Null, flagOptionalHeaders);
     Run(Bounds, keepOrderedTests);
     Run(Null, keepPointerTests);
     Run(Packets, keepFailedChecksApart);
@@ -196,6 +197,17 @@ Value *bpf::stripConstantOffsets(Value *Pointer, APInt &Offset,
     Pointer = cast<User>(Pointer)->getOperand(0);
   }
   return Pointer;
+}
+
+Value *bpf::createPointer(IRBuilderBase &Builder, Value *Address) {
+  if (Address->getType()->isPointerTy())
+    return Address;
+  if (auto *Cast = dyn_cast<PtrToIntInst>(Address);
+      Cast && Cast->getType()->isIntegerTy(64) &&
+      !Cast->getPointerAddressSpace())
+    return Cast->getPointerOperand();
+  return Builder.CreateIntToPtr(
+      Builder.CreateZExt(Address, Builder.getInt64Ty()), Builder.getPtrTy());
 }
 
 Value *bpf::createOffset(IRBuilderBase &Builder, Value *Pointer,

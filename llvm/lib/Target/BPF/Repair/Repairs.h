@@ -85,6 +85,8 @@ void repairKernelAddresses(Function &F, Repairer &R);
 void repairNullChecks(Function &F, Repairer &R);
 /// Tests a record of a ring buffer for null only once.
 void rememberReservations(Function &F, Repairer &R);
+/// Tests a flag for whether the packet had a header.
+void flagOptionalHeaders(Function &F, Repairer &R);
 /// Takes back out of a loop the casts of its limit that CodeGenPrepare put in.
 void hoistLoopLimits(Function &F, Repairer &R);
 /// Makes a loop that walks a pointer through an object count an offset.
@@ -121,7 +123,7 @@ void keepPointerTests(Function &F, Repairer &R);
 
 /// Restates the checks on \p Needed, and on all that they are computed from, in
 /// forms of the same cost that the verifier learns from.
-void restateChecks(ArrayRef<Value *> Needed, Repairer &R);
+void restateChecks(Function &F, ArrayRef<Value *> Needed, Repairer &R);
 
 /// If \p V is compared in an extended copy, makes all its users read that copy.
 void extendOnce(Value *V, Repairer &R);
@@ -151,6 +153,9 @@ Instruction *getInsertionPoint(const Use &U);
 /// what they were added to. Unlike LLVM's, it stops at the cast from an arena.
 Value *stripConstantOffsets(Value *Pointer, APInt &Offset,
                             const DataLayout &DL);
+
+/// Returns the pointer that \p Address is, or stands for as an integer.
+Value *createPointer(IRBuilderBase &Builder, Value *Address);
 
 /// Returns \p Pointer plus \p Offset bytes.
 Value *createOffset(IRBuilderBase &Builder, Value *Pointer, int64_t Offset);

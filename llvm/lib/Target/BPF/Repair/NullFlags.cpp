@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Before Linux 6.2 the verifier does not know that a record of a ring buffer,
-// once checked, is not null. At a second test it also follows the way that
-// skips the release, and reports a leak. It does follow a flag.
+// The verifier does not know that a pointer into the packet is not null, nor
+// before Linux 6.2 a ring buffer's record that has been checked. At a test it
+// also follows the way that cannot be taken. It does follow a flag.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,6 +15,7 @@
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Repair/Repairs.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -22,9 +23,9 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-static SmallVector<ICmpInst *> findNullTests(Value &Record) {
+static SmallVector<ICmpInst *> findNullTests(Value &Pointer) {
   SmallVector<ICmpInst *> Tests;
-  for (User *U : Record.users())
+  for (User *U : Pointer.users())
     if (auto *Test = dyn_cast<ICmpInst>(U);
         Test && Test->isEquality() &&
         isa<ConstantPointerNull>(Test->getOperand(1)))
@@ -58,6 +59,7 @@ static void repeatOutcome(ICmpInst &First, ArrayRef<ICmpInst *> Later,
     TryToSimplifyUncondBranchFromEmptyBlock(Way);
 }
 
+/// Else a second test would seem a way to skip the release.
 void bpf::rememberReservations(Function &F, Repairer &R) {
   if (kernelHas(Capability::TrustedPointers))
     return;
@@ -90,4 +92,62 @@ void bpf::rememberReservations(Function &F, Repairer &R) {
   for (BasicBlock &BB : F)
     ConstantFoldTerminator(&BB);
   EliminateUnreachableBlocks(F);
+}
+
+/// A number that is zero just where \p Pointer is null. All that it chooses
+/// among are null or known not to be.
+static Value *buildFlag(Value *Pointer, DenseMap<Value *, Value *> &Flags) {
+  Type *Ty = Type::getInt64Ty(Pointer->getContext());
+  if (Value *Known = Flags.lookup(Pointer))
+    return Known;
+  if (auto *Select = dyn_cast<SelectInst>(Pointer)) {
+    Value *IfTrue = buildFlag(Select->getTrueValue(), Flags),
+          *IfFalse = buildFlag(Select->getFalseValue(), Flags);
+    return Flags[Select] = IRBuilder<>(Select).CreateSelect(
+               Select->getCondition(), IfTrue, IfFalse);
+  }
+  auto *Phi = dyn_cast<PHINode>(Pointer);
+  if (!Phi)
+    return ConstantInt::get(Ty, !isa<ConstantData>(Pointer));
+  PHINode *Flag = IRBuilder<>(Phi).CreatePHI(Ty, Phi->getNumIncomingValues());
+  Flags[Phi] = Flag;
+  for (auto [Input, From] : zip(Phi->incoming_values(), Phi->blocks()))
+    Flag->addIncoming(buildFlag(Input, Flags), From);
+  return Flag;
+}
+
+/// Whether a pointer that has no test of its own is null on a way on which \p
+/// Header is not, as with the headers of IPv4 and IPv6.
+static bool excludesAnother(PHINode &Header) {
+  return any_of(Header.getParent()->phis(), [&](PHINode &Other) {
+    return findNullTests(Other).empty() &&
+           any_of(Header.blocks(), [&](BasicBlock *From) {
+             return isa<ConstantPointerNull>(
+                        Other.getIncomingValueForBlock(From)) &&
+                    !isa<Constant>(Header.getIncomingValueForBlock(From));
+           });
+  });
+}
+
+void bpf::flagOptionalHeaders(Function &F, Repairer &R) {
+  SmallVector<PHINode *> Headers;
+  for (BasicBlock &BB : F)
+    for (PHINode &Phi : BB.phis())
+      if (any_of(Phi.incoming_values(), IsaPred<ConstantPointerNull>) &&
+          !findNullTests(Phi).empty() && excludesAnother(Phi) &&
+          R.Kinds.getKind(&Phi) == PointerKind::Packet &&
+          all_of(getChoices(&Phi), [&](Value *Choice) {
+            return isKnownNonZero(Choice, F.getDataLayout());
+          }))
+        Headers.push_back(&Phi);
+  DenseMap<Value *, Value *> Flags;
+  for (PHINode *Header : Headers)
+    for (ICmpInst *Test : findNullTests(*Header)) {
+      R.remark(*Test, "HeaderFlagged",
+               "tested a flag in place of a pointer into the packet");
+      Value *Flag = buildFlag(Header, Flags);
+      R.replace(*Test, IRBuilder<>(Test).CreateICmp(
+                           Test->getPredicate(), Flag,
+                           Constant::getNullValue(Flag->getType())));
+    }
 }
