@@ -67,8 +67,13 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-template <typename Pass> static void add(ModulePassManager &MPM, Pass &&P) {
-  MPM.addPass(createModuleToFunctionPassAdaptor(std::forward<Pass>(P)));
+/// A function goes through all of \p Group while it is in the processor's
+/// cache.
+template <typename... Passes>
+static void add(ModulePassManager &MPM, Passes &&...Group) {
+  FunctionPassManager FPM;
+  (FPM.addPass(std::forward<Passes>(Group)), ...);
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(FPM)));
 }
 
 static void joinOptimizer(PassBuilder &PB, StringRef CPU) {
@@ -213,9 +218,9 @@ private:
     Passes.addPass(RemoveBarriersPass(/*Merges=*/optimizes()));
     Passes.addPass(AdaptCXXPass());
     addExpansions(Passes, *TM, [&] { Passes.addPass(RecoverPass(*TM)); });
-    add(Passes, SplitMinMaxPass());
-    // IR that has skipped the optimizer still needs these.
-    add(Passes, PreserveStaticOffsetPass(/*AllowPartial=*/false));
+    // IR that has skipped the optimizer still needs its static offsets.
+    add(Passes, SplitMinMaxPass(),
+        PreserveStaticOffsetPass(/*AllowPartial=*/false));
     Passes.addPass(ExpandStaticOffsetsPass());
     if (optimizes()) {
       add(Passes, CopyDirectlyPass());
@@ -257,9 +262,8 @@ private:
     if (optimizes()) {
       add(Passes, ForgetCursorsPass(*TM));
       Passes.addPass(ShareIdiomsPass(TM->getTargetCPU()));
-      add(Passes, MergePacketChecksPass());
-      add(Passes, ReduceCountersPass(hasAlu32(*TM)));
-      add(Passes, ShortenScopesPass());
+      add(Passes, MergePacketChecksPass(), ReduceCountersPass(hasAlu32(*TM)),
+          ShortenScopesPass());
       Passes.addPass(GroupGlobalsPass(*TM));
       add(Passes, CutLongBlocksPass());
     }
