@@ -236,14 +236,15 @@ ConstantRange Ranges::getLowBits(Value *V, unsigned Width, Position At) {
 
 /// Narrows \p Known by the range \p Region of fewer, as many or more low bits.
 static ConstantRange applyRegion(const ConstantRange &Known,
-                                 const ConstantRange &Region) {
+                                 const ConstantRange &Region, Viewpoint View) {
   unsigned Width = Known.getBitWidth(), Tested = Region.getBitWidth();
   if (Tested >= Width)
     return intersect(Known, Region.zextOrTrunc(Width));
   ConstantRange Low = intersect(Known.truncate(Tested), Region);
   if (Known.getActiveBits() <= Tested)
     return intersect(Known, Low.zeroExtend(Width));
-  if (Known.getMinSignedBits() <= Tested)
+  if (Known.getMinSignedBits() <= Tested &&
+      (!View.IsVerifier || kernelHas(Capability::SharedHalves)))
     return intersect(Known, Low.signExtend(Width));
   return Known;
 }
@@ -258,8 +259,8 @@ ConstantRange Ranges::applyTests(Value *V, ConstantRange Known, Position At) {
   // A test of the low bits tells more once the high ones are known.
   sort(Widths, std::greater<>());
   for (unsigned Width : Widths) {
-    Known = applyRegion(Known, getRegionOnEntry(V, Width, At.Block));
-    Known = applyRegion(Known, getAssumedRegion(V, Width, At));
+    Known = applyRegion(Known, getRegionOnEntry(V, Width, At.Block), View);
+    Known = applyRegion(Known, getAssumedRegion(V, Width, At), View);
   }
   return Known;
 }
@@ -519,17 +520,24 @@ ConstantRange Ranges::evaluateLoopPhi(PHINode &Phi, const ConstantRange &Start,
   ConstantRange Full = ConstantRange::getFull(Start.getBitWidth());
   if (Hypotheses.size() == MaxHypotheses)
     return Full;
-  auto RunRound = [&](const ConstantRange &Before) {
+  // A test's other operand may lead back to the phi, as its next value does.
+  auto Assuming = [&](const ConstantRange &Before, auto Evaluate) {
     size_t Mark = Provisional.size();
     Hypotheses.try_emplace(&Phi, Before);
-    ConstantRange After = ConstantRange::getEmpty(Start.getBitWidth());
-    for (Use *U : BackEdges)
-      After = After.unionWith(getRange(*U, Position::ofUse(*U)));
+    ConstantRange Result = Evaluate();
     Hypotheses.erase(&Phi);
     for (auto &[Index, K] : drop_begin(Provisional, Mark))
       Index->Cache.erase(K);
     Provisional.truncate(Mark);
-    return After;
+    return Result;
+  };
+  auto RunRound = [&](const ConstantRange &Before) {
+    return Assuming(Before, [&] {
+      ConstantRange After = ConstantRange::getEmpty(Start.getBitWidth());
+      for (Use *U : BackEdges)
+        After = After.unionWith(getRange(*U, Position::ofUse(*U)));
+      return After;
+    });
   };
 
   // The loop's own tests give the far end; the start gives the near one.
@@ -538,9 +546,10 @@ ConstantRange Ranges::evaluateLoopPhi(PHINode &Phi, const ConstantRange &Start,
   SmallVector<ConstantRange, 3> Candidates{Start};
   // A test of equality leaves a hole, which other knowledge may have filled.
   Use &Next = *BackEdges.front();
-  for (const ConstantRange &End :
-       {Tested,
-        getAssumedRegion(Next, Start.getBitWidth(), Position::ofUse(Next))})
+  ConstantRange Allowed = Assuming(Full, [&] {
+    return getAssumedRegion(Next, Start.getBitWidth(), Position::ofUse(Next));
+  });
+  for (const ConstantRange &End : {Tested, Allowed})
     if (!End.isFullSet() && !End.isEmptySet())
       for (const ConstantRange &Candidate :
            {ConstantRange::getNonEmpty(Start.getLower(), End.getUpper()),
