@@ -23,3 +23,18 @@ SEC("xdp") int two_alignments(struct xdp_md *ctx) {
   __builtin_memset(data + 2, 0, 3);
   return tag;
 }
+
+typedef __u8 bytes __attribute__((vector_size(4)));
+
+// Each element of a vector is loaded apart.
+SEC("xdp") int vector(struct xdp_md *ctx) {
+  __u8 *data = (void *)(long)ctx->data, *end = (void *)(long)ctx->data_end;
+  bytes *word = (bytes *)data + (position & 3);
+  if (data + 8 > end || (__u8 *)(word + 1) > end)
+    return 0;
+  data[2] = 4;
+  bytes loaded = *word;
+  data[2] = 99;
+  loaded = loaded * loaded + loaded;
+  return loaded[1] + loaded[2] + loaded[3];
+}

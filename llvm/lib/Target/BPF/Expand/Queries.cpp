@@ -135,6 +135,12 @@ SmallVector<Value *> bpf::getChoices(Value *V, bool WithNull) {
   return Choices;
 }
 
+bool bpf::replacesSomeBytes(const StoreInst &Store) {
+  using namespace PatternMatch;
+  return match(Store.getValueOperand(),
+               m_c_Or(m_And(m_Load(m_Value()), m_ConstantInt()), m_Value()));
+}
+
 bool bpf::mayHoldLock(Function &F) {
   return !findInstructions<CallBase>(F, [](CallBase &Call) {
             return getHelperNumber(Call) == TakeSpinLock;

@@ -56,6 +56,10 @@ SmallVector<T *> findInstructions(Function &F, Predicate Wanted) {
 SmallMapVector<Function *, SmallVector<CallInst *>, 4>
 findCallsOfDeclarations(Module &M, function_ref<bool(CallInst &)> Wanted);
 
+/// Whether \p Store writes back what was loaded, but for some bits. The
+/// combiner narrows such a store.
+bool replacesSomeBytes(const StoreInst &Store);
+
 /// The largest value that the integer in \p U can have there.
 uint64_t getUpperBound(const Use &U, LazyValueInfo &Ranges);
 

@@ -12,6 +12,7 @@
 #include "ISel/PinAccesses.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Contexts.h"
 #include "Kernel/Limits.h"
 #include "Support/Options.h"
@@ -19,16 +20,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-using namespace llvm::PatternMatch;
-
-static bool replacesSomeBytes(const StoreInst &Store) {
-  return match(Store.getValueOperand(),
-               m_c_Or(m_And(m_Load(m_Value()), m_ConstantInt()), m_Value()));
-}
 
 /// The combiner would narrow a store that replaces some bytes of a field, or
 /// merge it with its neighbour. The context takes a field only as declared.
@@ -36,10 +30,8 @@ static bool needsDeclaredWidth(StoreInst &Store, PointerKinds &Kinds) {
   PointerKindSet Possible = Kinds.getPossibleKinds(Store.getPointerOperand());
   if (Possible.getKind() == PointerKind::Context)
     return true;
-  // The loader resizes a whole field, and a part of a store to the packet would
-  // pass on an alignment that only the verifier believes in.
+  // The loader resizes a whole field.
   return (Possible.overlaps(getRewrittenKinds()) ||
-          Possible.contains(PointerKind::Packet) ||
           isRelocatedAddress(Store.getPointerOperand())) &&
          replacesSomeBytes(Store);
 }

@@ -194,6 +194,16 @@ static Align keepPiecesOnBoundaries(Align Claimed, uint64_t Size) {
   return Claimed;
 }
 
+/// The same for a value of type \p Ty, whose elements may become pieces.
+static Align keepPiecesOnBoundaries(Align Claimed, Type *Ty,
+                                    const DataLayout &DL) {
+  for (Type *Element : Ty->subtypes())
+    Claimed = commonAlignment(keepPiecesOnBoundaries(Claimed, Element, DL),
+                              DL.getTypeStoreSize(Element).getKnownMinValue());
+  uint64_t Size = DL.getTypeStoreSize(Ty).getKnownMinValue();
+  return keepPiecesOnBoundaries(Claimed, Size);
+}
+
 /// Leaves \p Fill its first \p Head bytes, which end on a \p Boundary.
 static void splitOffTail(MemIntrinsic &Fill, uint64_t Head, Align Boundary) {
   IRBuilder<> B(Fill.getNextNode());
@@ -214,12 +224,14 @@ static void
 keepPiecesOnBoundaries(Instruction &I,
                        function_ref<bool(const Value *)> IsInDoubt) {
   if (const Value *Address = getLoadStorePointerOperand(&I)) {
-    uint64_t Size = I.getDataLayout()
-                        .getTypeStoreSize(getLoadStoreType(&I))
-                        .getKnownMinValue();
-    if (!has_single_bit(Size) && IsInDoubt(Address))
-      setLoadStoreAlignment(
-          &I, keepPiecesOnBoundaries(getLoadStoreAlignment(&I), Size));
+    if (!IsInDoubt(Address))
+      return;
+    setLoadStoreAlignment(&I, keepPiecesOnBoundaries(getLoadStoreAlignment(&I),
+                                                     getLoadStoreType(&I),
+                                                     I.getDataLayout()));
+    if (auto *Store = dyn_cast<StoreInst>(&I);
+        Store && replacesSomeBytes(*Store))
+      Store->setVolatile(true);
     return;
   }
   auto *Fill = dyn_cast<MemIntrinsic>(&I);
@@ -255,13 +267,14 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
   // A global function is verified alone, and sees no stack but its own.
   bool MaySeeStack =
       F.hasLocalLinkage() || any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
+  const PointerKindSet Checked = {PointerKind::Stack, PointerKind::Context,
+                                  PointerKind::Socket};
   PointerKinds Kinds;
   auto IsUnchecked = [&](const Value *Address) {
     PointerKindSet Possible = Kinds.getPossibleKinds(Address);
     if (Possible == PointerKindSet::all())
       return !MaySeeStack;
-    return !Possible.overlaps(
-        {PointerKind::Stack, PointerKind::Context, PointerKind::Socket});
+    return !Possible.overlaps(Checked);
   };
   bool ClaimsTooMuch = false;
   auto Raise = [&](const Value *Address, MaybeAlign Known) {
@@ -300,8 +313,10 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
   if (ClaimsTooMuch)
     for (Instruction &I : instructions(F))
       keepPiecesOnBoundaries(I, [&](const Value *Address) {
-        return Kinds.getPossibleKinds(Address).contains(PointerKind::Packet) ||
-               (AllowsMisaligned && IsUnchecked(Address));
+        PointerKindSet Possible = Kinds.getPossibleKinds(Address);
+        return AllowsMisaligned
+                   ? Possible.empty() || !Possible.without(Checked).empty()
+                   : Possible.contains(PointerKind::Packet);
       });
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
