@@ -3,6 +3,7 @@
 //
 // RUN: %bpf-cc %s -o %t.o
 // RUN: kernel-run %t.o --program copies --returns 4207
+// RUN: kernel-run %t.o --program overlaps --returns 16
 // RUN: llvm-objdump -d %t.o | FileCheck %s
 
 #include <linux/bpf.h>
@@ -42,4 +43,21 @@ SEC("tc") int loaded(struct __sk_buff *skb) {
   words[1] = READ(&source);
   bpf_skb_load_bytes(skb, 0, words, 4);
   return words[1];
+}
+
+__u8 buffer[64] __attribute__((aligned(16)));
+volatile int zero;
+
+static __noinline void copy_wide(__u8 *to, __u8 *from) {
+  unsigned __int128 value;
+  bpf_probe_read_kernel(&value, sizeof value, from);
+  *(unsigned __int128 *)to = value;
+}
+
+// The helper would read what it has just written.
+SEC("tc") int overlaps(void) {
+  buffer[8] = 8;
+  buffer[16] = 16;
+  copy_wide(buffer + 16 + (zero & 16), buffer + 8 + (zero & 16));
+  return buffer[24];
 }

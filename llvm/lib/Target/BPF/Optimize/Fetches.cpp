@@ -103,6 +103,31 @@ static bool mayBeCopied(const Value &Address) {
       });
 }
 
+/// Whether some path makes \p V an address of the program's own memory, other
+/// than by loading one.
+static bool mayBeOwnAddress(const Value *V, PointerKinds &Kinds) {
+  SmallSetVector<const Value *, 4> Values;
+  Values.insert(V);
+  for (size_t Next = 0; Next != Values.size(); ++Next) {
+    SmallVector<const Value *, 4> Origins;
+    findOrigins(Values[Next], Origins);
+    for (const Value *Origin : Origins) {
+      PointerKindSet Is = Kinds.getPossibleKinds(Origin);
+      // A global function or a callback may be passed anything.
+      if (isa<Argument>(Origin) && Origin->getType()->isPointerTy()
+              ? Is.overlaps(getOwnKinds())
+              : !Is.empty() && Is.without(getOwnKinds()).empty())
+        return true;
+      if (const auto *Call = dyn_cast<CallBase>(Origin);
+          Call && Call->getCalledFunction())
+        for (const BasicBlock &BB : *Call->getCalledFunction())
+          if (const auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
+            Values.insert(Return->getReturnValue());
+    }
+  }
+  return false;
+}
+
 /// Whether a number in a map may be the address of the program's own memory.
 bool Fetches::leaksOwnAddresses() {
   PointerKinds Kinds;
@@ -114,8 +139,7 @@ bool Fetches::leaksOwnAddresses() {
     if (isa<ConstantData>(Stored) || !(Stored->getType()->isPointerTy() ||
                                        Stored->getType()->isIntegerTy(64)))
       return false;
-    PointerKindSet Is = Kinds.getPossibleKinds(Stored);
-    if (Is.empty() || !Is.without(getOwnKinds()).empty())
+    if (!mayBeOwnAddress(Stored, Kinds))
       return false;
     const Value *Target = getUnderlyingObject(I.getOperand(isa<StoreInst>(I)));
     return !isa<AllocaInst>(Target) || mayBeCopied(*Target);
@@ -147,7 +171,7 @@ bool Fetches::isKernelMemory(const Value *Address, PointerKinds &Kinds) {
         if (const auto *Store = dyn_cast<StoreInst>(U);
             Store && Store->getPointerOperand() == Field) {
           Chain.insert(Store->getValueOperand());
-          IsSet = true;
+          IsSet |= !isa<ConstantData>(Store->getValueOperand());
         }
     return IsSet || !leaksOwnAddresses();
   };

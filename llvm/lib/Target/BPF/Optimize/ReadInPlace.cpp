@@ -70,7 +70,10 @@ static bool isNeverLoaded(const Value &Pointer) {
 
 static bool readInPlace(CallInst &Read) {
   uint64_t Size;
-  if (!match(Read.getArgOperand(1), m_ConstantInt(Size)))
+  // The kernel copies other sizes in steps, and the target may overlap the
+  // source.
+  if (!match(Read.getArgOperand(1), m_ConstantInt(Size)) || Size > 8 ||
+      !has_single_bit(Size))
     return false;
   auto *Temporary = dyn_cast<AllocaInst>(Read.getArgOperand(0));
   StoreInst *Copy = Temporary ? findCopy(Read, *Temporary, Size) : nullptr;
