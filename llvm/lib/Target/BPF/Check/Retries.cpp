@@ -7,7 +7,8 @@
 //
 // Each round gives every rejected program a remedy for its fault, on top of
 // those that it has. A round compiles only these programs. At the end, the
-// whole module is compiled with the remedies that did best for each.
+// whole module is compiled with the remedies that did best for each. If that
+// harms a program, it is compiled again without any in that one's functions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,6 +47,8 @@ public:
   /// Returns the functions that the patients use.
   SmallPtrSet<Function *, 8> prescribeIn(Module &M, bool IsTrial) const;
   std::optional<Attempt> compile(bool IsTrial);
+  /// Returns whether \p Last harms a program that was not yet spared.
+  bool spareHarmed(const Examination &Last, const Examination &First);
 
   std::vector<Patient> Patients;
 
@@ -54,6 +57,8 @@ private:
   Compiler Compile;
   Insights &Learnt;
   ProofMemo Proofs;
+  /// The programs whose functions get no remedy.
+  StringSet<> Spared;
 };
 
 /// The first compilation has said all that there is to say.
@@ -98,12 +103,17 @@ void bpf::noteUnexamined(Module &M, const StringSet<> &Exempt) {
 }
 
 SmallPtrSet<Function *, 8> Retries::prescribeIn(Module &M, bool IsTrial) const {
-  SmallPtrSet<Function *, 8> Wanted;
+  SmallVector<Constant *> Roots;
+  for (StringRef Name : Spared.keys())
+    if (Function *Root = M.getFunction(Name))
+      Roots.push_back(Root);
+  SmallPtrSet<Function *, 8> Untouched = findUsed(Roots), Wanted;
   for (const Patient &P : Patients)
     if (Function *Root = M.getFunction(P.Name);
         Root && (P.IsInTreatment || !IsTrial))
       for (Function *F : findUsed(Root)) {
-        prescribe(*F, IsTrial ? P.Current : P.Best, Root->getSection());
+        if (!Untouched.contains(F))
+          prescribe(*F, IsTrial ? P.Current : P.Best, Root->getSection());
         Wanted.insert(F);
       }
   return Wanted;
@@ -146,6 +156,17 @@ static bool isBetter(const Examination &Last, const Examination &First) {
   return Cures || (Hastens && StepsAfter < StepsBefore);
 }
 
+bool Retries::spareHarmed(const Examination &Last, const Examination &First) {
+  bool IsNews = false;
+  for (const Finding &Before : First.getFindings())
+    if (const Finding *After = Last.find(Before.Code.Name);
+        After && losesKernel(*After, Before))
+      IsNews |= Spared.insert(Before.Code.Name).second;
+  return IsNews && any_of(Patients, [&](const Patient &P) {
+           return !Spared.contains(P.Name);
+         });
+}
+
 void Retries::treat() {
   while (any_of(Patients, [](const Patient &P) { return P.IsInTreatment; })) {
     ++NumRounds;
@@ -177,8 +198,11 @@ void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
   Ward.treat();
   if (Ward.Patients.empty())
     return;
-  if (std::optional<Attempt> Last = Ward.compile(/*IsTrial=*/false);
-      Last && isBetter(*Last->Findings, *Best.Findings))
+  std::optional<Attempt> Last;
+  do
+    Last = Ward.compile(/*IsTrial=*/false);
+  while (Last && Ward.spareHarmed(*Last->Findings, *Best.Findings));
+  if (Last && isBetter(*Last->Findings, *Best.Findings))
     Best = std::move(*Last);
 }
 
