@@ -53,6 +53,7 @@
 #include "Support/Options.h"
 #include "Transforms/AdaptCXX.h"
 #include "Transforms/Arenas.h"
+#include "Transforms/KeepMoves.h"
 #include "Transforms/PlainSections.h"
 #include "Transforms/ReplaceRuntime.h"
 #include "Transforms/StackSaves.h"
@@ -78,6 +79,8 @@ static void add(ModulePassManager &MPM, Passes &&...Group) {
 
 static void joinOptimizer(PassBuilder &PB, StringRef CPU) {
   compat::keepOptimizerFromMemCmp(PB.getPassInstrumentationCallbacks());
+  if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
+    keepMoves(*Callbacks);
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, auto) {
     add(MPM, PreserveStaticOffsetPass(/*AllowPartial=*/true));
     MPM.addPass(LowerCOREPass());

@@ -282,6 +282,7 @@ add_llvm_target(BPFCodeGen
   Support/Rewrites.cpp
   Transforms/AdaptCXX.cpp
   Transforms/Arenas.cpp
+  Transforms/KeepMoves.cpp
   Transforms/PlainSections.cpp
   Transforms/ReplaceRuntime.cpp
   Transforms/StackSaves.cpp
