@@ -33,11 +33,17 @@ static const HelperPrototype *findPrototype(const CallBase &Call) {
   return Id ? getPrototype(*Id, {}, NewestKernel) : nullptr;
 }
 
+/// The callback may be a choice among functions, or a parameter.
+static bool takesCallback(const HelperPrototype &Helper) {
+  return any_of(Helper.Arguments, [](const HelperArgument &Argument) {
+    return Argument.Takes == HelperArgument::Callback;
+  });
+}
+
 bool bpf::mayMovePacket(const CallBase &Call) {
   if (const HelperPrototype *Helper = findPrototype(Call))
     return Helper->has(HelperPrototype::MovesPacket) ||
-           getHelperNumber(Call) == DynptrWrite ||
-           any_of(Call.args(), IsaPred<Function>);
+           getHelperNumber(Call) == DynptrWrite || takesCallback(*Helper);
   const Function *Callee = Call.getCalledFunction();
   if (Callee && Callee->isDeclaration())
     if (auto Traits = getKfuncTraits(Callee->getName(), NewestKernel))
@@ -52,7 +58,7 @@ bool bpf::mayMovePacket(const CallBase &Call) {
 /// arguments.
 static bool findArguments(CallBase &Call, const HelperPrototype &Helper,
                           function_ref<bool(Access)> Add) {
-  bool IsComplete = none_of(Call.args(), IsaPred<Function>);
+  bool IsComplete = !takesCallback(Helper);
   Type *Int64 = Type::getInt64Ty(Call.getContext());
   for (auto [Pointer, Wanted] : zip(Call.args(), Helper.Arguments)) {
     bool Writes = Wanted.has(HelperArgument::Writes);

@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/CallbackState.h"
-#include "Kernel/Helpers.h"
+#include "Expand/Queries.h"
 #include "Recover/Disguises.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -112,25 +112,20 @@ void bpf::forgetLoadedNumbers(AllocaInst &Variable, Instruction &Call) {
   Found.forgetAround(Call);
 }
 
-/// The context follows the callback, whose last parameter it is.
-static void forgetAround(CallInst &Call, const Use &Operand) {
-  auto *Callback = dyn_cast<Function>(Operand);
-  unsigned Next = Operand.getOperandNo() + 1;
-  if (!Callback || Callback->arg_empty() || Next == Call.arg_size() ||
-      !Call.getArgOperand(Next)->getType()->isPointerTy())
-    return;
-  Changes Found(*Call.getFunction());
-  Found.visit(*Callback->getArg(Callback->arg_size() - 1),
-              Found.locate(Call.getArgOperand(Next)), 0);
-  Found.forgetAround(Call);
-}
-
 void bpf::forgetCallbackState(Function &F) {
-  SmallVector<CallInst *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I); Call && getHelperNumber(*Call))
-      Calls.push_back(Call);
-  for (CallInst *Call : Calls)
-    for (const Use &Operand : Call->args())
-      forgetAround(*Call, Operand);
+  for (CallInst *Call : findInstructions<CallInst>(F, [](CallInst &Call) {
+         return getCallbackSignature(Call).has_value();
+       })) {
+    CallbackSignature Signature = *getCallbackSignature(*Call);
+    Value *Context = Call->getArgOperand(Signature.Context);
+    if (!Context->getType()->isPointerTy())
+      continue;
+    Changes Found(F);
+    for (Value *Choice : getChoices(Call->getArgOperand(Signature.Callback)))
+      if (auto *Callback = dyn_cast<Function>(Choice);
+          Callback && Signature.ContextParameter < Callback->arg_size())
+        Found.visit(*Callback->getArg(Signature.ContextParameter),
+                    Found.locate(Context), 0);
+    Found.forgetAround(*Call);
+  }
 }

@@ -84,6 +84,7 @@ private:
   Value *getOffsetOfChoice(Use &Choice);
   Value *createSelect(Value *Condition, Value *Then, Value *Else);
   Value *buildOffset(Instruction &I);
+  bool mayBeDistance(Value *V);
   void rewrite(ICmpInst &Test);
 
   Function &F;
@@ -140,10 +141,14 @@ std::optional<Address> Splitter::find(Value *V) {
     return Found == Addresses.end() ? std::nullopt
                                     : std::optional(Found->second);
   }
-  if (!V->getType()->isPointerTy())
+  Value *Pointer = V;
+  if (V->getType()->isIntegerTy(64))
+    match(V, m_PtrToInt(m_Value(Pointer)));
+  if (!Pointer->getType()->isPointerTy())
     return Address();
   APInt Offset(64, 0);
-  Value *Root = V->stripAndAccumulateConstantOffsets(Layout, Offset, true);
+  Value *Root =
+      Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true);
   if (!getExtent(Root))
     return Address();
   Offsets[V] = B.getInt(Offset);
@@ -357,6 +362,34 @@ Value *Splitter::buildOffset(Instruction &I) {
   return B.CreateZExtOrTrunc(First, Ty);
 }
 
+/// Whether an address without a known root may have been subtracted from \p V.
+/// Its offset is then no small number.
+bool Splitter::mayBeDistance(Value *V) {
+  PointerKinds Kinds;
+  SmallSetVector<PointerIntPair<Value *, 1, bool>, 8> Terms;
+  Terms.insert({V, false});
+  for (size_t Next = 0; Next != Terms.size(); ++Next) {
+    auto [Term, IsSubtracted] = Terms[Next];
+    unsigned Opcode =
+        Term->getType()->isIntegerTy() ? Operator::getOpcode(Term) : 0;
+    if (Value *Inverted; match(Term, m_Not(m_Value(Inverted)))) {
+      Terms.insert({Inverted, !IsSubtracted});
+    } else if (is_contained<unsigned>({Instruction::Add, Instruction::Sub,
+                                       Instruction::PHI, Instruction::Select,
+                                       Instruction::Trunc, Instruction::Freeze},
+                                      Opcode)) {
+      for (Use &U : drop_begin(cast<User>(Term)->operands(),
+                               Opcode == Instruction::Select))
+        Terms.insert({U, IsSubtracted !=
+                             (Opcode == Instruction::Sub && U.getOperandNo())});
+    } else if (IsSubtracted && !find(Term).value_or(Address()).Root &&
+               !Kinds.getPossibleKinds(Term).empty()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void Splitter::rewrite(ICmpInst &Test) {
   Value *X = Test.getOperand(0), *Y = Test.getOperand(1);
   Address Left = find(X).value_or(Address());
@@ -366,6 +399,9 @@ void Splitter::rewrite(ICmpInst &Test) {
       !(find(Y) == Left ||
         (isa<ConstantPointerNull>(Y) && Test.isEquality() &&
          (Nullable.contains(X) || isNeverNull(Left.Root, Test)))))
+    return;
+  // Addresses are in the order of their signed offsets, but distances are not.
+  if (Test.isUnsigned() && mayBeDistance(X) && mayBeDistance(Y))
     return;
   B.SetInsertPoint(&Test);
   Test.replaceAllUsesWith(B.CreateICmp(
