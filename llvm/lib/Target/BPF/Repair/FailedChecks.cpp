@@ -67,6 +67,30 @@ static bool escapes(const Use &U) {
          (isa<StoreInst, ReturnInst>(U.getUser()) && !U.getOperandNo());
 }
 
+/// Whether \p Pointer may be other than the packet's end. That is never a sum,
+/// and is passed around everywhere.
+static bool mayBeCursor(Value *Pointer, PointerKinds &Kinds) {
+  SmallSetVector<const Value *, 8> Sources;
+  Sources.insert(Pointer);
+  for (size_t Next = 0; Next != Sources.size(); ++Next)
+    for (Value *Choice : getChoices(const_cast<Value *>(Sources[Next]))) {
+      SmallVector<const Value *> Passed;
+      if (auto *Parameter = dyn_cast<Argument>(Choice))
+        findPassedValues(*Parameter, Passed);
+      else if (isa<CastInst>(Choice))
+        Passed.push_back(cast<CastInst>(Choice)->getOperand(0));
+      else if (Value *Copied = getCopiedValue(Choice))
+        Passed.push_back(Copied);
+      else if (auto *Load = dyn_cast<LoadInst>(Choice);
+               Load ? Kinds.getPossibleKinds(Load->getPointerOperand())
+                          .contains(PointerKind::Stack)
+                    : isa<Instruction>(Choice))
+        return true;
+      Sources.insert_range(Passed);
+    }
+  return false;
+}
+
 /// Whether a pointer before \p Checked may be checked, other than behind one of
 /// the edges on which it has \p Passed.
 static bool isCheckedFurtherBack(Value *Checked, Instruction &Check,
@@ -78,9 +102,6 @@ static bool isCheckedFurtherBack(Value *Checked, Instruction &Check,
                                      : getCopiedValue(Checked);
   if (!isa<Instruction, Argument>(Checked))
     return false;
-  // The packet's end is never a sum, and is passed around everywhere.
-  bool IsSum =
-      any_of(getChoices(Checked), IsaPred<GetElementPtrInst, BinaryOperator>);
   // With each value, whether it may have moved back.
   SmallSetVector<PointerIntPair<Value *, 1, bool>, 16> Reached;
   Reached.insert({Checked, false});
@@ -95,7 +116,7 @@ static bool isCheckedFurtherBack(Value *Checked, Instruction &Check,
       if (std::optional<bool> MovesBack = mayMoveBack(U, R))
         Reached.insert({I, IsBack || *MovesBack});
       else if (((IsBack && checksPacket(I, R.Kinds)) ||
-                (IsSum && escapes(U))) &&
+                (escapes(U) && mayBeCursor(Checked, R.Kinds))) &&
                isPotentiallyReachable(&Check, I, nullptr, &DT))
         return true;
     }
