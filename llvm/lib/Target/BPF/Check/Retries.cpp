@@ -44,15 +44,19 @@ public:
       : Bitcode(Bitcode), Compile(Compile), Learnt(Learnt) {}
   /// Leaves the patients that a remedy has helped.
   void treat();
-  /// Returns the functions that the patients use.
-  SmallPtrSet<Function *, 8> prescribeIn(Module &M, bool IsTrial) const;
-  std::optional<Attempt> compile(bool IsTrial);
+  /// A trial has only the programs of \p Group.
+  std::optional<Attempt> compile(ArrayRef<Patient *> Group, bool IsTrial);
   /// Returns whether \p Last harms a program that was not yet spared.
   bool spareHarmed(const Examination &Last, const Examination &First);
 
   std::vector<Patient> Patients;
 
 private:
+  /// Returns the functions that \p Group uses.
+  SmallPtrSet<Function *, 8> prescribeIn(Module &M, ArrayRef<Patient *> Group,
+                                         bool IsTrial) const;
+  void runTrial(ArrayRef<Patient *> Group);
+
   MemoryBufferRef Bitcode;
   Compiler Compile;
   Insights &Learnt;
@@ -102,15 +106,15 @@ void bpf::noteUnexamined(Module &M, const StringSet<> &Exempt) {
     noteBeyondRemedy(*F);
 }
 
-SmallPtrSet<Function *, 8> Retries::prescribeIn(Module &M, bool IsTrial) const {
+SmallPtrSet<Function *, 8>
+Retries::prescribeIn(Module &M, ArrayRef<Patient *> Group, bool IsTrial) const {
   SmallVector<Constant *> Roots;
   for (StringRef Name : Spared.keys())
     if (Function *Root = M.getFunction(Name))
       Roots.push_back(Root);
   SmallPtrSet<Function *, 8> Untouched = findUsed(Roots), Wanted;
-  for (const Patient &P : Patients)
-    if (Function *Root = M.getFunction(P.Name);
-        Root && (P.IsInTreatment || !IsTrial))
+  for (const Patient &P : make_pointee_range(Group))
+    if (Function *Root = M.getFunction(P.Name))
       for (Function *F : findUsed(Root)) {
         if (!Untouched.contains(F))
           prescribe(*F, IsTrial ? P.Current : P.Best, Root->getSection());
@@ -119,11 +123,12 @@ SmallPtrSet<Function *, 8> Retries::prescribeIn(Module &M, bool IsTrial) const {
   return Wanted;
 }
 
-std::optional<Attempt> Retries::compile(bool IsTrial) {
+std::optional<Attempt> Retries::compile(ArrayRef<Patient *> Group,
+                                        bool IsTrial) {
   LLVMContext Ctx;
   Ctx.setDiagnosticHandler(std::make_unique<Silence>());
   std::unique_ptr<Module> M = cantFail(getLazyBitcodeModule(Bitcode, Ctx));
-  SmallPtrSet<Function *, 8> Wanted = prescribeIn(*M, IsTrial);
+  SmallPtrSet<Function *, 8> Wanted = prescribeIn(*M, Group, IsTrial);
   if (IsTrial)
     for (Function &F : *M)
       if (!Wanted.contains(&F) && !F.isDeclaration())
@@ -167,19 +172,30 @@ bool Retries::spareHarmed(const Examination &Last, const Examination &First) {
          });
 }
 
+void Retries::runTrial(ArrayRef<Patient *> Group) {
+  std::optional<Attempt> Trial = compile(Group, /*IsTrial=*/true);
+  // An error may be due to one program alone.
+  if (!Trial && Group.size() > 1) {
+    runTrial(Group.take_front(Group.size() / 2));
+    runTrial(Group.drop_front(Group.size() / 2));
+    return;
+  }
+  for (Patient &P : make_pointee_range(Group)) {
+    if (any(P.Current & Remedy::CheckAccesses))
+      Learnt.Doubted.insert(P.Name);
+    if (Trial && P.Current == (Remedy::Inline | Remedy::CheckAccesses))
+      Learnt.Guarded[P.Name] = Trial->Findings;
+    P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
+  }
+}
+
 void Retries::treat() {
-  while (any_of(Patients, [](const Patient &P) { return P.IsInTreatment; })) {
+  for (auto Group = to_vector(make_pointer_range(Patients));;) {
+    erase_if(Group, [](const Patient *P) { return !P->IsInTreatment; });
+    if (Group.empty())
+      break;
     ++NumRounds;
-    std::optional<Attempt> Trial = compile(/*IsTrial=*/true);
-    for (Patient &P : Patients) {
-      if (!P.IsInTreatment)
-        continue;
-      if (any(P.Current & Remedy::CheckAccesses))
-        Learnt.Doubted.insert(P.Name);
-      if (Trial && P.Current == (Remedy::Inline | Remedy::CheckAccesses))
-        Learnt.Guarded[P.Name] = Trial->Findings;
-      P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
-    }
+    runTrial(Group);
   }
   erase_if(Patients, [](const Patient &P) { return P.Best == Remedy::None; });
 }
@@ -200,7 +216,8 @@ void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
     return;
   std::optional<Attempt> Last;
   do
-    Last = Ward.compile(/*IsTrial=*/false);
+    Last = Ward.compile(to_vector(make_pointer_range(Ward.Patients)),
+                        /*IsTrial=*/false);
   while (Last && Ward.spareHarmed(*Last->Findings, *Best.Findings));
   if (Last && isBetter(*Last->Findings, *Best.Findings))
     Best = std::move(*Last);
