@@ -67,6 +67,8 @@ bool bpf::spillAroundFastcalls(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF) {
     RegSet Live = Blocks.out(MBB);
     for (MachineInstr &MI : make_early_inc_range(reverse(MBB))) {
+      if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
+        Live |= Blocks.out(MBB);
       if (isFastcall(MI))
         Bottom = std::min(Bottom, spillAround(MI, Live, Top));
       Live = getLiveBefore(MI, Live);
