@@ -85,3 +85,41 @@ SEC("xdp") int stores_stack_pointer(void *ctx) {
   start(&c, third);
   return sum + c.next[1];
 }
+
+static __always_inline const __u32 *find_ttl(void *start) {
+  WORK();
+  return &((struct iphdr___wide *)start)->ttl;
+}
+
+SEC("xdp") int returned(void *ctx) {
+  return 15 + *find_ttl(header) + *find_ttl(header) + *find_ttl(header);
+}
+
+struct reference {
+  const __u32 *field;
+  __u64 uses;
+};
+
+static __always_inline void refer(struct reference *r, void *start) {
+  WORK();
+  r->field = &((struct iphdr___wide *)start)->ttl;
+}
+
+SEC("xdp") int stored_by_callee(void *ctx) {
+  struct reference a, b, c;
+  refer(&a, header), refer(&b, header), refer(&c, header);
+  return 15 + *a.field + *b.field + *c.field;
+}
+
+static __always_inline __u32 use(struct reference *r) {
+  WORK();
+  return *r->field * ++r->uses;
+}
+
+SEC("xdp") int stored_by_caller(void *ctx) {
+  struct iphdr___wide *ip = (void *)header;
+  struct reference r = {&ip->ttl};
+  __u32 sum = 6 + use(&r);
+  sum += use(&r);
+  return sum + use(&r);
+}

@@ -101,6 +101,8 @@ struct ProgramKind {
 
 /// Follows libbpf.
 std::optional<ProgramKind> getProgramKind(StringRef Section);
+/// Whether a user without privileges may load a program in \p Section.
+bool mayBeUnprivileged(StringRef Section);
 /// For a section that libbpf does not know: goes by the start of its name, and
 /// by the structure that the program's parameter points to.
 std::optional<ProgramKind> guessProgramKind(StringRef Section,

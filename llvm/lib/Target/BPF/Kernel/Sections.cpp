@@ -203,3 +203,9 @@ bool bpf::isProgramSection(StringRef Name) {
 bool bpf::receivesContext(StringRef Name) {
   return isProgramSection(Name) && !Name.contains(ExtensionPrefix.drop_back());
 }
+
+bool bpf::mayBeUnprivileged(StringRef Section) {
+  std::optional<ProgramKind> Kind = getProgramKind(Section);
+  return Kind && (Kind->Type == ProgramType::SocketFilter ||
+                  Kind->Type == ProgramType::CgroupSkb);
+}

@@ -12,6 +12,7 @@
 #include "MachinePasses/MergeRules.h"
 #include "Analysis/PointerKind.h"
 #include "Kernel/CallSites.h"
+#include "Kernel/ProgramTypes.h"
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"
 #include "Transforms/Arenas.h"
@@ -48,8 +49,15 @@ bool bpf::canShareAccess(const MachineInstr &A, const MachineInstr &B,
   return Kinds.canShareAccess(getAccessedPointer(A), getAccessedPointer(B));
 }
 
+/// Against speculation, the kernel gives a sum with a pointer one mask, which
+/// must suit every path.
+static bool mayGetMask(const MachineInstr &MI) {
+  return is_contained({BPF::ADD_rr, BPF::SUB_rr}, MI.getOpcode()) &&
+         mayBeUnprivileged(MI.getMF()->getFunction().getSection());
+}
+
 bool bpf::isUnmergeable(const MachineInstr &MI) {
-  return MI.isInlineAsm() || MI.isPosition() || MI.isPHI() ||
+  return mayGetMask(MI) || MI.isInlineAsm() || MI.isPosition() || MI.isPHI() ||
          MI.getFlag(MachineInstr::NoMerge);
 }
 

@@ -24,6 +24,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -49,13 +50,23 @@ bool bpf::needsConstant(const Instruction &I) {
                       Call->getIntrinsicID());
 }
 
+/// The kernel's stack may begin with the program's own frames.
+static bool walksKernelStack(const CallBase &Call) {
+  constexpr unsigned UserStackBit = 8;
+  return is_contained({GetStack, GetStackid}, getHelper(&Call)) &&
+         !Call.arg_empty() &&
+         !(Call.arg_end()[-1]->getType()->isIntegerTy(64) &&
+           computeKnownBits(Call.arg_end()[-1], Call.getDataLayout())
+               .One[UserStackBit]);
+}
+
 bool bpf::needsCaller(const Instruction &I) {
   if (const auto *Variable = dyn_cast<AllocaInst>(&I))
     return !Variable->isStaticAlloca();
   const auto *Call = dyn_cast<CallBase>(&I);
   if (!Call)
     return isa<UnreachableInst>(I);
-  if (isTiedToItsFunction(*Call) || needsConstant(I))
+  if (isTiedToItsFunction(*Call) || needsConstant(I) || walksKernelStack(*Call))
     return true;
   if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
     return false;
@@ -145,11 +156,17 @@ bool bpf::storesStackPointer(const Instruction &I, PointerKinds &Kinds) {
          !Stored.contains(PointerKind::Kernel);
 }
 
+/// The access that follows it elsewhere could not be resized.
+static bool storesRelocatedAddress(const User *U) {
+  return isa<StoreInst>(U) &&
+         any_of(getChoices(U->getOperand(0)), isRelocatedAddress);
+}
+
 bool bpf::needsCallers(const Function &F) {
   PointerKinds Kinds;
   return mayReturnStack(F, Kinds) ||
          any_of(instructions(F), [&](const Instruction &I) {
-           return needsCaller(I) ||
+           return needsCaller(I) || storesRelocatedAddress(&I) ||
                   (storesStackPointer(I, Kinds) &&
                    !isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))));
          });
@@ -167,6 +184,9 @@ static bool isFollowed(const Value &Pointer) {
         return true;
       if (const Argument *Parameter = getParameter(U))
         Reached.insert(Parameter);
+      else if (const auto *Return = dyn_cast<ReturnInst>(I))
+        Reached.insert_range(
+            getDirectCalls(*const_cast<Function *>(Return->getFunction())));
       else if (isa<GetElementPtrInst, PHINode, SelectInst>(I) ||
                isRelocatedAddress(I))
         Reached.insert(I);
@@ -208,9 +228,35 @@ static bool partsAccess(const Use &U, PointerKinds &Kinds) {
          isFollowed(*Parameter);
 }
 
+static bool returnsRelocatedAddress(const CallBase &Call, unsigned Depth = 0) {
+  Function *Callee = Call.getCalledFunction();
+  return Callee && Call.getType()->isPointerTy() && Depth != MaxCallFrames &&
+         any_of(*Callee, [&](BasicBlock &BB) {
+           auto *Return = dyn_cast<ReturnInst>(BB.getTerminator());
+           return Return &&
+                  any_of(getChoices(Return->getReturnValue()), [&](Value *V) {
+                    return isRelocatedAddress(V) ||
+                           (isa<CallBase>(V) &&
+                            returnsRelocatedAddress(*cast<CallBase>(V),
+                                                    Depth + 1));
+                  });
+         });
+}
+
+/// Whether \p Pointer leads to a variable with a relocated address in it.
+static bool holdsRelocatedAddress(const Value *Pointer) {
+  const auto *Variable = dyn_cast<AllocaInst>(getUnderlyingObject(Pointer));
+  return Variable &&
+         any_of(findDerived<GetElementPtrInst>(Variable), [](const Value *V) {
+           return any_of(V->users(), storesRelocatedAddress);
+         });
+}
+
 bool bpf::needsInlining(const CallBase &Call) {
   PointerKinds Kinds;
-  return hidesBounds(Call) || any_of(Call.args(), [&](const Use &U) {
-           return partsAccess(U, Kinds);
+  return hidesBounds(Call) ||
+         (returnsRelocatedAddress(Call) && isFollowed(Call)) ||
+         any_of(Call.args(), [&](const Use &U) {
+           return partsAccess(U, Kinds) || holdsRelocatedAddress(U);
          });
 }

@@ -20,6 +20,7 @@
 #include "Optimize/CallLosses.h"
 #include "Optimize/HoldLoops.h"
 #include "Optimize/ShareFunctions.h"
+#include "Transforms/Arenas.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -84,6 +85,12 @@ static bool callsHelper(const CallBase &Call, Helper Wanted) {
   return match(Callee, m_IntToPtr(m_SpecificInt(Wanted)));
 }
 
+static bool takesLock(const Function *F) {
+  return any_of(instructions(*F), [](const Instruction &I) {
+    return isa<CallBase>(I) && callsHelper(cast<CallBase>(I), TakeSpinLock);
+  });
+}
+
 /// \p Parts[0] is the program.
 static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
                         bool HasRelocations) {
@@ -93,8 +100,6 @@ static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
                 !F->hasFnAttribute(HeldFunction);
     for (Instruction &I : instructions(*F))
       if (auto *Call = dyn_cast<CallBase>(&I)) {
-        if (callsHelper(*Call, TakeSpinLock))
-          return false;
         // Old kernels refuse calls beside the legacy loads of a packet too.
         MakesTailCalls |=
             isTiedToItsFunction(*Call) || callsHelper(*Call, TailCall);
@@ -102,10 +107,7 @@ static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
   }
   if (HasCalls)
     return true;
-  // These may be loaded without the privilege that calls take.
-  if (std::optional<ProgramKind> Kind = getProgramKind(Parts[0]->getSection());
-      Kind && (Kind->Type == ProgramType::SocketFilter ||
-               Kind->Type == ProgramType::CgroupSkb))
+  if (mayBeUnprivileged(Parts[0]->getSection()))
     return false;
   // A kernel whose types a loader knows is new enough for calls.
   return MakesTailCalls
@@ -114,13 +116,19 @@ static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
 }
 
 FunctionSet bpf::findWithoutCalls(Module &M, StringRef CPU) {
-  bool HasRelocations = hasRelocations(M);
+  // The kernel narrows, in place, a sum that ever sees an arena's pointer.
+  bool HasRelocations = hasRelocations(M), HasArena = usesArena(M);
   FunctionSet Found;
-  for (Function &F : M)
-    if (F.hasSection() && !F.isDeclaration())
-      if (SmallVector<Function *> Parts = findParts(F);
-          !allowsCalls(Parts, CPU, HasRelocations))
-        Found.insert_range(Parts);
+  for (Function &F : M) {
+    // A callback, or a function that another file calls, may take a lock too.
+    if (F.isDeclaration() ||
+        (!F.hasSection() && F.hasLocalLinkage() && !F.hasAddressTaken()))
+      continue;
+    SmallVector<Function *> Parts = findParts(F);
+    if (HasArena || any_of(Parts, takesLock) ||
+        (F.hasSection() && !allowsCalls(Parts, CPU, HasRelocations)))
+      Found.insert_range(Parts);
+  }
   return Found;
 }
 

@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/Arenas.h"
+#include "Analysis/ObjectExtent.h"
+#include "Kernel/Maps.h"
 #include "Kernel/Symbols.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -195,13 +197,22 @@ static bool hasCast(const Function &F) {
   });
 }
 
+bool bpf::usesArena(const Module &M) {
+  // With such a map, assembly may hold a cast, even as plain bytes.
+  auto IsArena = [](const GlobalVariable &GV) {
+    return isMapDefinition(GV) &&
+           MapType(getMapNumber(&GV, "type")) == MapType::Arena;
+  };
+  return any_of(M.globals(), IsArena) || any_of(M, hasCast);
+}
+
 PreservedAnalyses LowerArenasPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (GlobalVariable &GV : M.globals())
     Changed |= assignSection(GV);
   for (Function &F : M)
     Changed |= castAddresses(F);
-  if (any_of(M, hasCast))
+  if (usesArena(M))
     M.getOrInsertNamedMetadata(CastsMarker);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

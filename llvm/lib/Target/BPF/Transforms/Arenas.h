@@ -31,7 +31,9 @@ struct LowerArenasPass : PassInfoMixin<LowerArenasPass> {
 };
 
 /// Whether a pointer into an arena may reach any function of \p M, as a plain
-/// argument or result too. Valid after LowerArenasPass.
+/// argument or result too.
+bool usesArena(const Module &M);
+/// The same without a search. Valid after LowerArenasPass.
 bool hasArenaCasts(const Module &M);
 
 } // namespace llvm::bpf
