@@ -85,7 +85,9 @@ Value *AddressWeb::build(Value *V, Type *Ty,
 }
 
 Value *AddressWeb::buildOffset(Value *V) {
-  return build(V, DL.getIndexType(V->getType()), nullptr, Offsets);
+  Type *Ty = DL.getIndexType(V->getType());
+  return HasOffset ? build(V, Ty, nullptr, Offsets)
+                   : Constant::getNullValue(Ty);
 }
 
 Value *AddressWeb::buildChoice(Value *V,

@@ -91,27 +91,6 @@ private:
 };
 } // namespace
 
-/// The loader resizes an access to a number only if it has the field's offset.
-static bool choosesAmongFields(Instruction &Access) {
-  Value *Address = getLoadStorePointerOperand(&Access);
-  if (!isa_and_present<PHINode, SelectInst>(Address) ||
-      !getLoadStoreType(&Access)->isIntegerTy())
-    return false;
-  // Any other choice may be a cursor, which must stay the one that was checked.
-  SmallVector<Value *> Choices = getChoices(Address);
-  erase_if(Choices, IsaPred<Constant, AllocaInst>);
-  return !Choices.empty() && all_of(Choices, asRelocatedField);
-}
-
-AddressWeb ContextRepair::getWeb(Value *Address, Instruction &Access) {
-  bool EndsAtFields = choosesAmongFields(Access);
-  return AddressWeb(Address, F.getDataLayout(), [&](Value *V) {
-    return EndsAtFields ? !isa<PHINode, SelectInst>(V)
-                        : asRelocatedField(V) &&
-                              needsFixedOffset(R.Kinds.getPossibleKinds(V));
-  });
-}
-
 /// Whether anything that is derived from \p Pointer is compared for order, as a
 /// pointer into the packet is and one to a socket has no need to be.
 static bool leadsToCheck(const Value *Pointer) {
@@ -124,6 +103,43 @@ static bool leadsToCheck(const Value *Pointer) {
           return Compare && Compare->isRelational();
         });
       });
+}
+
+/// Whether \p Pointer may have moved on from a field or from a choice.
+static bool hasMovedOn(Value *Pointer) {
+  while (auto *Step = dyn_cast<GetElementPtrInst>(Pointer)) {
+    Pointer = Step->getPointerOperand();
+    if (isa<PHINode, SelectInst>(Pointer) || isRelocatedAddress(Pointer))
+      return true;
+  }
+  return false;
+}
+
+/// The loader resizes an access to a number only if it has the field's offset.
+static bool choosesAmongFields(Instruction &Access) {
+  Value *Address = getLoadStorePointerOperand(&Access);
+  if (!isa_and_present<PHINode, SelectInst>(Address) ||
+      !getLoadStoreType(&Access)->isIntegerTy())
+    return false;
+  SmallVector<Value *> Others = getChoices(Address);
+  if (none_of(Others, asRelocatedField))
+    return false;
+  erase_if(Others, [](Value *V) {
+    return isa<Constant, AllocaInst>(V) || asRelocatedField(V);
+  });
+  // A cursor must stay the one that was checked.
+  return Others.empty() ||
+         (none_of(Others, hasMovedOn) && !leadsToCheck(Address));
+}
+
+AddressWeb ContextRepair::getWeb(Value *Address, Instruction &Access) {
+  bool EndsAtFields = choosesAmongFields(Access);
+  return AddressWeb(Address, F.getDataLayout(), [&](Value *V) {
+    if (isa<PHINode, SelectInst>(V) || !(EndsAtFields || asRelocatedField(V)))
+      return false;
+    bool IsFixed = needsFixedOffset(R.Kinds.getPossibleKinds(V));
+    return EndsAtFields ? asRelocatedField(V) || !IsFixed : IsFixed;
+  });
 }
 
 /// Tells a context's pointer to a socket from one to the packet by its use.
@@ -393,6 +409,7 @@ void ContextRepair::repair(Instruction &Access) {
   SmallVector<Group, 2> Groups = getGroups(Web);
   if (Groups.empty())
     return;
+  bool EndsAtFields = choosesAmongFields(Access);
   Value *Offset = Web.buildOffset(Address);
   bool HasFixed =
       any_of(Groups, [](const Group &G) { return needsFixedOffset(G.Kinds); });
@@ -432,7 +449,7 @@ void ContextRepair::repair(Instruction &Access) {
     if (!needsFixedOffset(G.Kinds)) {
       IRBuilder<> Builder(Copy);
       Value *Pointer = AddField(Builder, G);
-      R.replace(getAddress(*Copy), match(Offset, m_Zero())
+      R.replace(getAddress(*Copy), EndsAtFields || match(Offset, m_Zero())
                                        ? Pointer
                                        : Builder.CreatePtrAdd(Pointer, Offset));
       continue;
