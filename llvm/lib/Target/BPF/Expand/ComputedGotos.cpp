@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Turns `goto *label` into a switch where there is no indirect jump.
+// Turns `goto *label` into a switch where an indirect jump would not load.
 //
 // Labels become small numbers. LLVM's IndirectBrExpand does that too, but takes
 // any other value for the first label.
@@ -43,9 +43,18 @@ static void expandJump(IndirectBrInst &Jump,
   Jump.eraseFromParent();
 }
 
+/// No loader relocates a label in a variable, unless that is a jump table.
+static bool isInPlainData(const Constant *C) {
+  if (const auto *Variable = dyn_cast<GlobalVariable>(C))
+    return Variable->getSection() != ".jumptables";
+  return any_of(C->users(), [](const User *U) {
+    return isa<Constant>(U) && isInPlainData(cast<Constant>(U));
+  });
+}
+
 bool bpf::expandComputedGotos(Module &M, ExpansionContext &Context) {
-  if (Context.hasFeature(BPF::FeatureGotox) && getMinJumpTableEntries())
-    return false;
+  bool HasIndirectJumps =
+      Context.hasFeature(BPF::FeatureGotox) && getMinJumpTableEntries();
   bool Changed = false;
   for (Function &F : M) {
     SmallVector<IndirectBrInst *> Jumps;
@@ -58,7 +67,10 @@ bool bpf::expandComputedGotos(Module &M, ExpansionContext &Context) {
                             ConstantInt::get(Type::getInt64Ty(M.getContext()),
                                              Numbers.size() + 1));
     }
-    if (Jumps.empty())
+    if (Jumps.empty() ||
+        (HasIndirectJumps && none_of(Numbers.keys(), [](BasicBlock *Block) {
+           return isInPlainData(BlockAddress::lookup(Block));
+         })))
       continue;
     for (IndirectBrInst *Jump : Jumps)
       expandJump(*Jump, Numbers);

@@ -63,30 +63,51 @@ private:
 };
 } // namespace
 
-/// Whether the kernel or the loader may get to see the address of \p F.
+/// Whether \p U shows an address to the kernel or the loader.
+static bool showsAddress(const Use &U) {
+  if (const auto *Call = dyn_cast<CallBase>(U.getUser())) {
+    const Function *Callee = Call->getCalledFunction();
+    return !Call->isCallee(&U) && !Call->isIndirectCall() &&
+           (!Callee || Callee->isDeclaration());
+  }
+  if (const auto *Variable = dyn_cast<GlobalVariable>(U.getUser()))
+    return mayListPrograms(Variable->getSection()) ||
+           Variable->getSection() == "llvm.metadata";
+  return isa<GlobalValue>(U.getUser()) ||
+         (isa<Constant>(U.getUser()) &&
+          any_of(U.getUser()->uses(), showsAddress));
+}
+
+/// Whether a variable starts with \p C in it. No loader relocates that.
+static bool isInData(const Constant &C) {
+  return any_of(C.uses(), [](const Use &U) {
+    const auto *Holder = dyn_cast<Constant>(U.getUser());
+    return Holder && !showsAddress(U) &&
+           (isa<GlobalVariable>(Holder) ? Holder->isConstantUsed()
+                                        : isInData(*Holder));
+  });
+}
+
+/// Whether the kernel or the loader may get to see the address of \p F. If it
+/// must have a number, the uses that name it to them can keep the address.
 static bool needsRealAddress(Function &F) {
+  bool NeedsNumber = isInData(F);
   SmallSetVector<Value *, 8> Holders;
   Holders.insert(&F);
   for (unsigned I = 0; I != Holders.size(); ++I)
     for (Use &U : Holders[I]->uses()) {
       User *Next = U.getUser();
-      if (auto *Call = dyn_cast<CallBase>(Next)) {
-        Function *Callee = Call->getCalledFunction();
-        if (Call->isCallee(&U) || Call->isIndirectCall())
-          continue;
-        if (!Callee || Callee->isDeclaration())
+      if (showsAddress(U)) {
+        if (I || !NeedsNumber)
           return true;
-        if (U.getOperandNo() < Callee->arg_size())
+      } else if (auto *Call = dyn_cast<CallBase>(Next)) {
+        if (Function *Callee = Call->getCalledFunction();
+            Callee && U.getOperandNo() < Callee->arg_size())
           Holders.insert(Callee->getArg(U.getOperandNo()));
       } else if (auto *Return = dyn_cast<ReturnInst>(Next)) {
         Holders.insert_range(getDirectCalls(*Return->getFunction()));
-      } else if (auto *Variable = dyn_cast<GlobalVariable>(Next)) {
-        StringRef Section = Variable->getSection();
-        if (mayListPrograms(Section) || Section == "llvm.metadata")
-          return true;
-      } else if (isa<GlobalValue>(Next)) {
-        return true;
-      } else if (isa<PHINode, SelectInst, CastInst, Constant>(Next)) {
+      } else if (isa<PHINode, SelectInst, CastInst, Constant>(Next) &&
+                 !isa<GlobalVariable>(Next)) {
         Holders.insert(Next);
       }
     }
@@ -99,6 +120,9 @@ CallExpander::CallExpander(Module &M, ArrayRef<IndirectCall> Calls) {
   for (const IndirectCall &Site : Calls)
     if (!Site.IsForeign)
       Chosen.insert_range(Site.Targets);
+  for (Function &F : M)
+    if (isInData(F) && any_of(F.users(), IsaPred<ICmpInst>))
+      Chosen.insert(&F);
   SmallVector<Function *> Numbered;
   uint32_t Hash = 0;
   for (Constant *Target : Chosen)
@@ -113,11 +137,11 @@ CallExpander::CallExpander(Module &M, ArrayRef<IndirectCall> Calls) {
     Numbers[F] = Next;
     Constant *Number = ConstantInt::get(Type::getInt64Ty(M.getContext()), Next);
     Next += NumberStep;
-    F->replaceUsesWithIf(ConstantExpr::getIntToPtr(Number, F->getType()),
-                         [](Use &U) {
-                           auto *Call = dyn_cast<CallBase>(U.getUser());
-                           return !Call || !Call->isCallee(&U);
-                         });
+    F->replaceUsesWithIf(
+        ConstantExpr::getIntToPtr(Number, F->getType()), [](Use &U) {
+          auto *Call = dyn_cast<CallBase>(U.getUser());
+          return !showsAddress(U) && (!Call || !Call->isCallee(&U));
+        });
   }
 }
 
