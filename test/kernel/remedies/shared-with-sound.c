@@ -18,6 +18,10 @@ __noinline int add_bytes(void) {
   return sum;
 }
 
+// A trial has only the functions that its programs use.
+int successor(int x) { return x + 1; }
+int next(int x) __attribute__((alias("successor")));
+
 SEC("xdp") int plain(void *ctx) { return add_bytes(); }
 
 SEC("xdp") int long_loop(void *ctx) {

@@ -15,6 +15,7 @@
 #include "Check/Retries.h"
 #include "Check/Patient.h"
 #include "Check/Source.h"
+#include "Expand/Functions.h"
 #include "Recover/Memo.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -129,10 +130,11 @@ std::optional<Attempt> Retries::compile(ArrayRef<Patient *> Group,
   Ctx.setDiagnosticHandler(std::make_unique<Silence>());
   std::unique_ptr<Module> M = cantFail(getLazyBitcodeModule(Bitcode, Ctx));
   SmallPtrSet<Function *, 8> Wanted = prescribeIn(*M, Group, IsTrial);
-  if (IsTrial)
-    for (Function &F : *M)
-      if (!Wanted.contains(&F) && !F.isDeclaration())
-        F.deleteBody();
+  SmallVector<Function *> Others;
+  for (Function &F : *M)
+    if (IsTrial && !Wanted.contains(&F) && !F.isDeclaration())
+      Others.push_back(&F);
+  discardBodies(*M, Others);
   cantFail(M->materializeAll());
   Proofs.giveTo(*M);
   std::optional<Attempt> Result = Compile(*M, IsTrial);

@@ -48,7 +48,7 @@ AttributeList forgetEffects(LLVMContext &Ctx, AttributeList Old);
 CallInst *createCallLike(CallBase &Call, Function &Callee,
                          ArrayRef<Value *> Arguments, AttributeList Attributes);
 
-/// Makes declarations of functions that have had their errors.
+/// Makes declarations of functions, and drops their aliases.
 void discardBodies(Module &M, ArrayRef<Function *> Rejected);
 
 } // namespace llvm::bpf
