@@ -29,3 +29,28 @@ u64 test_after_stores(void) {
   store_and_move(buffer);
   return *(volatile unsigned char *)&buffer[18];
 }
+
+__attribute__((noinline)) void copy_and_move(unsigned char *p) {
+  static const unsigned char zeros[16];
+  __builtin_memcpy(p, zeros, 16);
+  __builtin_memmove(p, p + 8, 16);
+}
+
+__attribute__((noinline)) void fill_and_copy_twice(unsigned char *p) {
+  unsigned char kept[16];
+  __builtin_memset(p, 0, 16);
+  __builtin_memcpy(kept, p + 8, 16);
+  __builtin_memcpy(p, kept, 16);
+}
+
+u64 test_after_copy(void) {
+  buffer[23] = 44;
+  copy_and_move(buffer);
+  return *(volatile unsigned char *)&buffer[15];
+}
+
+u64 test_through_variable(void) {
+  buffer[23] = 45;
+  fill_and_copy_twice(buffer);
+  return *(volatile unsigned char *)&buffer[15];
+}

@@ -38,3 +38,17 @@ SEC("xdp") int vector(struct xdp_md *ctx) {
   loaded = loaded * loaded + loaded;
   return loaded[1] + loaded[2] + loaded[3];
 }
+
+// The combiner finds that this changes only half of the word.
+SEC("xdp") int rotated(struct xdp_md *ctx) {
+  typedef __u16 __attribute__((may_alias)) half;
+  __u8 *data = (void *)(long)ctx->data, *end = (void *)(long)ctx->data_end;
+  __u32 *word = (__u32 *)data + (position & 3);
+  __u8 wanted = position + 30;
+  if (data + 8 > end || (__u8 *)(word + 1) > end)
+    return 0;
+  *(half *)(data + 2) = 77;
+  __u32 turned = __builtin_rotateleft32(*word, 16);
+  *word = __builtin_rotateleft32((turned & 0xffff0000) | wanted, 16);
+  return *(half *)(data + 2);
+}

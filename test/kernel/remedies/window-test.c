@@ -5,12 +5,15 @@
 // RUN:   | kernel-run --returns 3
 // RUN: %bpf-cc -DVALUE=value -mllvm -bpf-force-remedies=10 -w %s -o %t.o
 // RUN: bpf-run %t.o count_digits | FileCheck %s
+// RUN: %bpf-cc -DVALUE='(char *)((long)value & ~2L)' \
+// RUN:   -mllvm -bpf-force-remedies=10 -w %s -o %t.o
+// RUN: bpf-run %t.o count_digits | FileCheck %s
 // CHECK: count_digits returns 3{{$}}
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
-char line[16] = "ab12=x345;678";
+_Alignas(8) char line[16] = "ab12=x345;678";
 unsigned length = 13;
 const char *volatile value;
 

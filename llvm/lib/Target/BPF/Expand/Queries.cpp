@@ -136,9 +136,30 @@ SmallVector<Value *> bpf::getChoices(Value *V, bool WithNull) {
 }
 
 bool bpf::replacesSomeBytes(const StoreInst &Store) {
-  using namespace PatternMatch;
-  return match(Store.getValueOperand(),
-               m_c_Or(m_And(m_Load(m_Value()), m_ConstantInt()), m_Value()));
+  constexpr size_t MostVisited = 64;
+  const Value *Stored = Store.getValueOperand();
+  if (!Stored->getType()->isIntegerTy() || Stored->getType()->isIntegerTy(8))
+    return false;
+  // The combiner makes a mask of many things, but not of a plain sum.
+  SmallSetVector<const Value *, 16> Parts;
+  Parts.insert(Stored);
+  for (size_t Next = 0; Next != Parts.size(); ++Next) {
+    const auto *I = dyn_cast<Instruction>(Parts[Next]);
+    if (!I || I->getParent() != Store.getParent() ||
+        !isa<BinaryOperator, CastInst, SelectInst, FreezeInst, IntrinsicInst>(
+            I))
+      continue;
+    if (Next >= MostVisited)
+      return true;
+    for (const Value *Operand : I->operand_values())
+      if (const auto *Load = dyn_cast<LoadInst>(Operand); !Load)
+        Parts.insert(Operand);
+      else if (!isa<AddOperator, SubOperator>(I) &&
+               Load->getPointerOperand()->getPointerOffsetFrom(
+                   Store.getPointerOperand(), Store.getDataLayout()) == 0)
+        return true;
+  }
+  return false;
 }
 
 bool bpf::mayHoldLock(Function &F) {

@@ -56,8 +56,8 @@ SmallVector<T *> findInstructions(Function &F, Predicate Wanted) {
 SmallMapVector<Function *, SmallVector<CallInst *>, 4>
 findCallsOfDeclarations(Module &M, function_ref<bool(CallInst &)> Wanted);
 
-/// Whether \p Store writes back what was loaded, but for some bits. The
-/// combiner narrows such a store.
+/// Whether \p Store may write back some bytes as they were loaded. The combiner
+/// narrows such a store.
 bool replacesSomeBytes(const StoreInst &Store);
 
 /// The largest value that the integer in \p U can have there.

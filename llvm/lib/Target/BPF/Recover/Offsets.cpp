@@ -365,7 +365,12 @@ Value *Splitter::buildOffset(Instruction &I) {
 /// Whether an address without a known root may have been subtracted from \p V.
 /// Its offset is then no small number.
 bool Splitter::mayBeDistance(Value *V) {
-  PointerKinds Kinds;
+  auto MayBeAddress = [&](Value *Term) {
+    constexpr unsigned BitsOfLength = 40;
+    return Term->getType()->isIntegerTy(64)
+               ? ComputeMaxSignificantBits(Term, Layout) > BitsOfLength
+               : !PointerKinds().getPossibleKinds(Term).empty();
+  };
   SmallSetVector<PointerIntPair<Value *, 1, bool>, 8> Terms;
   Terms.insert({V, false});
   for (size_t Next = 0; Next != Terms.size(); ++Next) {
@@ -383,7 +388,7 @@ bool Splitter::mayBeDistance(Value *V) {
         Terms.insert({U, IsSubtracted !=
                              (Opcode == Instruction::Sub && U.getOperandNo())});
     } else if (IsSubtracted && !find(Term).value_or(Address()).Root &&
-               !Kinds.getPossibleKinds(Term).empty()) {
+               MayBeAddress(Term)) {
       return true;
     }
   }

@@ -19,28 +19,43 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-static bool movesWithinBuffer(const MemMoveInst &Move) {
-  const auto *Source = dyn_cast<GEPOperator>(Move.getSource());
-  return Source && Source->getPointerOperand() == Move.getDest() &&
-         isa<ConstantInt>(Move.getLength());
-}
-
-/// The optimizer also makes a `memset` of a run of stores.
+/// The pass makes a `memset` of a run of stores, or of a copy of equal bytes.
 static bool mayBeginFill(const Instruction &I, const Value *Start) {
   if (const auto *Store = dyn_cast<StoreInst>(&I))
     return Store->getPointerOperand() == Start &&
            isBytewiseValue(Store->getOperand(0), I.getDataLayout());
-  const auto *Fill = dyn_cast<MemSetInst>(&I);
+  const auto *Fill = dyn_cast<MemIntrinsic>(&I);
   return Fill &&
          getUnderlyingObject(Fill->getDest()) == getUnderlyingObject(Start);
 }
 
+static bool isInVariable(const Value *Address) {
+  return isa<AllocaInst>(getUnderlyingObject(Address));
+}
+
+/// The pointer that \p Copy reads at a fixed distance from.
+static const Value *getStartOfSource(const MemTransferInst &Copy) {
+  const auto *Sum = dyn_cast<GEPOperator>(Copy.getSource());
+  return Sum && Sum->hasAllConstantIndices() ? Sum->getPointerOperand()
+                                             : nullptr;
+}
+
 static bool mayLoseMove(const Function &F) {
-  return any_of(instructions(F), [&](const Instruction &I) {
-    const auto *Move = dyn_cast<MemMoveInst>(&I);
-    return Move && movesWithinBuffer(*Move) &&
+  SmallVector<const MemTransferInst *> Copies;
+  // The pass makes one move of a copy to a variable and a copy back.
+  SmallPtrSet<const Value *, 8> Saved;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Copy = dyn_cast<MemTransferInst>(&I)) {
+      Copies.push_back(Copy);
+      if (isInVariable(Copy->getDest()))
+        Saved.insert(getStartOfSource(*Copy));
+    }
+  return any_of(Copies, [&](const MemTransferInst *Copy) {
+    const Value *Start = Copy->getDest();
+    return (getStartOfSource(*Copy) == Start ||
+            (Saved.contains(Start) && isInVariable(Copy->getSource()))) &&
            any_of(instructions(F), [&](const Instruction &Other) {
-             return mayBeginFill(Other, Move->getDest());
+             return &Other != Copy && mayBeginFill(Other, Start);
            });
   });
 }
