@@ -54,3 +54,31 @@ SEC("xdp") int or_field_in_loop(void *ctx) {
   }
   return sum;
 }
+
+struct {
+  __u32 flags, ttl;
+} defaults[4];
+
+SEC("xdp") int or_member_of_choice(void *ctx) {
+  struct iphdr___wide *ip = (void *)header;
+  typeof(*defaults) *chosen = one > 5 ? &defaults[1] : &defaults[one & 3];
+  others[0] = chosen->flags;
+  return one ? ip->ttl : chosen->ttl;
+}
+
+SEC("tc") int or_socket(struct __sk_buff *skb) {
+  struct iphdr___wide *ip = (void *)header;
+  struct bpf_sock *socket = skb->sk;
+  if (!socket)
+    return 3;
+  __u32 *p = &socket->state;
+  if (one == 1) {
+    p = &ip->ttl;
+    bpf_get_prandom_u32();
+  } else if (one == 2) {
+    p = &socket->family;
+    bpf_ktime_get_ns();
+  }
+  bpf_get_smp_processor_id();
+  return *p;
+}

@@ -105,14 +105,12 @@ static bool leadsToCheck(const Value *Pointer) {
       });
 }
 
-/// Whether \p Pointer may have moved on from a field or from a choice.
-static bool hasMovedOn(Value *Pointer) {
-  while (auto *Step = dyn_cast<GetElementPtrInst>(Pointer)) {
-    Pointer = Step->getPointerOperand();
-    if (isa<PHINode, SelectInst>(Pointer) || isRelocatedAddress(Pointer))
-      return true;
-  }
-  return false;
+/// Tells a context's pointer to a socket from one to the packet by its use.
+static PointerKindSet getKinds(const Value *Pointer, PointerKinds &Known) {
+  PointerKindSet Kinds = Known.getPossibleKinds(Pointer);
+  if (Kinds == PointerKindSet{PointerKind::Socket, PointerKind::Packet})
+    return {leadsToCheck(Pointer) ? PointerKind::Packet : PointerKind::Socket};
+  return Kinds;
 }
 
 /// The loader resizes an access to a number only if it has the field's offset.
@@ -121,15 +119,16 @@ static bool choosesAmongFields(Instruction &Access) {
   if (!isa_and_present<PHINode, SelectInst>(Address) ||
       !getLoadStoreType(&Access)->isIntegerTy())
     return false;
-  SmallVector<Value *> Others = getChoices(Address);
-  if (none_of(Others, asRelocatedField))
-    return false;
-  erase_if(Others, [](Value *V) {
-    return isa<Constant, AllocaInst>(V) || asRelocatedField(V);
-  });
+  SmallVector<const Value *> Fields, Others;
+  for (Value *Choice : getChoices(Address))
+    if (!isa<Constant, AllocaInst>(Choice))
+      (asRelocatedField(Choice) ? Fields : Others).push_back(Choice);
+  if (Fields.empty() || Others.empty())
+    return !Fields.empty();
   // A cursor must stay the one that was checked.
-  return Others.empty() ||
-         (none_of(Others, hasMovedOn) && !leadsToCheck(Address));
+  auto Cursors = findDerived<GetElementPtrInst, PHINode, SelectInst>(Fields);
+  return none_of(Others, [&](const Value *V) { return Cursors.contains(V); }) &&
+         !leadsToCheck(Address);
 }
 
 AddressWeb ContextRepair::getWeb(Value *Address, Instruction &Access) {
@@ -137,17 +136,11 @@ AddressWeb ContextRepair::getWeb(Value *Address, Instruction &Access) {
   return AddressWeb(Address, F.getDataLayout(), [&](Value *V) {
     if (isa<PHINode, SelectInst>(V) || !(EndsAtFields || asRelocatedField(V)))
       return false;
-    bool IsFixed = needsFixedOffset(R.Kinds.getPossibleKinds(V));
-    return EndsAtFields ? asRelocatedField(V) || !IsFixed : IsFixed;
+    return EndsAtFields
+               ? asRelocatedField(V) ||
+                     !needsFixedOffset(getKinds(stripOffsets(V), R.Kinds))
+               : needsFixedOffset(R.Kinds.getPossibleKinds(V));
   });
-}
-
-/// Tells a context's pointer to a socket from one to the packet by its use.
-static PointerKindSet getKinds(const Value *Pointer, PointerKinds &Known) {
-  PointerKindSet Kinds = Known.getPossibleKinds(Pointer);
-  if (Kinds == PointerKindSet{PointerKind::Socket, PointerKind::Packet})
-    return {leadsToCheck(Pointer) ? PointerKind::Packet : PointerKind::Socket};
-  return Kinds;
 }
 
 /// What the verifier takes the socket \p Leaf for, if a helper has given it.
@@ -159,7 +152,8 @@ static std::optional<SocketKind> getView(const Value *Leaf) {
 }
 
 Group ContextRepair::getGroup(Value *Leaf) {
-  PointerKindSet Kinds = getKinds(Leaf, R.Kinds);
+  PointerKindSet Kinds =
+      getKinds(asRelocatedField(Leaf) ? Leaf : stripOffsets(Leaf), R.Kinds);
   if (!Kinds.overlaps(getRewrittenKinds()) ||
       (Kinds.contains(PointerKind::Packet) && isCompared(Leaf)))
     Kinds = {PointerKind::Stack, PointerKind::MapValue};
