@@ -56,3 +56,19 @@ SEC("xdp") int behind_barrier(void *ctx) {
   found_at = bpf_ktime_get_ns();
   return 7;
 }
+
+struct tally {
+  unsigned long *count, *slot;
+  struct options options;
+};
+
+// What the loop does not write keeps its bounds.
+SEC("xdp") int other_variable(void *ctx) {
+  unsigned long count = 0, slot = table[0] & 7;
+  struct tally tally = {&count, &slot};
+  set_defaults(&tally.options);
+  for (unsigned i = 0; i < 200000; i++)
+    if (table[i & 255] & tally.options.mask[0])
+      ++*tally.count;
+  return 5 + table[slot];
+}

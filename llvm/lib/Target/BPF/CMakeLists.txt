@@ -242,6 +242,7 @@ add_llvm_target(BPFCodeGen
   Recover/Disguises.cpp
   Recover/EmptyCopies.cpp
   Recover/Guards.cpp
+  Recover/HiddenWrites.cpp
   Recover/Inlining.cpp
   Recover/Lookups.cpp
   Recover/Loops.cpp

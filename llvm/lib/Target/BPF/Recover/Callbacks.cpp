@@ -14,17 +14,16 @@
 
 #include "Recover/Callbacks.h"
 #include "Analysis/Helpers.h"
-#include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
 #include "Expand/Functions.h"
 #include "Expand/LoopBodies.h"
-#include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Resources.h"
 #include "Recover/CallbackState.h"
 #include "Recover/Disguises.h"
+#include "Recover/HiddenWrites.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -53,7 +52,6 @@ private:
     return isa<Instruction>(V) && L.contains(cast<Instruction>(V));
   }
   bool noteVariable(Value *Pointer, const Instruction &Writer);
-  void noteHiddenWrites();
   void findInnerWrites();
   /// The first slot tells how the loop has ended, and 0 that it has not.
   Value *getSlot(Value *Record, unsigned Index) {
@@ -128,54 +126,6 @@ bool Extractor::noteVariable(Value *Pointer, const Instruction &Writer) {
   return true;
 }
 
-/// Whether \p I may write to the stack through a pointer that was in memory.
-static bool writesUntraced(const Instruction &I, PointerKinds &Kinds) {
-  if (!I.mayWriteToMemory() || I.isLifetimeStartOrEnd())
-    return false;
-  const auto *Call = dyn_cast<CallBase>(&I);
-  bool RunsOwnCode = Call && (getCallbackSignature(*Call) ||
-                              (Call->getCalledFunction() &&
-                               !Call->getCalledFunction()->isDeclaration()));
-  return any_of(I.operands(), [&](const Use &U) {
-    if (!U->getType()->isPointerTy() || isa<Constant>(U) ||
-        (isa<StoreInst>(I) && !U.getOperandNo()))
-      return false;
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(U, Objects, nullptr, /*MaxLookup=*/0);
-    return any_of(Objects, [&](const Value *Object) {
-      return isa<AllocaInst>(Object)
-                 ? RunsOwnCode
-                 : Kinds.getPossibleKinds(Object).contains(PointerKind::Stack);
-    });
-  });
-}
-
-static bool hasHiddenAddress(const AllocaInst &Variable) {
-  return any_of(findDerived<GetElementPtrInst, PHINode, SelectInst>(&Variable),
-                [](const Value *Address) {
-                  return any_of(Address->uses(), [](const Use &U) {
-                    const auto *Call = dyn_cast<CallBase>(U.getUser());
-                    return isa<PtrToIntInst>(U.getUser()) ||
-                           (isa<StoreInst>(U.getUser()) && !U.getOperandNo()) ||
-                           (Call && Call->isInlineAsm() && !Call->use_empty());
-                  });
-                });
-}
-
-void Extractor::noteHiddenWrites() {
-  PointerKinds Kinds;
-  if (none_of(L.blocks(), [&](BasicBlock *BB) {
-        return any_of(*BB,
-                      [&](Instruction &I) { return writesUntraced(I, Kinds); });
-      }))
-    return;
-  for (Instruction &I : Caller.getEntryBlock())
-    if (auto *Variable = dyn_cast<AllocaInst>(&I);
-        Variable && Variable->isStaticAlloca() && !Local.contains(Variable) &&
-        hasHiddenAddress(*Variable))
-      (holdsOnlyBytes(*Variable) ? Shared : Mixed).insert(Variable);
-}
-
 /// Once this loop is a callback, those within it cannot tell whose variables
 /// they write to.
 void Extractor::findInnerWrites() {
@@ -241,7 +191,9 @@ bool Extractor::isPossible() {
       }
     }
   if (!kernelHas(Capability::RepeatedCallbacks))
-    noteHiddenWrites();
+    for (AllocaInst *Variable : findHiddenWrites(L))
+      if (!Local.contains(Variable))
+        (holdsOnlyBytes(*Variable) ? Shared : Mixed).insert(Variable);
   if (ForgetsInputs)
     Inputs.insert_range(Shared);
   if (Nests)
