@@ -16,3 +16,8 @@ struct second {
   int value;
 };
 int get(struct second x) { return x.value; }
+
+// A hidden function is there to be called, and must agree with its declaration
+// in another file.
+// CHECK-DAG: func note(x: unsigned int) -> void
+__attribute__((visibility("hidden"))) void note(struct second x) {}

@@ -10,6 +10,7 @@
 
 char licence[] SEC("license") = "GPL";
 
+static void on_done(void) {}
 static long add(__u64 i, int *sum) { return *sum += i + 1, 0; }
 static long subtract(__u64 i, int *sum) { return *sum -= i + 1, 0; }
 static long (*step)(__u64, int *) = add;
@@ -30,11 +31,14 @@ static void on_close(long code) { flips = code; }
 struct {
   int (*open)(int);
   void (*close)(long);
-} operations = {twice, on_close};
+  void (*done)(void);
+} operations = {twice, on_close, on_done};
 
 SEC("xdp") int kept_and_compared(void *ctx) {
   return operations.open(3) + 10 * (operations.close == on_close);
 }
+
+SEC("xdp") int only_tested(void *ctx) { return operations.done ? 16 : 1; }
 
 __u8 code[4] = {0, 1, 0, 2};
 

@@ -72,7 +72,8 @@ static bool needsLoweredPrototype(const Function &F, const DISubprogram &SP) {
     return range_size(Parameters) > NumArgumentRegisters ||
            is_contained(Parameters, nullptr);
   // `void f(struct s x) {}` is there only to put the struct in BTF.
-  if (!F.isDeclaration() && F.use_empty() && F.getReturnType()->isVoidTy() &&
+  if (!F.isDeclaration() && F.hasDefaultVisibility() && F.use_empty() &&
+      F.getReturnType()->isVoidTy() &&
       all_of(F.args(), std::mem_fn(&Argument::use_empty)))
     return false;
   // The verifier takes no struct by value, but does take its bits. It gives

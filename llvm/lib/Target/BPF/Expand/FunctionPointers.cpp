@@ -121,7 +121,7 @@ CallExpander::CallExpander(Module &M, ArrayRef<IndirectCall> Calls) {
     if (!Site.IsForeign)
       Chosen.insert_range(Site.Targets);
   for (Function &F : M)
-    if (isInData(F) && any_of(F.users(), IsaPred<ICmpInst>))
+    if (isInData(F))
       Chosen.insert(&F);
   SmallVector<Function *> Numbered;
   uint32_t Hash = 0;
@@ -130,6 +130,9 @@ CallExpander::CallExpander(Module &M, ArrayRef<IndirectCall> Calls) {
       Numbered.push_back(F);
       Hash = djbHash(F->getName(), Hash);
     }
+  for (const GlobalValue &Symbol : M.global_values())
+    if (Symbol.hasExternalLinkage() && !Symbol.isDeclaration())
+      Hash = djbHash(Symbol.getName(), Hash);
   // Above all helpers' numbers, and unlike those of another file: a pointer
   // from there must not pass for one of these.
   uint64_t Next = (1 + Hash % 0x3fff) << 16;

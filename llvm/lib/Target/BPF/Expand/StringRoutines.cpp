@@ -29,12 +29,20 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
+static bool endsInFlexibleArray(Type *Ty) {
+  while (Ty->isStructTy() && Ty->getStructNumElements())
+    Ty = Ty->subtypes().back();
+  return Ty->isArrayTy() && !Ty->getArrayNumElements();
+}
+
 /// The size of the object that starts at \p Base, or zero if it is not known.
 static uint64_t getObjectSize(const Value *Base, const DataLayout &DL) {
   if (const auto *Slot = dyn_cast<AllocaInst>(Base))
     return Slot->getAllocationSize(DL).value_or(TypeSize::getZero());
   if (const auto *Variable = dyn_cast<GlobalVariable>(Base))
-    return Variable->getValueType()->isSized()
+    return Variable->getValueType()->isSized() &&
+                   !(Variable->isDeclaration() &&
+                     endsInFlexibleArray(Variable->getValueType()))
                ? DL.getTypeAllocSize(Variable->getValueType())
                : TypeSize::getZero();
   auto Extent = isa<CallBase>(Base) ? getObjectExtent(Base, DL) : std::nullopt;

@@ -32,6 +32,16 @@ static void refuse(SelectionDAG &DAG, const SDLoc &DL, const Twine &Message) {
                    Message);
 }
 
+/// A file for v3 extends a signed `char` or `short` only to 32 bits. Without
+/// such registers, LLVM takes it to be extended to 64.
+static SDValue finishExtension(SDValue V, const ISD::InputArg &In,
+                               SelectionDAG &DAG) {
+  return In.Flags.isSExt() && In.VT == MVT::i64 && In.ArgVT.bitsLT(MVT::i32)
+             ? DAG.getNode(ISD::SIGN_EXTEND_INREG, SDLoc(V), MVT::i64, V,
+                           DAG.getValueType(MVT::i32))
+             : V;
+}
+
 SDValue BPFTargetLowering::LowerFormalArguments(
     SDValue Chain, CallingConv::ID, bool,
     const SmallVectorImpl<ISD::InputArg> &Ins, const SDLoc &DL,
@@ -47,7 +57,10 @@ SDValue BPFTargetLowering::LowerFormalArguments(
     }
     Register Reg = DAG.getMachineFunction().addLiveIn(ArgumentRegs[Index],
                                                       &BPF::GPRRegClass);
-    Values.push_back(DAG.getCopyFromReg(Chain, DL, Reg, In.VT));
+    SDValue Value = DAG.getCopyFromReg(Chain, DL, Reg, In.VT);
+    Values.push_back(DAG.getMachineFunction().getFunction().hasLocalLinkage()
+                         ? Value
+                         : finishExtension(Value, In, DAG));
   }
   return Chain;
 }
@@ -215,6 +228,9 @@ SDValue BPFTargetLowering::LowerCall(CallLoweringInfo &CLI,
                         ? DAG.getNode(ISD::AssertSext, DL, MVT::i64, Result,
                                       DAG.getValueType(MVT::i32))
                         : Result);
+  if (CLI.CB && CLI.CB->getCalledFunction() &&
+      !CLI.CB->getCalledFunction()->isStrongDefinitionForLinker())
+    Results.back() = finishExtension(Results.back(), CLI.Ins[0], DAG);
   return Result.getValue(1);
 }
 
