@@ -30,6 +30,7 @@ from btf.printing import describe_relocation
 
 from .comparison import (CPUS, Comparison, ObjectPair, add_common_options,
                          describe_losses)
+from .compiler import Compiler
 from .consumers import unreadable
 from .excuses import read_excuses, regressions
 from .test_progs import FLAVOURS, TestProgs, test_names
@@ -74,12 +75,23 @@ def _is_deliberate(difference: str, stock: Graph) -> bool:
 
 
 def _btf(comparison: Comparison, options: argparse.Namespace) -> Outcome:
-    def differences(pair: ObjectPair) -> list[str]:
-        stock, ours = (btf.decode(path.read_bytes())
-                       for path in (pair.stock, pair.ours))
-        return [f"{pair.source.name}: {difference}"
-                for difference in btf.compare(stock, ours)
+    keeping_reads = Compiler(
+        comparison.tree, comparison.ours.tools, comparison.cpu,
+        [*comparison.ours.flags, "-mllvm", "-bpf-keep-probe-reads"], "bpfel")
+
+    def compare(stock: Graph, ours: Path) -> list[str]:
+        return [difference for difference
+                in btf.compare(stock, btf.decode(ours.read_bytes()))
                 if not _is_deliberate(difference, stock)]
+
+    def differences(pair: ObjectPair) -> list[str]:
+        stock = btf.decode(pair.stock.read_bytes())
+        found = compare(stock, pair.ours)
+        # An unused probe read is dropped with its relocation.
+        if (found and all(text.startswith("missing: reloc") for text in found)
+                and (whole := keeping_reads.compile(pair.source).object)):
+            found = compare(stock, whole)
+        return [f"{pair.source.name}: {difference}" for difference in found]
 
     found = each(f"{comparison.title}: comparing BTF", differences,
                  comparison.objects, jobs=1)
