@@ -79,6 +79,8 @@ private:
   void repair(Instruction &Access);
   void splitSelect(Instruction &Access, SelectInst &Select, int64_t Offset);
   void splitPhi(LoadInst &Load, PHINode &Phi, int64_t Offset);
+  bool enumerateRange(Value *Offset, BasicBlock *Block,
+                      NumberSetVector<int64_t> &Found);
   std::optional<SmallVector<int64_t>> findOffsets(Value *Offset,
                                                   Instruction &Access);
   SmallVector<Instruction *> dispatch(Instruction &Access, Value *Selector,
@@ -315,13 +317,10 @@ static bool enumerateConstants(Value *V, int64_t Added, unsigned Depth,
   return Found.size() <= MaxOffsets;
 }
 
-std::optional<SmallVector<int64_t>>
-ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
-  NumberSetVector<int64_t> Found;
-  if (enumerateConstants(Offset, 0, 0, Found))
-    return SmallVector<int64_t>(Found.getArrayRef());
-  R.Truth.forget(F);
-  ConstantRange Range = R.Truth.getRange(Offset, {Access.getParent()});
+/// Adds the values that \p Offset may have in \p Block, unless they are many.
+bool ContextRepair::enumerateRange(Value *Offset, BasicBlock *Block,
+                                   NumberSetVector<int64_t> &Found) {
+  ConstantRange Range = R.Truth.getRange(Offset, {Block});
   // The last offset is taken without a test, so none that can occur may be left
   // out. The alignment that the access claims proves nothing.
   uint64_t Step =
@@ -330,14 +329,30 @@ ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
           15u);
   if (Range.isEmptySet() || Range.getActiveBits() > 15 ||
       Range.isSizeLargerThan(MaxOffsets * Step))
-    return std::nullopt;
-  SmallVector<int64_t> Offsets;
+    return false;
   for (uint64_t Next = alignTo(Range.getUnsignedMin().getZExtValue(), Step);
        Range.getUnsignedMax().uge(Next); Next += Step)
-    Offsets.push_back(Next);
-  if (Offsets.empty())
+    Found.insert(Next);
+  return !Found.empty();
+}
+
+std::optional<SmallVector<int64_t>>
+ContextRepair::findOffsets(Value *Offset, Instruction &Access) {
+  NumberSetVector<int64_t> Found;
+  if (enumerateConstants(Offset, 0, 0, Found))
+    return SmallVector<int64_t>(Found.getArrayRef());
+  R.Truth.forget(F);
+  Found.clear();
+  // The choices may be few, though far apart.
+  auto AddChoice = [&](Value *Choice) {
+    auto *I = dyn_cast<Instruction>(Choice);
+    return enumerateRange(Choice, (I ? I : &Access)->getParent(), Found) &&
+           Found.size() <= MaxOffsets;
+  };
+  if (!enumerateRange(Offset, Access.getParent(), Found) &&
+      !(all_of(getChoices(Offset), AddChoice) && !Found.empty()))
     return std::nullopt;
-  return Offsets;
+  return SmallVector<int64_t>(Found.getArrayRef());
 }
 
 /// Whether only constants and settings go into \p V, so that the verifier knows
