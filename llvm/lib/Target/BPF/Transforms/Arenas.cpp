@@ -15,6 +15,7 @@
 #include "Kernel/Symbols.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -197,13 +198,25 @@ static bool hasCast(const Function &F) {
   });
 }
 
+/// For an older assembler, a cast is written as data.
+static bool mayCastInAssembly(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || !Call->isInlineAsm())
+      return false;
+    StringRef Text = cast<InlineAsm>(Call->getCalledOperand())->getAsmString();
+    return Text.contains("addr_space_cast") || Text.contains("byte") ||
+           Text.contains(".quad") || Text.contains(".long");
+  });
+}
+
 bool bpf::usesArena(const Module &M) {
-  // With such a map, assembly may hold a cast, even as plain bytes.
   auto IsArena = [](const GlobalVariable &GV) {
     return isMapDefinition(GV) &&
            MapType(getMapNumber(&GV, "type")) == MapType::Arena;
   };
-  return any_of(M.globals(), IsArena) || any_of(M, hasCast);
+  return any_of(M, hasCast) ||
+         (any_of(M.globals(), IsArena) && any_of(M, mayCastInAssembly));
 }
 
 PreservedAnalyses LowerArenasPass::run(Module &M, ModuleAnalysisManager &) {
