@@ -156,17 +156,11 @@ bool bpf::storesStackPointer(const Instruction &I, PointerKinds &Kinds) {
          !Stored.contains(PointerKind::Kernel);
 }
 
-/// The access that follows it elsewhere could not be resized.
-static bool storesRelocatedAddress(const User *U) {
-  return isa<StoreInst>(U) &&
-         any_of(getChoices(U->getOperand(0)), isRelocatedAddress);
-}
-
 bool bpf::needsCallers(const Function &F) {
   PointerKinds Kinds;
   return mayReturnStack(F, Kinds) ||
          any_of(instructions(F), [&](const Instruction &I) {
-           return needsCaller(I) || storesRelocatedAddress(&I) ||
+           return needsCaller(I) ||
                   (storesStackPointer(I, Kinds) &&
                    !isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))));
          });
@@ -243,13 +237,38 @@ static bool returnsRelocatedAddress(const CallBase &Call, unsigned Depth = 0) {
          });
 }
 
-/// Whether \p Pointer leads to a variable with a relocated address in it.
+/// Whether \p Pointer leads to a variable through which a relocated address
+/// gets to an access, in its own function or in those that it is passed to.
 static bool holdsRelocatedAddress(const Value *Pointer) {
+  constexpr size_t MostVisited = 256;
   const auto *Variable = dyn_cast<AllocaInst>(getUnderlyingObject(Pointer));
-  return Variable &&
-         any_of(findDerived<GetElementPtrInst>(Variable), [](const Value *V) {
-           return any_of(V->users(), storesRelocatedAddress);
-         });
+  if (!Variable)
+    return false;
+  // The elements of an array that has a variable index count as its first.
+  SmallSetVector<std::pair<const Value *, int64_t>, 16> Places;
+  SmallVector<int64_t> Stored;
+  SmallVector<std::pair<const Value *, int64_t>> Loaded;
+  Places.insert({Variable, 0});
+  for (size_t Next = 0; Next != Places.size() && Next != MostVisited; ++Next) {
+    auto [Place, Offset] = Places[Next];
+    for (const Use &U : Place->uses()) {
+      const User *I = U.getUser();
+      if (const Argument *Parameter = getParameter(U))
+        Places.insert({Parameter, Offset});
+      else if (isa<GetElementPtrInst>(I))
+        Places.insert({I, Offset + I->getPointerOffsetFrom(
+                                        Place, Variable->getDataLayout())
+                                       .value_or(0)});
+      else if (isa<LoadInst>(I) && I->getType()->isPointerTy())
+        Loaded.emplace_back(I, Offset);
+      else if (isa<StoreInst>(I) &&
+               any_of(getChoices(I->getOperand(0)), isRelocatedAddress))
+        Stored.push_back(Offset);
+    }
+  }
+  return any_of(Loaded, [&](const auto &Load) {
+    return is_contained(Stored, Load.second) && isFollowed(*Load.first);
+  });
 }
 
 bool bpf::needsInlining(const CallBase &Call) {
