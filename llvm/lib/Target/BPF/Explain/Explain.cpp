@@ -327,6 +327,24 @@ static unsigned findAccessThrough(const Program &Code, unsigned Sum) {
   return Sum;
 }
 
+/// The longest jump back in the last round. It has the line of the loop, where
+/// the verifier may notice the repetition anywhere.
+static unsigned findBackEdge(const Program &Code, const Verdict &Result) {
+  unsigned Edge = *Result.At, Longest = 0;
+  for (size_t Step = Result.Trail.size(); Step > 1; --Step) {
+    unsigned From = Result.Trail[Step - 2].At, To = Result.Trail[Step - 1].At;
+    Slot I = Code.Code[From];
+    if (From > To + Longest && !isJump(I, JumpOp::Call) &&
+        !isJump(I, JumpOp::Exit)) {
+      Edge = From;
+      Longest = From - To;
+    }
+    if (From == Result.At)
+      break;
+  }
+  return Edge;
+}
+
 Message Explainer::run() {
   Said = {getPlace(Result.At.value_or(0)), Result.Reason};
   Said.IsWrongResult = Result.Kind == Fault::MisjudgedCallback;
@@ -334,6 +352,8 @@ Message Explainer::run() {
     return Said;
   if (Result.Kind == Fault::NullPointer && isAlu(Code.Code[*Result.At]))
     Said.Where = getPlace(findAccessThrough(Code, *Result.At));
+  if (Result.Kind == Fault::EndlessLoop)
+    Said.Where = getPlace(findBackEdge(Code, Result));
   if (Result.Subject)
     Said.Text = getSubject() + " " + Said.Text;
   if (Result.Kind == Fault::ContextAccess)
