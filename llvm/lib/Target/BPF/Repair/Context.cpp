@@ -56,7 +56,11 @@ struct Group {
                  : nullptr;
   }
   bool operator==(const Group &Other) const {
-    return Kinds == Other.Kinds && View == Other.View &&
+    // Less is known of a list's later elements than of its first.
+    bool AreAlike =
+        Kinds == Other.Kinds || (Field && Kinds.contains(PointerKind::Kernel) &&
+                                 Other.Kinds.contains(PointerKind::Kernel));
+    return AreAlike && View == Other.View &&
            getRelocation() == Other.getRelocation();
   }
 };
