@@ -14,7 +14,9 @@
 #include "Kernel/Limits.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -22,6 +24,16 @@ using namespace llvm::bpf;
 unsigned bpf::getHelper(const Value *V) {
   const auto *Call = dyn_cast<CallBase>(V);
   return Call ? getHelperNumber(*Call).value_or(0) : 0;
+}
+
+bool bpf::callsHelper(const CallBase &Call, unsigned Wanted) {
+  using namespace PatternMatch;
+  Value *Callee = Call.getCalledOperand(), *Address;
+  if (match(Callee, m_Load(m_Value(Address))))
+    if (auto *GV = dyn_cast<GlobalVariable>(Address);
+        GV && GV->hasInitializer())
+      Callee = GV->getInitializer();
+  return match(Callee, m_IntToPtr(m_SpecificInt(Wanted)));
 }
 
 std::optional<ResultKinds> bpf::getHelperResult(const CallBase &Call) {

@@ -24,6 +24,10 @@ namespace bpf {
 /// The helper that \p V calls; otherwise 0, which no helper has.
 unsigned getHelper(const Value *V);
 
+/// Also knows a helper that older headers declare as a variable, before the
+/// optimizer has folded that.
+bool callsHelper(const CallBase &Call, unsigned Wanted);
+
 struct ResultKinds {
   PointerKindSet Kinds;
   /// Whether it is the start of plain memory that is aligned to 8.

@@ -50,10 +50,8 @@ static bool addSources(Value *V, ValueSet &Sources) {
     return areAllCallsKnown(*Parameter->getParent());
   }
   auto *Call = dyn_cast<CallBase>(V);
-  if (Function *Callee = Call ? Call->getCalledFunction() : nullptr) {
-    for (BasicBlock &Block : *Callee)
-      if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
-        Sources.insert(Return->getReturnValue());
+  if (Call && Call->getCalledFunction()) {
+    Sources.insert_range(getReturnedValues(*Call));
     return true;
   }
   if (!isa<Constant>(V) && isa<IntToPtrInst, PtrToIntInst, FreezeInst>(V)) {

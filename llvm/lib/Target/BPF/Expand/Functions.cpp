@@ -93,14 +93,14 @@ CallInst *bpf::createCallLike(CallBase &Call, Function &Callee,
   return New;
 }
 
-void bpf::discardBodies(Module &M, ArrayRef<Function *> Rejected) {
-  for (Function *F : Rejected) {
+void bpf::discardBodies(Module &M, ArrayRef<Function *> Functions) {
+  for (Function *F : Functions) {
     F->deleteBody();
     F->setComdat(nullptr);
   }
   // An alias must name a definition.
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))
-    if (is_contained(Rejected, Alias.getAliaseeObject())) {
+    if (is_contained(Functions, Alias.getAliaseeObject())) {
       Alias.replaceAllUsesWith(Alias.getAliasee());
       Alias.eraseFromParent();
     }

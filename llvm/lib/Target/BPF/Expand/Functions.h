@@ -49,7 +49,7 @@ CallInst *createCallLike(CallBase &Call, Function &Callee,
                          ArrayRef<Value *> Arguments, AttributeList Attributes);
 
 /// Makes declarations of functions, and drops their aliases.
-void discardBodies(Module &M, ArrayRef<Function *> Rejected);
+void discardBodies(Module &M, ArrayRef<Function *> Functions);
 
 } // namespace llvm::bpf
 

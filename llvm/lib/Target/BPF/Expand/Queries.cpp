@@ -162,10 +162,19 @@ bool bpf::replacesSomeBytes(const StoreInst &Store) {
   return false;
 }
 
-bool bpf::mayHoldLock(Function &F) {
-  return !findInstructions<CallBase>(F, [](CallBase &Call) {
-            return getHelperNumber(Call) == TakeSpinLock;
-          }).empty();
+bool bpf::mayHoldLock(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return isa<CallBase>(I) && callsHelper(cast<CallBase>(I), TakeSpinLock);
+  });
+}
+
+SmallVector<Value *, 2> bpf::getReturnedValues(const CallBase &Call) {
+  SmallVector<Value *, 2> Values;
+  if (Function *Callee = Call.getCalledFunction())
+    for (BasicBlock &Block : *Callee)
+      if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
+        append_range(Values, Return->operand_values());
+  return Values;
 }
 
 std::optional<bpf::CallbackSignature>

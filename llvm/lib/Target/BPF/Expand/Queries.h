@@ -88,7 +88,10 @@ inline auto getChoiceUses(Instruction &I) {
 }
 
 /// Whether \p F takes a spin lock, under which old verifiers allow no call.
-bool mayHoldLock(Function &F);
+bool mayHoldLock(const Function &F);
+
+/// What the function that \p Call names returns, if its body is known.
+SmallVector<Value *, 2> getReturnedValues(const CallBase &Call);
 
 /// The signature of the helper that \p Call calls, if that calls back.
 std::optional<CallbackSignature> getCallbackSignature(const CallBase &Call);

@@ -139,9 +139,7 @@ static void storeFromRegisters(MachineBasicBlock &MBB, RegSet LiveOut) {
   SmallVector<Step> Steps;
   RegSet Live = LiveOut;
   for (MachineInstr &MI : instructionsWithoutDebug(MBB.rbegin(), MBB.rend())) {
-    if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
-      Live |= LiveOut;
-    Live = getLiveBefore(MI, Live);
+    Live = getLiveBefore(MI, Live, LiveOut);
     Steps.push_back({&MI, Live});
   }
   std::reverse(Steps.begin(), Steps.end());

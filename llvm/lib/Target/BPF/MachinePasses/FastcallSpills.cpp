@@ -65,13 +65,11 @@ bool bpf::spillAroundFastcalls(MachineFunction &MF) {
   MachineFrameInfo &Frame = MF.getFrameInfo();
   int64_t Top = -alignToPowerOf2(Frame.getStackSize(), SlotSize), Bottom = Top;
   for (MachineBasicBlock &MBB : MF) {
-    RegSet Live = Blocks.out(MBB);
+    RegSet LiveOut = Blocks.out(MBB), Live = LiveOut;
     for (MachineInstr &MI : make_early_inc_range(reverse(MBB))) {
-      if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
-        Live |= Blocks.out(MBB);
       if (isFastcall(MI))
         Bottom = std::min(Bottom, spillAround(MI, Live, Top));
-      Live = getLiveBefore(MI, Live);
+      Live = getLiveBefore(MI, Live, LiveOut);
     }
   }
   if (Bottom == Top)

@@ -34,6 +34,14 @@ inline RegSet getLiveBefore(const MachineInstr &MI, RegSet LiveAfter) {
   return (LiveAfter & ~getWrites(MI)) | getReads(MI);
 }
 
+/// The same in a walk from the block's end, where \p LiveOut is live. Assembly
+/// may jump out of the middle of its block.
+inline RegSet getLiveBefore(const MachineInstr &MI, RegSet LiveAfter,
+                            RegSet LiveOut) {
+  bool MayLeave = MI.getOpcode() == TargetOpcode::INLINEASM_BR;
+  return getLiveBefore(MI, MayLeave ? LiveAfter | LiveOut : LiveAfter);
+}
+
 /// The registers for which \p MI may teach the verifier a bound that it does
 /// not pass on to their copies, as it does not before 5.10.
 RegSet getBoundedAlone(const MachineInstr &MI);

@@ -223,17 +223,14 @@ static bool partsAccess(const Use &U, PointerKinds &Kinds) {
 }
 
 static bool returnsRelocatedAddress(const CallBase &Call, unsigned Depth = 0) {
-  Function *Callee = Call.getCalledFunction();
-  return Callee && Call.getType()->isPointerTy() && Depth != MaxCallFrames &&
-         any_of(*Callee, [&](BasicBlock &BB) {
-           auto *Return = dyn_cast<ReturnInst>(BB.getTerminator());
-           return Return &&
-                  any_of(getChoices(Return->getReturnValue()), [&](Value *V) {
-                    return isRelocatedAddress(V) ||
-                           (isa<CallBase>(V) &&
-                            returnsRelocatedAddress(*cast<CallBase>(V),
-                                                    Depth + 1));
-                  });
+  auto IsRelocated = [&](Value *V) {
+    return isRelocatedAddress(V) ||
+           (isa<CallBase>(V) &&
+            returnsRelocatedAddress(*cast<CallBase>(V), Depth + 1));
+  };
+  return Call.getType()->isPointerTy() && Depth != MaxCallFrames &&
+         any_of(getReturnedValues(Call), [&](Value *Result) {
+           return any_of(getChoices(Result), IsRelocated);
          });
 }
 

@@ -110,7 +110,8 @@ static bool mayBeOwnAddress(const Value *V, PointerKinds &Kinds) {
   Values.insert(V);
   for (size_t Next = 0; Next != Values.size(); ++Next) {
     SmallVector<const Value *, 4> Origins;
-    findOrigins(Values[Next], Origins);
+    if (!findOrigins(Values[Next], Origins))
+      return true;
     for (const Value *Origin : Origins) {
       PointerKindSet Is = Kinds.getPossibleKinds(Origin);
       // A global function or a callback may be passed anything.
@@ -118,11 +119,8 @@ static bool mayBeOwnAddress(const Value *V, PointerKinds &Kinds) {
               ? Is.overlaps(getOwnKinds())
               : !Is.empty() && Is.without(getOwnKinds()).empty())
         return true;
-      if (const auto *Call = dyn_cast<CallBase>(Origin);
-          Call && Call->getCalledFunction())
-        for (const BasicBlock &BB : *Call->getCalledFunction())
-          if (const auto *Return = dyn_cast<ReturnInst>(BB.getTerminator()))
-            Values.insert(Return->getReturnValue());
+      if (const auto *Call = dyn_cast<CallBase>(Origin))
+        Values.insert_range(getReturnedValues(*Call));
     }
   }
   return false;

@@ -13,6 +13,7 @@
 #include "Expand/Expansions.h"
 #include "Expand/LoopBodies.h"
 #include "Expand/Programs.h"
+#include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
@@ -75,22 +76,6 @@ static SmallPtrSet<Function *, 16> findRepeated(Module &M) {
   return Repeated;
 }
 
-/// Older headers declare a helper as a variable, which is not yet folded.
-static bool callsHelper(const CallBase &Call, Helper Wanted) {
-  Value *Callee = Call.getCalledOperand(), *Address;
-  if (match(Callee, m_Load(m_Value(Address))))
-    if (auto *GV = dyn_cast<GlobalVariable>(Address);
-        GV && GV->hasInitializer())
-      Callee = GV->getInitializer();
-  return match(Callee, m_IntToPtr(m_SpecificInt(Wanted)));
-}
-
-static bool takesLock(const Function *F) {
-  return any_of(instructions(*F), [](const Instruction &I) {
-    return isa<CallBase>(I) && callsHelper(cast<CallBase>(I), TakeSpinLock);
-  });
-}
-
 /// \p Parts[0] is the program.
 static bool allowsCalls(ArrayRef<Function *> Parts, StringRef CPU,
                         bool HasRelocations) {
@@ -125,7 +110,7 @@ FunctionSet bpf::findWithoutCalls(Module &M, StringRef CPU) {
         (!F.hasSection() && F.hasLocalLinkage() && !F.hasAddressTaken()))
       continue;
     SmallVector<Function *> Parts = findParts(F);
-    if (HasArena || any_of(Parts, takesLock) ||
+    if (HasArena || any_of(make_pointee_range(Parts), mayHoldLock) ||
         (F.hasSection() && !allowsCalls(Parts, CPU, HasRelocations)))
       Found.insert_range(Parts);
   }

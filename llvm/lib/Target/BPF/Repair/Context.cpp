@@ -140,12 +140,10 @@ static bool choosesAmongFields(Instruction &Access) {
 AddressWeb ContextRepair::getWeb(Value *Address, Instruction &Access) {
   bool EndsAtFields = choosesAmongFields(Access);
   return AddressWeb(Address, F.getDataLayout(), [&](Value *V) {
-    if (isa<PHINode, SelectInst>(V) || !(EndsAtFields || asRelocatedField(V)))
-      return false;
-    return EndsAtFields
-               ? asRelocatedField(V) ||
-                     !needsFixedOffset(getKinds(stripOffsets(V), R.Kinds))
-               : needsFixedOffset(R.Kinds.getPossibleKinds(V));
+    if (asRelocatedField(V))
+      return EndsAtFields || needsFixedOffset(R.Kinds.getPossibleKinds(V));
+    return EndsAtFields && !isa<PHINode, SelectInst>(V) &&
+           !needsFixedOffset(getKinds(stripOffsets(V), R.Kinds));
   });
 }
 
