@@ -170,6 +170,18 @@ void StopExpander::separateUses(Function &F) {
   }
 }
 
+/// The verifier follows a call of a hidden function, and would see the mark
+/// being used.
+static void callStaticCopyIfHidden(Function &F) {
+  if (!F.hasHiddenVisibility() || !F.isStrongDefinitionForLinker() ||
+      getReport(F).Way != Report::Mark)
+    return;
+  Function *Copy = copyFunction(F);
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  F.replaceUsesWithIf(Copy,
+                      [](Use &U) { return getReport(U).Way == Report::Mark; });
+}
+
 /// What a program, or a function that the kernel calls later, returns.
 static Constant *getFinalResult(Function &F) {
   Type *Ty = F.getReturnType();
@@ -256,7 +268,9 @@ Function *StopExpander::adaptDefinition(Function &F, Report How) {
     return New;
   }
   Own.Result = B.getInt64(StoppedMark);
-  if (F.getReturnType()->isVoidTy())
+  // A hidden function is verified as a static one, whatever BTF says of its
+  // result, and a linker compares that with other files' declarations.
+  if (F.getReturnType()->isVoidTy() && !F.hasHiddenVisibility())
     New->addFnAttr(ChangedResult);
   for (BasicBlock &Block : *New)
     if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator())) {
@@ -328,14 +342,16 @@ void StopExpander::testForMark(CallInst &Call, Function &Callee) {
       createCallLike(Call, Callee, SmallVector<Value *>(Call.args()),
                      forgetEffects(M.getContext(), Call.getAttributes()));
   IRBuilder<> B(&Call);
-  // A 64-bit result may equal the mark by chance.
-  leaveIf(B, B.CreateAnd(B.CreateICmpEQ(New, B.getInt64(StoppedMark)),
-                         Record->emitHasStopped(B)));
-  Value *Result = nullptr;
-  if (Type *Ty = Call.getType(); !Ty->isVoidTy()) {
-    Type *Bits = B.getIntNTy(M.getDataLayout().getTypeSizeInBits(Ty));
-    Result = B.CreateBitOrPointerCast(B.CreateTrunc(New, Bits), Ty);
-  }
+  Type *Ty = Call.getType();
+  unsigned Bits = Ty->isVoidTy() ? 0 : M.getDataLayout().getTypeSizeInBits(Ty);
+  Value *HasStopped = B.CreateICmpEQ(New, B.getInt64(StoppedMark));
+  // A 64-bit number may equal the mark by chance.
+  if (Bits == 64)
+    HasStopped = B.CreateAnd(HasStopped, Record->emitHasStopped(B));
+  leaveIf(B, HasStopped);
+  Value *Result =
+      Bits ? B.CreateBitOrPointerCast(B.CreateTrunc(New, B.getIntNTy(Bits)), Ty)
+           : nullptr;
   // The optimiser may have dropped a check that the repairs must restore.
   if (std::optional<ConstantRange> Range = Call.getRange()) {
     B.CreateAssumption(
@@ -385,6 +401,8 @@ void StopExpander::finish(Function &F) {
 }
 
 void StopExpander::run() {
+  for (Function *F : findStopping())
+    callStaticCopyIfHidden(*F);
   for (unsigned Depth = 0; Depth != MaxCallFrames; ++Depth)
     if (!count_if(findStopping(),
                   [&](Function *F) { return inlineUnbalancedCallees(*F); }))
