@@ -11,6 +11,7 @@
 
 #include "Repair/AddressWeb.h"
 #include "Expand/Queries.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -34,7 +35,7 @@ AddressWeb::AddressWeb(Value *Address, const DataLayout &DL,
     if (!isa<GEPOperator, PHINode, SelectInst>(V) || IsLeaf(V)) {
       Leaves.insert(V);
     } else if (auto *GEP = dyn_cast<GEPOperator>(V)) {
-      HasOffset = true;
+      Steps.push_back(GEP);
       IsInBounds &= GEP->isInBounds();
       Members.insert(GEP->getPointerOperand());
     } else {
@@ -43,6 +44,17 @@ AddressWeb::AddressWeb(Value *Address, const DataLayout &DL,
       Members.insert_range(getChoiceUses(*Merge));
     }
   }
+}
+
+SmallVector<Value *, 4> AddressWeb::findMovedLeaves() const {
+  SmallSetVector<Value *, 8> Moved;
+  for (GEPOperator *Step : Steps)
+    Moved.insert(Step->getPointerOperand());
+  for (unsigned Next = 0; Next != Moved.size(); ++Next)
+    if (is_contained(Merges, Moved[Next]))
+      Moved.insert_range(getChoiceUses(*cast<Instruction>(Moved[Next])));
+  return filter_to_vector<4>(Leaves,
+                             [&](Value *V) { return Moved.contains(V); });
 }
 
 /// Without \p OfLeaf it builds offsets.
@@ -86,8 +98,8 @@ Value *AddressWeb::build(Value *V, Type *Ty,
 
 Value *AddressWeb::buildOffset(Value *V) {
   Type *Ty = DL.getIndexType(V->getType());
-  return HasOffset ? build(V, Ty, nullptr, Offsets)
-                   : Constant::getNullValue(Ty);
+  return Steps.empty() ? Constant::getNullValue(Ty)
+                       : build(V, Ty, nullptr, Offsets);
 }
 
 Value *AddressWeb::buildChoice(Value *V,

@@ -20,6 +20,7 @@
 
 namespace llvm {
 class DataLayout;
+class GEPOperator;
 class Instruction;
 class Type;
 class Value;
@@ -38,9 +39,12 @@ struct AddressWeb {
   /// Builds the value that \p OfLeaf gives for the leaf that \p V comes from.
   Value *buildChoice(Value *V, function_ref<Value *(Value *)> OfLeaf);
 
+  /// Those to which something is added on some way to the address.
+  SmallVector<Value *, 4> findMovedLeaves() const;
+
   SmallSetVector<Value *, 4> Leaves;
   SmallVector<Instruction *, 4> Merges;
-  bool HasOffset = false;
+  SmallVector<GEPOperator *, 4> Steps;
   bool IsInBounds = true;
   /// The instructions that have been built.
   SmallVector<Value *> Built;

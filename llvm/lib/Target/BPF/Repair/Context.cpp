@@ -21,14 +21,13 @@
 #include "Repair/Repairs.h"
 #include "Support/NumberSet.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
-using namespace llvm::PatternMatch;
 
 /// The most copies that are made of an access for its different offsets.
 static constexpr unsigned MaxOffsets = 32;
@@ -187,7 +186,7 @@ bool ContextRepair::needsRepair(Instruction &Access) {
     return false;
   SmallVector<Group, 2> Groups = getGroups(Web);
   return any_of(Groups, [&](const Group &G) {
-    return (needsFixedOffset(G.Kinds) && (Web.HasOffset || G.Field)) ||
+    return (needsFixedOffset(G.Kinds) && (!Web.Steps.empty() || G.Field)) ||
            any_of(Groups, [&](const Group &Other) {
              return !G.Kinds.overlaps(Other.Kinds) ||
                     (G.Kinds == Other.Kinds && G.View != Other.View);
@@ -420,7 +419,8 @@ void ContextRepair::repair(Instruction &Access) {
   SmallVector<Group, 2> Groups = getGroups(Web);
   if (Groups.empty())
     return;
-  bool EndsAtFields = choosesAmongFields(Access);
+  auto Moved = map_to_vector(Web.findMovedLeaves(),
+                             [&](Value *Leaf) { return getGroup(Leaf); });
   Value *Offset = Web.buildOffset(Address);
   bool HasFixed =
       any_of(Groups, [](const Group &G) { return needsFixedOffset(G.Kinds); });
@@ -460,9 +460,9 @@ void ContextRepair::repair(Instruction &Access) {
     if (!needsFixedOffset(G.Kinds)) {
       IRBuilder<> Builder(Copy);
       Value *Pointer = AddField(Builder, G);
-      R.replace(getAddress(*Copy), EndsAtFields || match(Offset, m_Zero())
-                                       ? Pointer
-                                       : Builder.CreatePtrAdd(Pointer, Offset));
+      R.replace(getAddress(*Copy), is_contained(Moved, G)
+                                       ? Builder.CreatePtrAdd(Pointer, Offset)
+                                       : Pointer);
       continue;
     }
     for (auto [Fixed, Bytes] :
