@@ -72,3 +72,20 @@ SEC("xdp") int other_variable(void *ctx) {
       ++*tally.count;
   return 5 + table[slot];
 }
+
+// The pointer is replaced through another address of its place.
+SEC("xdp") int replaced_pointer(void *ctx) {
+  unsigned long first = 0, second = 0, *counters[] = {&first, &first};
+  unsigned long **place = counters;
+  barrier_var(place);
+  *place = &second;
+  for (unsigned i = 0; i < 200000; i++)
+    if (table[i & 255])
+      ++*counters[0];
+  if (note_for_module)
+    note_for_module(1);
+  if (second < 5)
+    return 3;
+  found_at = bpf_ktime_get_ns();
+  return 7;
+}

@@ -5,16 +5,18 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A loaded pointer is taken for one that the function stores in that place. If
-// it stores none, any variable whose address is out of sight may be meant.
+// A loaded pointer is taken for one that the function may store in that place.
+// If it stores none, any variable whose address is out of sight may be meant.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Recover/HiddenWrites.h"
 #include "Analysis/PointerKind.h"
 #include "Expand/Queries.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -32,18 +34,38 @@ static bool hasHiddenAddress(const AllocaInst &Variable) {
 }
 
 /// The values of which \p Pointer may be a copy, or none if that is not known.
-static SmallVector<const Value *> findOriginals(const Value &Pointer) {
+static SmallVector<const Value *> findOriginals(const Value &Pointer,
+                                                PointerKinds &Kinds) {
   if (const auto *Call = dyn_cast<CallBase>(&Pointer);
       Call && Call->isInlineAsm())
     return SmallVector<const Value *>(Call->args());
+  const auto *Load = dyn_cast<LoadInst>(&Pointer);
+  if (!Load)
+    return {};
+  const Value *Slot = Load->getPointerOperand();
+  // Only the stack keeps pointers to itself.
+  auto MayBeSlot = [&](const Value *Place) {
+    const Value *First = getUnderlyingObject(Place),
+                *Second = getUnderlyingObject(Slot);
+    return Kinds.getPossibleKinds(Place).contains(PointerKind::Stack) &&
+           (First == Second || !isIdentifiedObject(First) ||
+            !isIdentifiedObject(Second));
+  };
   SmallVector<const Value *> Stored;
-  if (const auto *Load = dyn_cast<LoadInst>(&Pointer))
-    for (const Instruction &I : instructions(Load->getFunction()))
-      if (const auto *Store = dyn_cast<StoreInst>(&I);
-          Store && !isa<ConstantData>(Store->getValueOperand()) &&
-          Store->getPointerOperand()->getPointerOffsetFrom(
-              Load->getPointerOperand(), I.getDataLayout()) == 0)
-        Stored.push_back(Store->getValueOperand());
+  for (const Instruction &I : instructions(Load->getFunction())) {
+    if (isa<MemTransferInst>(I) && MayBeSlot(I.getOperand(0)))
+      return {};
+    const auto *Store = dyn_cast<StoreInst>(&I);
+    const Value *New = Store ? Store->getValueOperand() : nullptr;
+    if (!New || isa<ConstantData>(New) ||
+        New->getType()->getScalarSizeInBits() % 64)
+      continue;
+    std::optional<int64_t> Distance =
+        Store->getPointerOperand()->getPointerOffsetFrom(Slot,
+                                                         I.getDataLayout());
+    if (Distance ? Distance == 0 : MayBeSlot(Store->getPointerOperand()))
+      Stored.push_back(New);
+  }
   return Stored;
 }
 
@@ -51,8 +73,9 @@ static SmallVector<const Value *> findOriginals(const Value &Pointer) {
 static bool entersCallee(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Call &&
-         (getCallbackSignature(*Call) || (Callee && Callee->hasLocalLinkage()));
+  return Call && (getCallbackSignature(*Call) ||
+                  (Callee && (Callee->hasLocalLinkage() ||
+                              Callee->hasHiddenVisibility())));
 }
 
 SmallVector<AllocaInst *> bpf::findHiddenWrites(const Loop &L) {
@@ -77,7 +100,7 @@ SmallVector<AllocaInst *> bpf::findHiddenWrites(const Loop &L) {
     for (const Value *Object : Objects)
       if (Reached.insert(Object).second && !isa<AllocaInst>(Object) &&
           Kinds.getPossibleKinds(Object).contains(PointerKind::Stack)) {
-        SmallVector<const Value *> Originals = findOriginals(*Object);
+        SmallVector<const Value *> Originals = findOriginals(*Object, Kinds);
         Written.insert_range(Originals);
         MayWriteAny |= Originals.empty();
       }
