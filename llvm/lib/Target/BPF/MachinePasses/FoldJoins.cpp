@@ -55,7 +55,9 @@ static bool canFold(MachineBasicBlock &MBB, const MachineBasicBlock &Next) {
 static void fold(MachineBasicBlock &MBB, MachineBasicBlock &Next) {
   noteRewrite(NumFolded, MBB);
   MachineFunction &MF = *MBB.getParent();
-  for (MachineInstr &PHI : Next.phis()) {
+  // In a loop, Next is a predecessor too, and gets constants after its PHIs.
+  auto PHIs = to_vector(make_pointer_range(Next.phis()));
+  for (MachineInstr &PHI : make_pointee_range(PHIs)) {
     Register Value = getInput(PHI, MBB);
     removeInputs(PHI, &MBB);
     const MachineInstr *Def = MF.getRegInfo().getVRegDef(Value);

@@ -135,9 +135,9 @@ static void moveToUsers(MachineInstr &Def,
 bool bpf::guardPoison(MachineFunction &MF) {
   writeOutJumps(MF);
   for (MachineBasicBlock &Join : MF)
-    for (MachineInstr &PHI : Join.phis())
-      for (unsigned Index = 1; Index != PHI.getNumOperands(); Index += 2)
-        moveToEdge(PHI, Index);
+    for (MachineInstr *PHI : to_vector(make_pointer_range(Join.phis())))
+      for (unsigned Index = 1; Index != PHI->getNumOperands(); Index += 2)
+        moveToEdge(*PHI, Index);
   std::optional<MachineDominatorTree> Dominators;
   for (MachineBasicBlock &MBB : MF) {
     SmallVector<MachineInstr *> Relocated = findRelocated(MBB);
