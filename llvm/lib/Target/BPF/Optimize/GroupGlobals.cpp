@@ -36,7 +36,9 @@ static StringRef getDataSection(const GlobalVariable &GV,
   if (Kind.isMergeableCString() || Kind.isMergeableConst())
     return "";
   if (GV.hasSection())
-    return bpf::isDataSection(GV.getSection()) ? GV.getSection() : "";
+    return bpf::isDataSection(GV.getSection()) && !TM.getSeparateNamedSections()
+               ? GV.getSection()
+               : "";
   if (TM.getDataSections() || GV.hasImplicitSection())
     return "";
   return Kind.isBSS()        ? ".bss"
@@ -62,8 +64,13 @@ PreservedAnalyses bpf::GroupGlobalsPass::run(Module &M,
   for (GlobalVariable &GV : M.globals()) {
     StringRef Section =
         GV.isDeclarationForLinker() ? "" : getDataSection(GV, TM);
-    if (Section.empty())
+    if (Section.empty()) {
+      // It may yet come to lie in a run, whose length would then be wrong.
+      if (GV.hasImplicitSection())
+        Runs.clear();
+      Runs.erase(GV.getSection());
       continue;
+    }
     // With room for any padding before it.
     uint64_t Bytes = Layout.getTypeAllocSize(GV.getValueType()) +
                      Layout.getPreferredAlign(&GV).value();
