@@ -43,7 +43,7 @@ struct Finding {
   /// Whether the model had to leave some paths on the newest kernel unwalked.
   bool IsUnsure = false;
   bool ReadsSettings = false;
-  /// Whether one of its functions makes the verifier forget a cursor.
+  /// Whether one of its functions makes the verifier forget a cursor or a sum.
   bool Forgets = false;
 
   /// Whether other settings make it fail, or lengthen its walk far more, unlike

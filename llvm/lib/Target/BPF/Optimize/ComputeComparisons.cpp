@@ -16,8 +16,10 @@
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
+#include "Kernel/ProgramTypes.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Symbols.h"
+#include "Support/Remedies.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -97,7 +99,13 @@ static std::optional<Choice> matchChoice(Instruction &I) {
                 Constant::getNullValue(Ty)};
 }
 
-/// Whether the value only ends up in memory or in a program's result.
+static bool checksResult(const Function &F) {
+  std::optional<ProgramKind> Kind = getProgramKind(F.getSection());
+  return Kind && getReturnRange(*Kind, NewestKernel);
+}
+
+/// Whether the value only ends up in memory or in a program's result. A sum has
+/// wider bounds than jumps would show, so it may be no result that is checked.
 static bool decidesNothing(const Value *V, PointerKinds &Kinds,
                            unsigned Depth = 0) {
   constexpr unsigned Deepest = 4;
@@ -106,7 +114,8 @@ static bool decidesNothing(const Value *V, PointerKinds &Kinds,
       return !Kinds.getPossibleKinds(Store->getPointerOperand())
                   .contains(PointerKind::Stack);
     if (const auto *Return = dyn_cast<ReturnInst>(U))
-      return !isWalkedWithCaller(*Return->getFunction());
+      return !isWalkedWithCaller(*Return->getFunction()) &&
+             !(isa<BinaryOperator>(V) && checksResult(*Return->getFunction()));
     return isa<BinaryOperator, ZExtInst, SExtInst, TruncInst, PHINode>(U) &&
            Depth != Deepest && decidesNothing(U, Kinds, Depth + 1);
   });
@@ -191,6 +200,28 @@ static bool needsExactSum(const Choice &Term, const Loop *Around,
                      any_of(Term.Compare->operand_values(), [](const Value *V) {
                        return isUnmaskedIndex(V);
                      })));
+}
+
+/// Whether the term is one of several that test the same number against known
+/// ones. The verifier then sees which exclude each other, and has few paths.
+static bool searchesKnownNumbers(const Choice &Term, const Loop *Around) {
+  constexpr unsigned FewestTests = 4;
+  auto IsKnown = [](const Value *V) {
+    const auto *Load =
+        dyn_cast<LoadInst>(isa<CastInst>(V) ? cast<User>(V)->getOperand(0) : V);
+    return Load ? isFrozen(getUnderlyingObject(Load->getPointerOperand()))
+                : isa<Constant>(V);
+  };
+  auto TestsAgainstKnown = [&](const User *U) {
+    return isa<ICmpInst>(U) && any_of(U->operand_values(), IsKnown);
+  };
+  return TestsAgainstKnown(Term.Compare) &&
+         any_of(Term.Compare->operand_values(), [&](const Value *V) {
+           return !IsKnown(V) &&
+                  (Around ? Around->isLoopInvariant(V)
+                          : count_if(V->users(), TestsAgainstKnown) >=
+                                FewestTests);
+         });
 }
 
 /// Whether arithmetic takes no more slots than the jump and its two moves.
@@ -379,6 +410,7 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
   SmallVector<Choice> Terms;
   SmallSetVector<Instruction *, 8> Chosen;
   size_t Forks = 0;
+  bool MayLoseBounds = false;
   PointerKinds Kinds;
   for (Instruction &I : instructions(F)) {
     std::optional<Choice> C = matchChoice(I);
@@ -394,14 +426,20 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
     } else if (isTerm(*C)) {
       const Loop *Around =
           FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
+      bool Decides = !decidesNothing(&I, Kinds);
       if (needsExactSum(*C, Around, Kinds) ||
+          (Decides && (needs(F, Remedy::KeepCursors) ||
+                       searchesKnownNumbers(*C, Around))) ||
           any_of(C->Compare->operand_values(),
                  [&](const Value *V) { return mayLoadPointer(V, Kinds); }))
         continue;
       Terms.push_back(*C);
+      MayLoseBounds |= Decides;
       Forks += Around ? FewestInTally : 1;
     }
   }
+  if (Forks >= FewestInTally && MayLoseBounds)
+    noteForgetful(F);
   if (Forks >= FewestInTally)
     for (const Choice &C : Terms) {
       FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {

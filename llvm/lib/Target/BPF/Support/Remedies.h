@@ -61,7 +61,8 @@ enum class Remedy : unsigned {
   InlineUnfitGlobals = 1 << 16,
   /// The search for a layout starts from the order that the optimizer left.
   KeepOrder = 1 << 17,
-  /// The verifier is not made to forget positions in buffers.
+  /// The verifier is not made to forget positions in buffers, or which
+  /// comparisons went into a sum.
   KeepCursors = 1 << 18,
   /// It also forgets the variables of loops that are only tested.
   ForgetTested = 1 << 19,
@@ -82,7 +83,7 @@ void noteBeyondRemedy(Function &F);
 void noteProved(Function &F);
 bool isProved(const Function &F);
 
-/// Whether the verifier is made to forget a cursor, which KeepCursors undoes.
+/// Whether the verifier is made to forget something that KeepCursors keeps.
 void noteForgetful(Function &F);
 bool isForgetful(const Function &F);
 
