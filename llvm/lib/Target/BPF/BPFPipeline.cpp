@@ -30,6 +30,7 @@
 #include "Optimize/ComputeComparisons.h"
 #include "Optimize/CopyDirectly.h"
 #include "Optimize/DeclareVariables.h"
+#include "Optimize/DropExcludedCases.h"
 #include "Optimize/GroupGlobals.h"
 #include "Optimize/LoadKernelMemory.h"
 #include "Optimize/LowerSwitches.h"
@@ -97,6 +98,7 @@ static void joinOptimizer(PassBuilder &PB, StringRef CPU) {
   PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, auto) {
     FPM.addPass(SimplifyArenaCastsPass());
     FPM.addPass(FoldBarriersPass());
+    FPM.addPass(DropExcludedCasesPass());
     // What both arms of a branch begin with cannot be hoisted once loops have
     // been rotated, and the verifier would see two values for one.
     FPM.addPass(SimplifyCFGPass(SimplifyCFGOptions().hoistCommonInsts(true)));
@@ -219,6 +221,8 @@ private:
     ModulePassManager Passes;
     Passes.addPass(DeclareVariablesPass());
     Passes.addPass(RemoveBarriersPass(/*Merges=*/optimizes()));
+    if (optimizes())
+      add(Passes, DropExcludedCasesPass());
     Passes.addPass(AdaptCXXPass());
     addExpansions(Passes, *TM, [&] { Passes.addPass(RecoverPass(*TM)); });
     // IR that has skipped the optimizer still needs its static offsets.

@@ -201,6 +201,7 @@ add_llvm_target(BPFCodeGen
   Optimize/ComputeComparisons.cpp
   Optimize/CopyDirectly.cpp
   Optimize/DeclareVariables.cpp
+  Optimize/DropExcludedCases.cpp
   Optimize/Fetches.cpp
   Optimize/GroupGlobals.cpp
   Optimize/HoldFunctions.cpp
