@@ -78,14 +78,18 @@ SmallSetVector<AllocaInst *, 4> bpf::findLocalVariables(const Loop &L) {
   return Local;
 }
 
+void bpf::dropLifetime(AllocaInst &Variable) {
+  for (User *U : make_early_inc_range(Variable.users()))
+    if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
+      Marker->eraseFromParent();
+}
+
 void bpf::dropLifetimes(SmallVector<Value *> Values, const Loop &L) {
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : make_filter_range(*BB, IsaPred<LifetimeIntrinsic>))
       Values.push_back(I.getOperand(0));
   for (Value *Variable : make_filter_range(Values, IsaPred<AllocaInst>))
-    for (User *U : make_early_inc_range(Variable->users()))
-      if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
-        Marker->eraseFromParent();
+    dropLifetime(*cast<AllocaInst>(Variable));
 }
 
 void bpf::describeMovedCode(Function &Routine) {

@@ -31,6 +31,9 @@ void encloseLoop(Loop &L, DominatorTree &Dominators, LoopInfo &Loops);
 /// The variables that live only within a round.
 SmallSetVector<AllocaInst *, 4> findLocalVariables(const Loop &L);
 
+/// Lets \p Variable live throughout its function.
+void dropLifetime(AllocaInst &Variable);
+
 /// Makes variables live throughout their function: those among \p Values, and
 /// those whose life begins or ends in \p L.
 void dropLifetimes(SmallVector<Value *> Values, const Loop &L);

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/CallbackState.h"
+#include "Expand/LoopBodies.h"
 #include "Expand/Queries.h"
 #include "Recover/Disguises.h"
 #include "llvm/ADT/SetVector.h"
@@ -90,6 +91,9 @@ void Changes::note(Place Target, Type *Ty) {
 }
 
 void Changes::forgetAround(Instruction &Call) const {
+  // One that is dead at the call might have given its place to another.
+  for (auto [Variable, Offset, Ty] : Numbers)
+    dropLifetime(*cast<AllocaInst>(Variable));
   for (Instruction *Before : {&Call, Call.getNextNode()})
     for (auto [Variable, Offset, Ty] : Numbers) {
       IRBuilder<> B(Before);

@@ -363,9 +363,10 @@ Function *Extractor::run() {
     forgetContents(B, Variable, Spares[Variable]);
   }
 
-  // A variable that both functions see lives throughout.
+  // A variable that both functions see, or that is forgotten, lives throughout.
   SmallVector<Value *> Variables(Local.begin(), Local.end());
   append_range(Variables, Inputs);
+  append_range(Variables, Shared);
   dropLifetimes(std::move(Variables), L);
   passInputs(Call);
   B.SetInsertPoint(Call);
