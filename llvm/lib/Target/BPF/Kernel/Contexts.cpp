@@ -10,15 +10,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel/Contexts.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
 
+static constexpr ProgramType NetworkContexts[] = {
+    ProgramType::SchedCls,       ProgramType::Xdp,
+    ProgramType::CgroupSockAddr, ProgramType::CgroupSockopt,
+    ProgramType::CgroupSysctl,   ProgramType::SockOps,
+    ProgramType::SkLookup,       ProgramType::SkMsg,
+    ProgramType::SkReuseport};
+
 std::optional<ProgramType> bpf::findNetworkContextByName(StringRef Name) {
-  using T = ProgramType;
-  for (T Type :
-       {T::SchedCls, T::Xdp, T::CgroupSockAddr, T::CgroupSockopt,
-        T::CgroupSysctl, T::SockOps, T::SkLookup, T::SkMsg, T::SkReuseport})
+  for (ProgramType Type : NetworkContexts)
     if (getContextName(Type) == Name)
       return Type;
   return std::nullopt;
@@ -35,4 +40,12 @@ bool bpf::hasPacketPointerAt(ProgramType Type, int64_t Offset, unsigned Size) {
       accessContext({Type}, {Offset, Size, /*IsWrite=*/false}, NewestKernel);
   return Field && (Field->Holds == ContextField::Packet ||
                    Field->Holds == ContextField::PacketEnd);
+}
+
+bool bpf::isInSomeContext(ContextField::Kind Wanted, FieldAccess Access) {
+  return any_of(NetworkContexts, [&](ProgramType Type) {
+    std::optional<ContextField> Field =
+        accessContext({Type}, Access, NewestKernel);
+    return Field && Field->Holds == Wanted;
+  });
 }

@@ -55,6 +55,10 @@ struct FieldAccess {
   bool IsWrite;
 };
 
+/// Whether any networking program's context gives \p Wanted there. The packet's
+/// start, end and metadata have no place in common.
+bool isInSomeContext(ContextField::Kind Wanted, FieldAccess Access);
+
 /// The structure that a global function's parameter must point to, to receive
 /// the context. Empty where the context is a function's arguments.
 StringRef getContextName(ProgramType Type);

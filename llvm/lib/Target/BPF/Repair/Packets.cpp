@@ -13,9 +13,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/LinearForm.h"
+#include "CORE/Relocation.h"
 #include "Expand/Queries.h"
+#include "Kernel/Contexts.h"
 #include "Kernel/Helpers.h"
 #include "Repair/Repairs.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -174,6 +177,14 @@ void PacketRepair::noteReliance(const Check &C) {
   if (isa<Argument>(getFamily(C.Pointer)) && !F.hasLocalLinkage() &&
       F.hasDefaultVisibility())
     return;
+  // Nor does the result of a lookup that has yet to be tested.
+  if (R.Kinds.getKind(C.Pointer) != PointerKind::Packet &&
+      any_of(C.Pointer->users(), [&](User *U) {
+        return match(U, m_ICmp(m_Value(), m_Zero())) &&
+               !R.Truth.getDominators(F).dominates(cast<Instruction>(U),
+                                                   C.Source);
+      }))
+    return;
   if (C.Pointer->getType()->isIntegerTy(32) ||
       (C.IsStrict && mayLackConstantOffset(C.Pointer, F.getDataLayout())))
     Ignored.try_emplace(C.Source, C);
@@ -328,6 +339,29 @@ BinaryOperator *PacketRepair::getLength(const Comparison &C) {
              : nullptr;
 }
 
+/// Whether \p Bound, which points into the packet, is that field of the
+/// context.
+static bool isField(Value *Bound, ContextField::Kind Wanted) {
+  return all_of(getChoices(stripCast(Bound), /*WithNull=*/true), [&](Value *V) {
+    while (isa<CastInst>(V))
+      V = cast<CastInst>(V)->getOperand(0);
+    auto *Load = dyn_cast<LoadInst>(V);
+    if (!Load)
+      return false;
+    const DataLayout &DL = Load->getDataLayout();
+    int64_t Offset = 0;
+    Value *Base =
+        GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset, DL);
+    if (const GetElementPtrInst *Sum = findRelocatedSum(Base))
+      if (auto Field = readRelocation(cast<GlobalVariable>(
+              *getLoadStorePointerOperand(Sum->getOperand(1)))))
+        Offset += Field->Value;
+    return isInSomeContext(
+        Wanted, {Offset, unsigned(DL.getTypeStoreSize(Load->getType())),
+                 /*IsWrite=*/false});
+  });
+}
+
 /// The verifier learns nothing from `end - p >= n`. Returns the end if such a
 /// test shows that \p Past is within it.
 Value *PacketRepair::findEndByLength(const LinearForm &Past, Position At) {
@@ -341,7 +375,8 @@ Value *PacketRepair::findEndByLength(const LinearForm &Past, Position At) {
     Value *Start = Length->getOperand(1);
     ConstantRange Known = R.Truth.getRange(C.LHS, At);
     if (!Known.isAllNonNegative() &&
-        !match(Start, m_ZExtOrSelf(m_Load(m_Value()))))
+        !(isField(Start, ContextField::Packet) &&
+          isField(Length->getOperand(0), ContextField::PacketEnd)))
       continue;
     LinearForm Room(Known.getUnsignedMin().getLimitedValue(UINT16_MAX));
     if (Prover.isNonNegative(Room.add(Prover.getModularForm(Start)) - Past))
