@@ -54,3 +54,18 @@ long test_record_copied(void) {
     copy.bytes[i] = ((char *)&record)[i];
   return copy.words[3] == text + 2;
 }
+
+long test_wiped_from_within_member(void) {
+  char letters[16] = {1, 2, 3};
+  struct {
+    char name[8];
+    char *words[8];
+  } record;
+  for (int i = 0; i < 8; i++)
+    record.words[i] = letters + i;
+  volatile char *byte = (char *)&record + 4;
+  for (unsigned left = (two & 8) + 60; left; left--)
+    *byte++ = 0;
+  chosen = record.words[three & 3];
+  return chosen == 0;
+}

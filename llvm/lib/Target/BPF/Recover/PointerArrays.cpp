@@ -16,6 +16,7 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
@@ -174,11 +175,15 @@ bool PointerArray::findUses() {
       }
     }
   for (Instruction *I : Others) {
-    if (!mayTouchPointer(*I))
-      continue;
-    if (!isa<StoreInst>(I) || !match(I->getOperand(0), m_Zero()))
+    bool Clears = isa<StoreInst>(I) && match(I->getOperand(0), m_Zero());
+    bool Touches = mayTouchPointer(*I);
+    if (Touches && !Clears)
       return false;
-    HoldsNull = true;
+    // A loop that wipes a record may start in any member.
+    HoldsNull |=
+        Touches ||
+        (Clears && isa<SCEVAddRecExpr>(Evolution.getSCEV(I->getOperand(1))) &&
+         !startsBefore(*I, findMember(locate(*I).Offset).End));
   }
   return any_of(Moves, [&](Instruction *I) { return locate(*I).Stride; });
 }
