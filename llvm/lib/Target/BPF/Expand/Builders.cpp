@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand/Builders.h"
+#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -94,4 +95,24 @@ AllocaInst *bpf::createStackSlot(IRBuilderBase &B, uint64_t Size,
 
 Value *bpf::createAddress(IRBuilderBase &B, Value *Base, uint64_t Offset) {
   return Offset ? B.CreatePtrAdd(Base, B.getInt64(Offset)) : Base;
+}
+
+Value *bpf::createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
+                           StringRef Constraints, Value *Operand) {
+  return B.CreateCall(
+      InlineAsm::get(FunctionType::get(Result, Operand->getType(), false), Text,
+                     Constraints, /*hasSideEffects=*/true),
+      Operand);
+}
+
+Value *bpf::createConversionInPlace(IRBuilderBase &B, Value *V) {
+  return createAssembly(B, V->getType(),
+                        B.GetInsertBlock()->getDataLayout().isLittleEndian()
+                            ? "$0 = le64 $0"
+                            : "$0 = be64 $0",
+                        "=r,0", V);
+}
+
+Value *bpf::createOpaqueCopy(IRBuilderBase &B, Value *V) {
+  return createAssembly(B, V->getType(), "", "=r,0", V);
 }

@@ -135,6 +135,15 @@ AllocaInst *createStackSlot(IRBuilderBase &B, uint64_t Size, Align Alignment,
 /// \p Base plus a number of bytes.
 Value *createAddress(IRBuilderBase &B, Value *Base, uint64_t Offset);
 
+/// Inline assembly with one operand, which stays where it is put.
+Value *createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
+                      StringRef Constraints, Value *Operand);
+/// Converts 64 bits to the machine's own order of bytes. No JIT emits that, but
+/// the verifier takes the result for a number, whose bounds it has forgotten.
+Value *createConversionInPlace(IRBuilderBase &B, Value *V);
+/// A copy that the code generator cannot tell from another value.
+Value *createOpaqueCopy(IRBuilderBase &B, Value *V);
+
 } // namespace llvm::bpf
 
 #endif // LLVM_LIB_TARGET_BPF_EXPAND_BUILDERS_H

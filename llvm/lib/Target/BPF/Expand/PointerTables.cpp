@@ -166,9 +166,49 @@ static bool forwardCopy(MemTransferInst &Copy) {
   return true;
 }
 
+/// How far \p Address lies before the next word, if that is known.
+static std::optional<uint64_t>
+getDistanceToWord(Value *Address, MaybeAlign Claimed, const DataLayout &DL) {
+  if (Claimed.valueOrOne() >= PointerSize)
+    return 0;
+  KnownBits Low = computeKnownBits(Address, DL).trunc(Log2_64(PointerSize));
+  return Low.isConstant() ? std::optional((-Low.getConstant()).getZExtValue())
+                          : std::nullopt;
+}
+
+/// The optimizer trims from a copy what is overwritten later. This copies apart
+/// the bytes that are then left before and after the whole words.
+static void trimToWords(MemTransferInst &Copy) {
+  const DataLayout &DL = Copy.getDataLayout();
+  auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
+  Value *Source = Copy.getRawSource(), *Target = Copy.getRawDest();
+  auto Head = getDistanceToWord(Source, Copy.getSourceAlign(), DL);
+  if (!Length || isa<MemMoveInst>(Copy) || !Head ||
+      Length->getValue().ult(*Head + PointerSize) ||
+      Head != getDistanceToWord(Target, Copy.getDestAlign(), DL))
+    return;
+  uint64_t Words = alignDown(Length->getZExtValue() - *Head, PointerSize);
+  IRBuilder<> B(&Copy);
+  for (auto [From, To] : {std::pair<uint64_t, uint64_t>(0, *Head),
+                          {*Head + Words, Length->getZExtValue()}})
+    if (From != To)
+      B.CreateMemCpy(createAddress(B, Target, From),
+                     commonAlignment(Copy.getDestAlign().valueOrOne(), From),
+                     createAddress(B, Source, From),
+                     commonAlignment(Copy.getSourceAlign().valueOrOne(), From),
+                     To - From);
+  Copy.setSource(createAddress(B, Source, *Head));
+  Copy.setDest(createAddress(B, Target, *Head));
+  Copy.setLength(Words);
+  Copy.setSourceAlignment(Align(PointerSize));
+  Copy.setDestAlignment(Align(PointerSize));
+}
+
 /// Makes loads, for the next round, of a copy out of a table.
 bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
   TableOrigins Origins{Tables, AllowsOtherMemory};
+  if (TablePlaces::trace(Copy.getRawSource(), DL, Origins))
+    trimToWords(Copy);
   auto Where = TablePlaces::trace(Copy.getRawSource(), DL, Origins);
   if (!Where || Copy.getSourceAlign().valueOrOne() < PointerSize)
     return false;

@@ -22,6 +22,7 @@
 #include "Expand/Stops.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include <deque>
@@ -62,6 +63,9 @@ struct Lookup {
   bool HasHoles = false;
   /// If the load repeats an earlier one, what other memory held at that time.
   Value *InOtherMemory = nullptr;
+  /// If its uses need a number, what memory holds at the places without an
+  /// entry.
+  Value *InHoles = nullptr;
 };
 } // namespace
 
@@ -123,7 +127,7 @@ static void findDereferences(Value *V, SmallVectorImpl<Use *> &Found) {
 }
 
 /// Gives loads of their own to the uses of \p Whole that need an address or a
-/// number. The former are added to \p Lookups; the latter read memory.
+/// number, and adds them to \p Lookups. The latter read numbers from memory.
 static void separateUses(const Lookup &Whole,
                          SmallVectorImpl<Lookup> &Lookups) {
   LoadInst &Load = *Whole.Load;
@@ -151,8 +155,12 @@ static void separateUses(const Lookup &Whole,
     Lookups.push_back(readEntries(*Copy, Whole, /*OnlyPointers=*/true));
     Lookups.back().InOtherMemory = Real;
   }
-  if (Real)
-    Load.replaceUsesWithIf(Real, needsNumber);
+  if (none_of(Load.uses(), needsNumber))
+    return;
+  LoadInst *Number = Repeat(&Load);
+  Load.replaceUsesWithIf(Number, needsNumber);
+  Lookups.push_back(readEntries(*Number, Whole, /*OnlyPointers=*/true));
+  Lookups.back().InHoles = Real;
 }
 
 /// Ends the block of \p B with a choice, which goes on to \p Phi.
@@ -234,8 +242,36 @@ static Value *isOutside(IRBuilderBase &B, Value *Position,
   return Result;
 }
 
+/// An address in data reads as a small number, so each gets an arm of its own.
+static Value *emitNumber(const Lookup &What, Value *Position) {
+  IRBuilder<> B(What.Load);
+  BasicBlock *After = splitBlockAt(B, "number");
+  auto *Phi = PHINode::Create(What.Load->getType(), What.Entries.size(), "",
+                              After->begin());
+  Phi->addIncoming(What.InHoles, B.GetInsertBlock());
+  SwitchInst *Switch = B.CreateSwitch(Position, After);
+  for (auto [Case, Entry] : What.Entries) {
+    if (Entry->isNullValue())
+      continue;
+    B.SetInsertPoint(BasicBlock::Create(B.getContext(), "address",
+                                        After->getParent(), After));
+    Switch->addCase(B.getInt64(Case), B.GetInsertBlock());
+    // A function or a label will get a number of its own.
+    const Value *Address =
+        isa<PtrToIntOperator>(Entry) ? Entry->getOperand(0) : Entry;
+    Value *Number = isa<GlobalVariable>(getUnderlyingObject(Address))
+                        ? createConversionInPlace(B, Entry)
+                        : Entry;
+    Phi->addIncoming(Number, B.GetInsertBlock());
+    B.CreateBr(After);
+  }
+  return Phi;
+}
+
 static Value *emitLookup(const Lookup &What, Value *Position,
                          Function *Routine) {
+  if (What.InHoles)
+    return emitNumber(What, Position);
   IRBuilder<> B(What.Load);
   BasicBlock *After = splitBlockAt(B, "chosen");
   auto *Phi = PHINode::Create(What.Load->getType(), What.Entries.size(), "",

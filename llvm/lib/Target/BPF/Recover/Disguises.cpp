@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Recover/Disguises.h"
+#include "Expand/Builders.h"
 #include "Expand/Queries.h"
 #include "Repair/Barriers.h"
 #include "llvm/IR/InlineAsm.h"

@@ -15,7 +15,6 @@
 #include "CORE/Relocation.h"
 #include "Support/Diagnostics.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsBPF.h"
 #include "llvm/IR/Module.h"
@@ -37,26 +36,6 @@ static cl::opt<bool> AllowMergedChecks(
 static cl::opt<bool> AllowSpeculation(
     "bpf-disable-avoid-speculation", cl::Hidden,
     cl::desc("BPF: let the optimizer use an index above its check"));
-
-Value *bpf::createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
-                           StringRef Constraints, Value *Operand) {
-  return B.CreateCall(
-      InlineAsm::get(FunctionType::get(Result, Operand->getType(), false), Text,
-                     Constraints, /*hasSideEffects=*/true),
-      Operand);
-}
-
-Value *bpf::createConversionInPlace(IRBuilderBase &B, Value *V) {
-  return createAssembly(B, V->getType(),
-                        B.GetInsertBlock()->getDataLayout().isLittleEndian()
-                            ? "$0 = le64 $0"
-                            : "$0 = be64 $0",
-                        "=r,0", V);
-}
-
-Value *bpf::createOpaqueCopy(IRBuilderBase &B, Value *V) {
-  return createAssembly(B, V->getType(), "", "=r,0", V);
-}
 
 Value *bpf::createExactCompare(IRBuilderBase &Builder,
                                CmpInst::Predicate Predicate, Value *LHS,

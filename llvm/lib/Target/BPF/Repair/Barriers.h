@@ -54,15 +54,6 @@ struct SplitMinMaxPass : PassInfoMixin<SplitMinMaxPass> {
 Value *createExactCompare(IRBuilderBase &Builder, CmpInst::Predicate Predicate,
                           Value *LHS, Value *RHS);
 
-/// Inline assembly with one operand, which stays where it is put.
-Value *createAssembly(IRBuilderBase &B, Type *Result, StringRef Text,
-                      StringRef Constraints, Value *Operand);
-/// Converts 64 bits to the machine's own order of bytes. No JIT emits that, but
-/// the verifier takes the result for a number, whose bounds it has forgotten.
-Value *createConversionInPlace(IRBuilderBase &B, Value *V);
-/// A copy that the code generator cannot tell from another value.
-Value *createOpaqueCopy(IRBuilderBase &B, Value *V);
-
 } // namespace bpf
 } // namespace llvm
 

@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expand/Builders.h"
 #include "Expand/Queries.h"
-#include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"

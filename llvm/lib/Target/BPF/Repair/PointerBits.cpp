@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expand/Builders.h"
 #include "Expand/Queries.h"
-#include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/PatternMatch.h"
 

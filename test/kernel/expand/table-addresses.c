@@ -1,0 +1,46 @@
+// No loader relocates a table's addresses, so none may be read from memory.
+//
+// RUN: %bpf-cc %s | kernel-run --returns 1
+
+#include <linux/bpf.h>
+#include <bpf/bpf_helpers.h>
+
+volatile long zero, one = 1;
+
+struct leading {
+  const char *name;
+  int kept, changed;
+};
+struct trailing {
+  int changed, kept;
+  const char *name;
+};
+static const struct leading leading[] = {
+    {"ab", 1, 2}, {"cd", 3, 4}, {"ef"}, {"gh"}};
+static const struct trailing trailing[] = {
+    {2, 1, "ab"}, {4, 3, "cd"}, {5, 6, "ef"}, {7, 8, "gh"}};
+
+// The optimizer leaves out of the copy what is overwritten.
+#define COPY_AND_CHECK(table)                                                  \
+  static __noinline int is_right_##table(volatile struct table *entry) {       \
+    return entry->name && entry->kept == 1 && !entry->changed;                 \
+  }                                                                            \
+  SEC("tc") int copy_##table(void *ctx) {                                      \
+    struct table entry = table[zero & 3], copy;                                \
+    entry.changed = zero;                                                      \
+    copy = entry;                                                              \
+    return is_right_##table(&copy);                                            \
+  }
+
+COPY_AND_CHECK(leading)
+COPY_AND_CHECK(trailing)
+
+int x, y;
+static const unsigned long words[2][2] = {{0, (unsigned long)&x},
+                                          {(unsigned long)&y, 0}};
+
+// The two tests become one, of an `or`.
+SEC("tc") int as_number(void *ctx) {
+  long row = one, column = zero;
+  return !(words[row & 1][column & 1] == 0 && column == 0);
+}
