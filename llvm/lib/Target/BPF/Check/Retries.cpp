@@ -16,6 +16,7 @@
 #include "Check/Patient.h"
 #include "Check/Source.h"
 #include "Expand/Functions.h"
+#include "Kernel/Symbols.h"
 #include "Recover/Memo.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -85,7 +86,9 @@ static SmallPtrSet<Function *, 8> findUsed(ArrayRef<Constant *> Roots) {
     Constant *C = Pending.pop_back_val();
     auto *F = dyn_cast<Function>(C);
     if (!F) {
-      AddOperands(*C);
+      // The programs in a map are verified apart.
+      if (!isa<GlobalVariable>(C) || !isMapDefinition(*cast<GlobalVariable>(C)))
+        AddOperands(*C);
       continue;
     }
     cantFail(F->materialize());
