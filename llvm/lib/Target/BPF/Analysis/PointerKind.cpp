@@ -15,6 +15,7 @@
 #include "Kernel/ProgramTypes.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Symbols.h"
+#include "Support/Remedies.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -128,8 +129,16 @@ static std::optional<ProgramType> getDeclaredContext(const Argument &Arg) {
     Pointers += Derived->getTag() == dwarf::DW_TAG_pointer_type;
     Ty = Derived->getBaseType();
   }
-  return Ty && Pointers == 1 ? findNetworkContextByName(Ty->getName())
-                             : std::nullopt;
+  if (!Ty || Pointers != 1)
+    return std::nullopt;
+  // To a program of another type, it is plain memory.
+  std::optional<ProgramKind> Served =
+      getProgramKind(getSectionOfProgram(*Arg.getParent()));
+  if (Served && Served->Type != ProgramType::Extension &&
+      Arg.getParent()->getSection().empty() &&
+      getContextName(Served->Type) != Ty->getName())
+    return std::nullopt;
+  return findNetworkContextByName(Ty->getName());
 }
 
 static PointerKindSet getKindsOfArgument(const Argument &Arg) {

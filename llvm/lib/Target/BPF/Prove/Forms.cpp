@@ -95,8 +95,9 @@ void prove::dropPromises(Function &F) {
         !I.getType()->isIntegerTy(1) &&
         !haveNoCommonBitsSet(X, Y, getQueryWithoutFlags(F)))
       ReplaceInstWithInst(&I, BinaryOperator::CreateAdd(X, Y));
-    else if (isa<ZExtInst, IntrinsicInst>(I) &&
+    else if (isa<ZExtInst, IntrinsicInst, LoadInst>(I) &&
              I.hasPoisonGeneratingAnnotations() &&
+             !I.hasMetadata(LLVMContext::MD_noundef) &&
              !programUndefinedIfPoison(&I))
       I.dropPoisonGeneratingAnnotations();
   }

@@ -42,6 +42,8 @@ struct Access {
   bool Writes = false, MayBeEmpty = false, IsInPacket = false;
   /// A helper takes it as a number, so that it may point anywhere.
   bool IsOnlyAddress = false;
+  /// A helper allows null in its place.
+  bool MayBeNull = false;
 };
 
 struct Interval {

@@ -84,9 +84,9 @@ static bool findArguments(CallBase &Call, const HelperPrototype &Helper,
       A.MayBeEmpty = A.IsOnlyAddress = true;
     }
     // No check may stop a null that the helper allows.
-    if (Wanted.has(HelperArgument::MayBeNull) &&
-        any_of(getChoices(Pointer, /*WithNull=*/true),
-               IsaPred<ConstantPointerNull>))
+    A.MayBeNull = Wanted.has(HelperArgument::MayBeNull);
+    if (A.MayBeNull && any_of(getChoices(Pointer, /*WithNull=*/true),
+                              IsaPred<ConstantPointerNull>))
       A.Size = nullptr;
     IsComplete &=
         (A.Size && Pointer->getType()->isPointerTy() && Add(A)) || !Writes;

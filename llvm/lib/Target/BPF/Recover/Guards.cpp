@@ -14,6 +14,7 @@
 #include "Recover/Guards.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
+#include "Expand/Builders.h"
 #include "Expand/Queries.h"
 #include "Kernel/Limits.h"
 #include "Recover/Disguises.h"
@@ -327,7 +328,7 @@ static void guardRoots(Function &F, const SplitPointers &Pointers) {
   DominatorTree Dominators(F);
   SmallVector<const Access *> Untested;
   for (const Access &A : Pointers.Claims.Accesses)
-    if (!A.IsInPacket && !A.IsOnlyAddress &&
+    if (!A.IsInPacket && !A.IsOnlyAddress && !A.MayBeNull &&
         !isa<AllocaInst, GlobalVariable>(A.Root) &&
         !isKnownNonZero(A.Root, {F.getDataLayout(), &Dominators, nullptr,
                                  cast<Instruction>(A.Pointer->getUser())}))
@@ -379,19 +380,25 @@ void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
       Proof.Size = {0, getExtent(A)};
   }
   for_each(make_pointee_range(Relocated), pinIfCompared);
-  SmallVector<unsigned> Sized;
+  // One's offset or size may be the result of another, which its guard
+  // replaces.
+  SmallVector<std::tuple<unsigned, WeakTrackingVH, WeakTrackingVH>> Sized;
   for (auto [Index, A, Proof] : enumerate(Pointers.Claims.Accesses, Proofs))
     if (!Proof.IsSafe && (!UnprovedToo || A.IsOnlyAddress))
       continue;
     else if (isa<ConstantInt>(A.Size))
       Checks.addFixed(A, Proof, Movable.contains(A.Offset));
     else
-      Sized.push_back(Index);
+      Sized.emplace_back(Index, A.Offset, A.Size);
   if (UnprovedToo)
     guardRoots(F, Pointers);
   Checks.guardGroups();
-  for (unsigned Index : Sized)
-    Checks.guardSized(Pointers.Claims.Accesses[Index], Proofs[Index]);
+  for (auto &[Index, Offset, Size] : Sized) {
+    Access A = Pointers.Claims.Accesses[Index];
+    A.Offset = Offset;
+    A.Size = Size;
+    Checks.guardSized(A, Proofs[Index]);
+  }
   Checks.forgetResults();
 }
 

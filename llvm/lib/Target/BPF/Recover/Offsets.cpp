@@ -51,8 +51,9 @@ struct Address {
 
 class Splitter {
 public:
-  Splitter(Function &F, SplitPointers &Result)
+  Splitter(Function &F, SplitPointers &Result, bool MayLackPacket)
       : F(F), Layout(F.getDataLayout()), Dominators(F), Result(Result),
+        MayLackPacket(MayLackPacket),
         B(F.getContext(), InstSimplifyFolder(Layout)) {}
 
   void addPacket(const PacketBounds &Packet);
@@ -66,8 +67,9 @@ private:
   }
   bool isTested(Value *Pointer, Instruction &At) const;
   bool isNeverNull(Value *Root, Instruction &At) const {
-    return Choosers.contains(Root) ? !DoubtfulChoices.contains(Root)
-                                   : isInPacket(Root) || isTested(Root, At);
+    return Choosers.contains(Root)
+               ? !DoubtfulChoices.contains(Root)
+               : (isInPacket(Root) && !MayLackPacket) || isTested(Root, At);
   }
   bool mayBeNull(Use &Pointer) const;
   bool mayPassForNull(Value *V) const;
@@ -91,6 +93,7 @@ private:
   const DataLayout &Layout;
   DominatorTree Dominators;
   SplitPointers &Result;
+  bool MayLackPacket;
   IRBuilder<InstSimplifyFolder> B;
   DenseMap<Value *, Address> Addresses;
   DenseMap<Value *, Value *> Offsets, Extents;
@@ -561,7 +564,7 @@ SplitPointers bpf::splitPointers(Function &F,
   if (Kind)
     Packets = unifyPacketBounds(F, *Kind);
   storeOffsetsForPointers(F, Packets);
-  Splitter Pointers(F, Result);
+  Splitter Pointers(F, Result, Kind && mayLackPacket(Kind->Type));
   for (const PacketBounds &Packet : Packets)
     Pointers.addPacket(Packet);
   Pointers.run();
