@@ -57,13 +57,14 @@ static SmallVector<const Value *> findOriginals(const Value &Pointer,
       return {};
     const auto *Store = dyn_cast<StoreInst>(&I);
     const Value *New = Store ? Store->getValueOperand() : nullptr;
-    if (!New || isa<ConstantData>(New) ||
-        New->getType()->getScalarSizeInBits() % 64)
+    if (!New || isa<ConstantData>(New))
       continue;
     std::optional<int64_t> Distance =
         Store->getPointerOperand()->getPointerOffsetFrom(Slot,
                                                          I.getDataLayout());
-    if (Distance ? Distance == 0 : MayBeSlot(Store->getPointerOperand()))
+    bool IsAddress = New->getType()->isPointerTy() || isa<PtrToIntInst>(New);
+    if (Distance ? Distance == 0
+                 : IsAddress && MayBeSlot(Store->getPointerOperand()))
       Stored.push_back(New);
   }
   return Stored;
