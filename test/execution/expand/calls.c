@@ -137,3 +137,39 @@ shift:
 stop:
   return value;
 }
+
+struct empty {};
+struct unwritten {
+  long words[2];
+};
+u64 noted;
+
+// The optimizer sees that these need no room for their results.
+__attribute__((noinline)) struct empty note_empty(u64 number) {
+  noted += number;
+  return (struct empty){};
+}
+__attribute__((noinline)) struct unwritten note_unwritten(u64 number) {
+  struct unwritten result;
+  noted += number;
+  return result;
+}
+u64 test_unwritten_results(void) {
+  note_empty(one);
+  note_unwritten(one * 10);
+  return noted;
+}
+
+NOINLINE u64 sum_parts(int count, ...) {
+  va_list list;
+  va_start(list, count);
+  _Complex long number = va_arg(list, _Complex long);
+  va_end(list);
+  return __real__ number * 100 + __imag__ number + count;
+}
+u64 test_variadic_complex(void) {
+  _Complex long number;
+  __real__ number = one;
+  __imag__ number = one * 7;
+  return sum_parts(one, number);
+}

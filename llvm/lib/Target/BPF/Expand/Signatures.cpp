@@ -51,8 +51,10 @@ static Value *loadSlots(IRBuilderBase &B, Type *Ty, Value *Address) {
 
 /// Whether \p Argument, a variadic one, may be a struct. Clang passes one of up
 /// to 16 bytes as integers, but its `va_arg` expects an address. Scalars differ
-/// only in being marked as defined.
+/// only in being marked as defined, as a complex number is too.
 static bool mayBeSmallStruct(const Use &Argument) {
+  if (Argument->getType()->isArrayTy())
+    return true;
   return !Argument->getType()->isPointerTy() &&
          !Argument->getType()->isFloatingPointTy() &&
          !cast<CallBase>(Argument.getUser())

@@ -73,7 +73,7 @@ void StructResult::rewriteBody(Function &New) {
     // Padding must not bring an undefined register into the result.
     B.CreateStore(Constant::getNullValue(getBitsType()), Room);
     F.getArg(0)->replaceAllUsesWith(Room);
-  } else {
+  } else if (Size) {
     auto *Refused = BasicBlock::Create(B.getContext(), "", &New);
     ReturnInst::Create(B.getContext(), Zero, Refused);
     BasicBlock *Rest = splitBlockAt(B, "");
@@ -90,6 +90,10 @@ void StructResult::rewriteBody(Function &New) {
 
 void StructResult::rewriteCall(CallBase &Call, Function &New) {
   IRBuilder<> B(&Call);
+  // The optimizer passes no room to a function that writes none.
+  if (isa<UndefValue>(Call.getArgOperand(0)))
+    Call.setArgOperand(0, createStackSlot(B, std::max<uint64_t>(Size, 1),
+                                          Alignment, "result"));
   Value *Room = Call.getArgOperand(0);
   // The verifier wants memory that it passes on to have been written.
   if (!isInRegister())
