@@ -21,6 +21,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -158,9 +159,13 @@ bool LoadRepeater::isUnchanged(LoadInst &Load, Instruction &At,
                                AAResults &Aliases) const {
   // A store of another type may replace what was loaded.
   MemoryLocation Location = MemoryLocation::get(&Load).getWithoutAATags();
+  // A call may invalidate a pointer without writing through it.
+  bool StaysValid =
+      isa<AllocaInst, GlobalVariable>(getUnderlyingObject(Location.Ptr));
   Value *Write = getPoint(&At).LastWrite;
   for (unsigned Count = 0; Write != getPoint(&Load).LastWrite; ++Count) {
     if (Count == MaxWrites || isa<BasicBlock>(Write) ||
+        (!StaysValid && isa<CallBase>(Write) && !isa<IntrinsicInst>(Write)) ||
         isModSet(Aliases.getModRefInfo(cast<Instruction>(Write), Location)))
       return false;
     Write = getPoint(Write).LastWrite;
