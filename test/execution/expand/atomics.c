@@ -41,3 +41,20 @@ TEST(any_half, unsigned short, next() % 7)
 TEST(second_half, short, 1)
 TEST(word, int, next() % 7)
 TEST(double_word, u64, next() % 7)
+
+#ifdef __bpf__
+#pragma clang attribute push(__attribute__((preserve_static_offset)),          \
+                             apply_to = record)
+#endif
+struct fixed {
+  int before, flag;
+} fixed;
+#ifdef __bpf__
+#pragma clang attribute pop
+#endif
+
+u64 test_static_offset(void) {
+  struct fixed *volatile chosen = &fixed, *object = chosen;
+  __atomic_store_n(&object->flag, 5, ORDER);
+  return __atomic_load_n(&object->flag, __ATOMIC_ACQUIRE);
+}

@@ -224,6 +224,7 @@ private:
     if (optimizes())
       add(Passes, DropExcludedCasesPass());
     Passes.addPass(AdaptCXXPass());
+    Passes.addPass(ExpandStaticOffsetsPass(/*OnlyAtomic=*/true));
     addExpansions(Passes, *TM, [&] { Passes.addPass(RecoverPass(*TM)); });
     // IR that has skipped the optimizer still needs its static offsets.
     add(Passes, SplitMinMaxPass(),

@@ -212,34 +212,39 @@ PreservedAnalyses PreserveStaticOffsetPass::run(Function &F,
   return PreservedAnalyses::none();
 }
 
+static bool isLoad(const CallInst &Bundle) {
+  return Bundle.getIntrinsicID() == Intrinsic::bpf_getelementptr_and_load;
+}
+
+static uint64_t getConstant(const CallInst &Bundle, BundleArgument Argument) {
+  return cast<ConstantInt>(Bundle.getArgOperand(!isLoad(Bundle) + Argument))
+      ->getZExtValue();
+}
+
 /// Returns the load or store that \p Call stands for, or null if there is none.
 static Instruction *unbundle(CallInst &Call) {
-  bool IsLoad = Call.getIntrinsicID() == Intrinsic::bpf_getelementptr_and_load;
-  unsigned BasePosition = IsLoad ? 0 : 1;
-  auto GetConstant = [&](BundleArgument Argument) {
-    return cast<ConstantInt>(Call.getArgOperand(BasePosition + Argument))
-        ->getZExtValue();
-  };
+  unsigned BasePosition = !isLoad(Call);
   Type *SourceType = Call.getParamElementType(BasePosition);
   SmallVector<Value *> Indices(
       drop_begin(Call.args(), BasePosition + FirstIndexArgument));
   if (!SourceType || !SourceType->isSized() ||
       !all_of(Indices, IsaPred<ConstantInt>) ||
       !GetElementPtrInst::getIndexedType(SourceType, Indices) ||
-      GetConstant(AlignmentArgument) > Value::MaxAlignmentExponent ||
-      !isValidAtomicOrdering(GetConstant(OrderingArgument)))
+      getConstant(Call, AlignmentArgument) > Value::MaxAlignmentExponent ||
+      !isValidAtomicOrdering(getConstant(Call, OrderingArgument)))
     return nullptr;
 
   IRBuilder<> Builder(&Call);
   Value *Address = Builder.CreateGEP(
       SourceType, Call.getArgOperand(BasePosition + BaseArgument), Indices, "",
-      GetConstant(InBoundsArgument) ? GEPNoWrapFlags::inBounds()
-                                    : GEPNoWrapFlags::none());
-  bool IsVolatile = GetConstant(VolatileArgument);
-  Align Alignment(uint64_t(1) << GetConstant(AlignmentArgument));
-  auto Ordering = static_cast<AtomicOrdering>(GetConstant(OrderingArgument));
-  SyncScope::ID Scope = GetConstant(ScopeArgument);
-  if (IsLoad)
+      getConstant(Call, InBoundsArgument) ? GEPNoWrapFlags::inBounds()
+                                          : GEPNoWrapFlags::none());
+  bool IsVolatile = getConstant(Call, VolatileArgument);
+  Align Alignment(uint64_t(1) << getConstant(Call, AlignmentArgument));
+  auto Ordering =
+      static_cast<AtomicOrdering>(getConstant(Call, OrderingArgument));
+  SyncScope::ID Scope = getConstant(Call, ScopeArgument);
+  if (isLoad(Call))
     return Builder.Insert(new LoadInst(Call.getType(), Address, "", IsVolatile,
                                        Alignment, Ordering, Scope));
   return Builder.Insert(new StoreInst(Call.getArgOperand(0), Address,
@@ -253,7 +258,8 @@ PreservedAnalyses ExpandStaticOffsetsPass::run(Module &M,
     if (F.getIntrinsicID() == Intrinsic::bpf_getelementptr_and_load ||
         F.getIntrinsicID() == Intrinsic::bpf_getelementptr_and_store)
       for (User *U : F.users())
-        Calls.push_back(cast<CallInst>(U));
+        if (!OnlyAtomic || getConstant(*cast<CallInst>(U), OrderingArgument))
+          Calls.push_back(cast<CallInst>(U));
 
   for (CallInst *Call : Calls) {
     if (Instruction *Access = unbundle(*Call)) {

@@ -37,8 +37,13 @@ private:
 };
 
 struct ExpandStaticOffsetsPass : PassInfoMixin<ExpandStaticOffsetsPass> {
+  /// Atomic accesses come first, since they may need an expansion.
+  explicit ExpandStaticOffsetsPass(bool OnlyAtomic = false)
+      : OnlyAtomic(OnlyAtomic) {}
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &);
   static bool isRequired() { return true; }
+
+  bool OnlyAtomic;
 };
 
 } // namespace llvm::bpf
