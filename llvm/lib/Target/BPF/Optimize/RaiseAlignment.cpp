@@ -100,6 +100,15 @@ static bool runsOwnCode(const CallBase &Call) {
   });
 }
 
+/// Hides the constant that \p Store stores, if that is a field of \p Bytes.
+static void keepApart(StoreInst &Store, uint64_t Bytes) {
+  if (auto *Number = dyn_cast<ConstantInt>(Store.getValueOperand());
+      Number && !Number->isZero() && Number->getBitWidth() == 8 * Bytes) {
+    IRBuilder<> B(&Store);
+    Store.setOperand(0, createPassthrough(B, Number));
+  }
+}
+
 /// Once \p Variable is better aligned, the combiner would store two constant
 /// fields as one number, and the verifier would no longer know each where a
 /// function or a callback reads it.
@@ -112,13 +121,36 @@ static void keepFieldsApart(AllocaInst &Variable) {
         IsPassed |= runsOwnCode(*Call);
       else if (match(U, m_Store(m_ConstantInt(), m_Value())))
         Stores.push_back(cast<StoreInst>(const_cast<User *>(U)));
-  for (StoreInst *Store : Stores)
-    if (auto *Number = cast<ConstantInt>(Store->getValueOperand());
-        IsPassed && !Number->isZero() &&
-        Number->getBitWidth() == 8 * Variable.getAlign().value()) {
-      IRBuilder<> B(Store);
-      Store->setOperand(0, createPassthrough(B, Number));
+  if (IsPassed)
+    for (StoreInst *Store : Stores)
+      keepApart(*Store, Variable.getAlign().value());
+}
+
+/// The same for two fields that \p F fills in for its caller. The verifier
+/// knows only the first of a slot, and only if that is stored last.
+static void keepCallersFieldsApart(Function &F, PointerKinds &Kinds) {
+  const DataLayout &DL = F.getDataLayout();
+  for (auto *First : findInstructions<StoreInst>(F, [&](StoreInst &Store) {
+         Value *Field = Store.getPointerOperand();
+         return Store.isSimple() && Store.getAlign() == Immediate &&
+                isa<ConstantInt>(Store.getValueOperand()) &&
+                isa<Argument>(getUnderlyingObject(Field)) &&
+                Kinds.getPossibleKinds(Field).contains(PointerKind::Stack) &&
+                getVerifiedAlignment(Field, DL) >= Widest;
+       })) {
+    auto *Second = dyn_cast<StoreInst>(&*find_if(
+        make_range(std::next(First->getIterator()), First->getParent()->end()),
+        [](Instruction &I) {
+          return I.mayReadOrWriteMemory() || I.isTerminator();
+        }));
+    if (Second && isa<ConstantInt>(Second->getValueOperand()) &&
+        Second->getPointerOperand()->getPointerOffsetFrom(
+            First->getPointerOperand(), DL) == Immediate.value() &&
+        DL.getTypeStoreSize(getLoadStoreType(First)) == Immediate.value()) {
+      First->moveAfter(Second);
+      keepApart(*First, Immediate.value());
     }
+  }
 }
 
 /// No variable is aligned beyond its size without need. Padding could take a
@@ -276,6 +308,8 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
       return !MaySeeStack;
     return !Possible.overlaps(Checked);
   };
+  if (F.hasLocalLinkage())
+    keepCallersFieldsApart(F, Kinds);
   bool ClaimsTooMuch = false;
   auto Raise = [&](const Value *Address, MaybeAlign Known) {
     if (Known.valueOrOne() >= Widest)
