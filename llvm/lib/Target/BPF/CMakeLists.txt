@@ -221,6 +221,7 @@ add_llvm_target(BPFCodeGen
   Optimize/ShareRounds.cpp
   Optimize/ShortenScopes.cpp
   Optimize/SplitConditions.cpp
+  Optimize/Tallies.cpp
   Optimize/ThreadJumps.cpp
   Prove/Arrays.cpp
   Prove/Cases.cpp

@@ -10,22 +10,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ComputeComparisons.h"
-#include "Analysis/Helpers.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
-#include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
-#include "Kernel/ProgramTypes.h"
-#include "Kernel/Prototypes.h"
-#include "Kernel/Symbols.h"
-#include "Support/Remedies.h"
+#include "Optimize/Tallies.h"
 #include "Support/Rewrites.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -38,15 +33,6 @@ using namespace llvm::PatternMatch;
 #define DEBUG_TYPE "bpf-compute-comparisons"
 ALWAYS_ENABLED_STATISTIC(NumComputed, "Comparisons computed without a jump");
 
-namespace {
-/// `I` is `IfTrue` where `Compare` holds, else `IfFalse`.
-struct Choice {
-  Instruction *I;
-  ICmpInst *Compare;
-  Value *IfTrue, *IfFalse;
-};
-} // namespace
-
 /// To the verifier, some numbers of the IR are pointers, which it lets no one
 /// compute with.
 static bool comparesPointers(const ICmpInst &Compare, PointerKinds &Kinds) {
@@ -55,31 +41,6 @@ static bool comparesPointers(const ICmpInst &Compare, PointerKinds &Kinds) {
   // A packet's length has that kind too, but is compared with a number.
   return Left == Right && Left != PointerKind::Scalar &&
          Left != PointerKind::Unknown;
-}
-
-/// Whether the program stores a pointer into \p Variable.
-static bool holdsPointers(const AllocaInst &Variable) {
-  return any_of(findDerived<GetElementPtrInst, PHINode>(&Variable),
-                [](const Value *Address) {
-                  return any_of(Address->users(), [](const User *U) {
-                    return isa<StoreInst>(U) &&
-                           (U->getOperand(0)->getType()->isPointerTy() ||
-                            isa<PtrToIntOperator>(U->getOperand(0)));
-                  });
-                });
-}
-
-/// The arguments of a tracing program and the fields of kernel objects may be
-/// pointers, whatever they are loaded as.
-static bool mayLoadPointer(const Value *V, PointerKinds &Kinds) {
-  const auto *Load = dyn_cast<LoadInst>(V);
-  if (!Load || !Load->getType()->isIntegerTy(64))
-    return false;
-  const Value *From = Load->getPointerOperand();
-  if (const auto *Variable = dyn_cast<AllocaInst>(getUnderlyingObject(From)))
-    return holdsPointers(*Variable);
-  return Kinds.getPossibleKinds(From).overlaps(
-      {PointerKind::Context, PointerKind::Kernel});
 }
 
 static std::optional<Choice> matchChoice(Instruction &I) {
@@ -97,131 +58,6 @@ static std::optional<Choice> matchChoice(Instruction &I) {
   return Choice{&I, Compare,
                 ConstantInt::getSigned(Ty, isa<SExtInst>(I) ? -1 : 1),
                 Constant::getNullValue(Ty)};
-}
-
-static bool checksResult(const Function &F) {
-  std::optional<ProgramKind> Kind = getProgramKind(F.getSection());
-  return Kind && getReturnRange(*Kind, NewestKernel);
-}
-
-/// Whether the value only ends up in memory or in a program's result. A sum has
-/// wider bounds than jumps would show, so it may be no result that is checked.
-static bool decidesNothing(const Value *V, PointerKinds &Kinds,
-                           unsigned Depth = 0) {
-  constexpr unsigned Deepest = 4;
-  return all_of(V->users(), [&](const User *U) {
-    if (const auto *Store = dyn_cast<StoreInst>(U))
-      return !Kinds.getPossibleKinds(Store->getPointerOperand())
-                  .contains(PointerKind::Stack);
-    if (const auto *Return = dyn_cast<ReturnInst>(U))
-      return !isWalkedWithCaller(*Return->getFunction()) &&
-             !(isa<BinaryOperator>(V) && checksResult(*Return->getFunction()));
-    return isa<BinaryOperator, ZExtInst, SExtInst, TruncInst, PHINode>(U) &&
-           Depth != Deepest && decidesNothing(U, Kinds, Depth + 1);
-  });
-}
-
-static bool isAccumulation(const Value *V) {
-  const auto *Op = dyn_cast<BinaryOperator>(V);
-  return Op && is_contained({Instruction::Add, Instruction::Sub,
-                             Instruction::Or, Instruction::Xor},
-                            Op->getOpcode());
-}
-
-/// Whether the choice is a term that is only added to something.
-static bool isTerm(const Choice &C) {
-  auto IsIndependent = [](Value *V) {
-    return match(V, m_ConstantInt()) ||
-           match(V, m_Shl(m_ConstantInt(), m_Value()));
-  };
-  return IsIndependent(C.IfTrue) && IsIndependent(C.IfFalse) &&
-         all_of(C.I->users(), [](const User *U) {
-           return isAccumulation(U) || (match(U, m_Shl(m_Value(), m_Value())) &&
-                                        all_of(U->users(), isAccumulation));
-         });
-}
-
-static bool wantsConstants(const CallBase &Call) {
-  if (const Function *Callee = Call.getCalledFunction())
-    return isKernelSymbol(*Callee);
-  const HelperPrototype *Helper = getPrototype(getHelper(&Call));
-  return Helper && any_of(Helper->Arguments, [](const HelperArgument &A) {
-           return A.Takes == HelperArgument::AllocationSize;
-         });
-}
-
-static std::optional<SizeArgument> asSize(const Use &U) {
-  for (SizeArgument Size : getSizeArguments(getHelper(U.getUser())))
-    if (Size.Index == U.getOperandNo())
-      return Size;
-  return std::nullopt;
-}
-
-/// Whether \p V goes into an address or a size, with no mask on the way.
-static bool isUnmaskedIndex(const Value *V, unsigned Depth = 0) {
-  constexpr unsigned Deepest = 4;
-  while (!Depth && isa<CastInst>(V))
-    V = cast<CastInst>(V)->getOperand(0);
-  return !isa<Constant>(V) && any_of(V->uses(), [&](const Use &U) {
-    const User *Next = U.getUser();
-    return isa<GetElementPtrInst>(Next) || asSize(U) ||
-           (isa<OverflowingBinaryOperator, CastInst, PHINode>(Next) &&
-            Depth != Deepest && isUnmaskedIndex(Next, Depth + 1));
-  });
-}
-
-/// Whether the verifier needs the exact sum that jumps leave it: to see the
-/// term's loop end, as an offset into a packet, or as a size. Or a test of the
-/// sum may stand for the term's own, as `errors == 0` does.
-static bool needsExactSum(const Choice &Term, const Loop *Around,
-                          PointerKinds &Kinds) {
-  constexpr size_t MostVisited = 256;
-  SmallSetVector<const Value *, 16> Reached;
-  Reached.insert(Term.I);
-  bool IsTested = false, IsSize = false;
-  for (size_t I = 0; I != Reached.size() && I != MostVisited; ++I)
-    for (const Use &Operand : Reached[I]->uses()) {
-      const auto *U = cast<Instruction>(Operand.getUser());
-      if (isa<GetElementPtrInst>(U) && Kinds.getKind(U) == PointerKind::Packet)
-        return true;
-      if (const auto *Call = dyn_cast<CallBase>(U);
-          Call && wantsConstants(*Call))
-        return true;
-      if (isa<ICmpInst, SwitchInst>(U) && Around && Around->contains(U))
-        return true;
-      IsTested |= isa<ICmpInst, SwitchInst>(U);
-      if (std::optional<SizeArgument> Size = asSize(Operand))
-        IsSize |= !Size->MayBeZero;
-      if (isa<BinaryOperator, CastInst, PHINode>(U))
-        Reached.insert(U);
-    }
-  return IsTested &&
-         (IsSize || (!Around &&
-                     any_of(Term.Compare->operand_values(), [](const Value *V) {
-                       return isUnmaskedIndex(V);
-                     })));
-}
-
-/// Whether the term is one of several that test the same number against known
-/// ones. The verifier then sees which exclude each other, and has few paths.
-static bool searchesKnownNumbers(const Choice &Term, const Loop *Around) {
-  constexpr unsigned FewestTests = 4;
-  auto IsKnown = [](const Value *V) {
-    const auto *Load =
-        dyn_cast<LoadInst>(isa<CastInst>(V) ? cast<User>(V)->getOperand(0) : V);
-    return Load ? isFrozen(getUnderlyingObject(Load->getPointerOperand()))
-                : isa<Constant>(V);
-  };
-  auto TestsAgainstKnown = [&](const User *U) {
-    return isa<ICmpInst>(U) && any_of(U->operand_values(), IsKnown);
-  };
-  return TestsAgainstKnown(Term.Compare) &&
-         any_of(Term.Compare->operand_values(), [&](const Value *V) {
-           return !IsKnown(V) &&
-                  (Around ? Around->isLoopInvariant(V)
-                          : count_if(V->users(), TestsAgainstKnown) >=
-                                FewestTests);
-         });
 }
 
 /// Whether arithmetic takes no more slots than the jump and its two moves.
@@ -404,13 +240,9 @@ static void compute(const Choice &C, bool InWord) {
 
 PreservedAnalyses ComputeComparisonsPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
-  // Fewer forks than this do the verifier no harm.
-  constexpr size_t FewestInTally = 8;
   constexpr size_t FewestInCascade = 3;
-  SmallVector<Choice> Terms;
+  SmallVector<Choice> Others;
   SmallSetVector<Instruction *, 8> Chosen;
-  size_t Forks = 0;
-  bool MayLoseBounds = false;
   PointerKinds Kinds;
   for (Instruction &I : instructions(F)) {
     std::optional<Choice> C = matchChoice(I);
@@ -423,32 +255,18 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
         Chosen.insert(Step.I);
     } else if (isShort(*C) && decidesNothing(&I, Kinds)) {
       Chosen.insert(&I);
-    } else if (isTerm(*C)) {
-      const Loop *Around =
-          FAM.getResult<LoopAnalysis>(F).getLoopFor(I.getParent());
-      bool Decides = !decidesNothing(&I, Kinds);
-      if (needsExactSum(*C, Around, Kinds) ||
-          (Decides && (needs(F, Remedy::KeepCursors) ||
-                       searchesKnownNumbers(*C, Around))) ||
-          any_of(C->Compare->operand_values(),
-                 [&](const Value *V) { return mayLoadPointer(V, Kinds); }))
-        continue;
-      Terms.push_back(*C);
-      MayLoseBounds |= Decides;
-      Forks += Around ? FewestInTally : 1;
+    } else {
+      Others.push_back(*C);
     }
   }
-  if (Forks >= FewestInTally && MayLoseBounds)
-    noteForgetful(F);
-  if (Forks >= FewestInTally)
-    for (const Choice &C : Terms) {
-      FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
-        return OptimizationRemark("bpf-verifier", "BranchFree", C.I)
-               << "computed a comparison without a jump, so that the "
-                  "verifier has fewer paths to follow";
-      });
-      Chosen.insert(C.I);
-    }
+  for (const Choice &Term : findTallies(F, Others, FAM)) {
+    FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+      return OptimizationRemark("bpf-verifier", "BranchFree", Term.I)
+             << "computed a comparison without a jump, so that the "
+                "verifier has fewer paths to follow";
+    });
+    Chosen.insert(Term.I);
+  }
   // Each step is judged while those before it are still choices.
   auto InWord = map_to_vector(Chosen, [&](Instruction *I) {
     return HasAlu32 && fitsInWord(*matchChoice(*I)->Compare);

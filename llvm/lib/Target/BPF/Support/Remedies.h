@@ -64,7 +64,8 @@ enum class Remedy : unsigned {
   /// The verifier is not made to forget positions in buffers, or which
   /// comparisons went into a sum.
   KeepCursors = 1 << 18,
-  /// It also forgets the variables of loops that are only tested.
+  /// It also forgets the variables of loops that are only tested, and the terms
+  /// of small sums.
   ForgetTested = 1 << 19,
   LLVM_MARK_AS_BITMASK_ENUM(ForgetTested)
 };
