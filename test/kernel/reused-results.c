@@ -123,6 +123,15 @@ SEC("tc") int counted_again(void *ctx) {
   return BPF_CORE_READ(current(), flags) == before;
 }
 
+// CHECK-LABEL: counted_with_xor:
+// CHECK-COUNT-6: call 113
+SEC("tc") int counted_with_xor(void *ctx) {
+  sink[0] = BPF_CORE_READ(current(), group_leader, pid);
+  unsigned before = BPF_CORE_READ(current(), pid) * 2;
+  sink[1] = BPF_CORE_READ(current(), group_leader, tgid);
+  return !((before & 1 << 31) | (before ^ BPF_CORE_READ(current(), pid) * 2));
+}
+
 // CHECK-LABEL: after_barrier:
 // CHECK-COUNT-4: call 113
 SEC("tc") int after_barrier(void *ctx) {

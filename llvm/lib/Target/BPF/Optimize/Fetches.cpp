@@ -237,8 +237,10 @@ bool bpf::mayWatchForChange(const CallInst &Read) {
           Loads),
       [](const Value *Number) {
         return any_of(Number->users(), [](const User *U) {
-          const auto *Test = dyn_cast<ICmpInst>(U);
-          return Test && !isa<Constant>(Test->getOperand(1));
+          // The kernel's own readers test `(before & 1) | (before ^ after)`.
+          return (isa<ICmpInst>(U) ||
+                  Operator::getOpcode(U) == Instruction::Xor) &&
+                 !isa<Constant>(U->getOperand(1));
         });
       });
 }
