@@ -2,6 +2,8 @@
 // verifier checks every argument.
 //
 // RUN: %bpf-cc %s | kernel-run --from 5.12 --returns 8
+// RUN: %bpf-cc -mllvm -bpf-verify=off %s | kernel-run --from 5.12 --returns 8
+// RUN: %bpf-cc -DTRACING %s | kernel-run --from 6.12
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
@@ -16,5 +18,29 @@ SEC("tc") int prog(struct __sk_buff *skb) {
   int result = bpf_get_prandom_u32();
   return twice(skb, result, &result, four);
 }
+
+__noinline int outer(struct __sk_buff *skb) {
+  return twice(skb, 0, 0, four) - 1;
+}
+
+SEC("tc") int through_another(struct __sk_buff *skb) {
+  four |= bpf_get_prandom_u32() & 4;
+  return outer(skb) + 1;
+}
+
+#ifdef TRACING
+struct pt_regs {
+  long r15;
+};
+
+__noinline int by_type(const struct pt_regs *regs) { return four; }
+__noinline int by_name(struct bpf_raw_tracepoint_args *args) { return four; }
+__noinline int by_tag(__u64 *args __attribute__((btf_decl_tag("arg:ctx")))) {
+  return four;
+}
+
+SEC("kprobe") int probe(struct pt_regs *regs) { return by_type(regs); }
+SEC("raw_tp") int trace(void *ctx) { return by_name(ctx) + by_tag(ctx); }
+#endif
 
 char LICENSE[] SEC("license") = "GPL";

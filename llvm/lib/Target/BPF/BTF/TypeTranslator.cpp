@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BTF/TypeTranslator.h"
+#include "CORE/DebugTypes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 
@@ -80,23 +81,6 @@ uint64_t TypeTranslator::getSize(const DIType *Ty) {
 
 bool TypeTranslator::isNamedRecord(const DIType *Ty) {
   return Ty && isRecord(*Ty) && !Ty->getName().empty();
-}
-
-static SmallVector<StringRef, 2> getTags(DINodeArray Annotations,
-                                         StringRef Attribute) {
-  SmallVector<StringRef, 2> Tags;
-  if (!Annotations)
-    return Tags;
-  for (const Metadata *Annotation : Annotations->operands()) {
-    const auto *Pair = dyn_cast_or_null<MDTuple>(Annotation);
-    if (!Pair || Pair->getNumOperands() != 2 ||
-        !Pair->getOperand(0).equalsStr(Attribute))
-      continue;
-    const auto *Tag = dyn_cast_or_null<MDString>(Pair->getOperand(1));
-    if (Tag && Tag->getLength())
-      Tags.push_back(Tag->getString());
-  }
-  return Tags;
 }
 
 BTFType *TypeTranslator::create(TypeKinds Kind, StringRef Name,

@@ -91,3 +91,20 @@ DIType *RecordNames::getNamed(DIType *Ty) {
   }
   return Typedefs->lookup_or(Ty, Ty);
 }
+
+SmallVector<StringRef, 2> bpf::getTags(DINodeArray Annotations,
+                                       StringRef Attribute) {
+  SmallVector<StringRef, 2> Tags;
+  if (!Annotations)
+    return Tags;
+  for (const Metadata *Annotation : Annotations->operands()) {
+    const auto *Pair = dyn_cast_or_null<MDTuple>(Annotation);
+    if (!Pair || Pair->getNumOperands() != 2 ||
+        !Pair->getOperand(0).equalsStr(Attribute))
+      continue;
+    const auto *Tag = dyn_cast_or_null<MDString>(Pair->getOperand(1));
+    if (Tag && Tag->getLength())
+      Tags.push_back(Tag->getString());
+  }
+  return Tags;
+}

@@ -15,11 +15,11 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include <cstdint>
 #include <optional>
 
 namespace llvm {
-class DIType;
 class Module;
 
 namespace bpf {
@@ -27,6 +27,9 @@ namespace bpf {
 /// Removes const, volatile and the like from the outside of \p Ty.
 DIType *stripQualifiers(DIType *Ty);
 DIType *stripQualifiersAndTypedefs(DIType *Ty);
+
+/// The strings of the attributes called \p Attribute, such as "btf_decl_tag".
+SmallVector<StringRef, 2> getTags(DINodeArray Annotations, StringRef Attribute);
 
 /// A type seen as an array of zero or more dimensions, however it was spelled.
 struct TypeShape {

@@ -11,6 +11,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CORE/DebugTypes.h"
+#include "Kernel/Contexts.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,28 +20,48 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-static const DIType *getDeclaredType(const Argument &Arg) {
+/// What \p Arg is declared to point to, which is null for `void`.
+static std::optional<DIType *> getPointee(const Argument &Arg) {
   const Function &F = *Arg.getParent();
   const DISubprogram *Subprogram = F.getSubprogram();
-  if (!Subprogram || !Subprogram->getType())
-    return nullptr;
+  if (!Subprogram || !Subprogram->getType() || !Arg.getType()->isPointerTy())
+    return std::nullopt;
   auto Types = Subprogram->getType()->getTypeArray();
-  return Types.size() == F.arg_size() + 1 ? Types[Arg.getArgNo() + 1] : nullptr;
+  if (Types.size() == F.arg_size() + 1)
+    if (auto *Pointer = dyn_cast_or_null<DIDerivedType>(
+            stripQualifiersAndTypedefs(Types[Arg.getArgNo() + 1])))
+      return stripQualifiersAndTypedefs(Pointer->getBaseType());
+  return std::nullopt;
+}
+
+static bool isTaggedAsContext(const Argument &Arg) {
+  const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
+  return Subprogram &&
+         any_of(Subprogram->getRetainedNodes(), [&](const MDNode *Node) {
+           const auto *Variable = dyn_cast<DILocalVariable>(Node);
+           return Variable && Variable->getArg() == Arg.getArgNo() + 1 &&
+                  is_contained(
+                      getTags(Variable->getAnnotations(), "btf_decl_tag"),
+                      "arg:ctx");
+         });
 }
 
 /// What \p Caller can pass for \p Parameter. Null will do for plain memory, but
 /// not for the context or an object of the kernel's.
 static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
-  const auto *Wanted =
-      dyn_cast_or_null<DIDerivedType>(getDeclaredType(Parameter));
-  if (Parameter.getType()->isPointerTy() && Wanted) {
+  auto IsContext = [&](Argument &Arg) {
+    return R.Kinds.getKind(&Arg) == PointerKind::Context ||
+           isTaggedAsContext(Arg);
+  };
+  if (std::optional<DIType *> Wanted = getPointee(Parameter)) {
+    std::optional<ProgramKind> Kind = getProgramKind(Caller.getSection());
     // Only a tag can make `void *` a valid parameter, and most say "context".
-    bool WantsContext = !Wanted->getBaseType() ||
-                        R.Kinds.getKind(&Parameter) == PointerKind::Context;
+    bool WantsContext =
+        !*Wanted || IsContext(Parameter) ||
+        (Kind && (*Wanted)->getName() == getContextName(Kind->Type));
     for (Argument &Own : Caller.args())
       if (Own.getType() == Parameter.getType() &&
-          (getDeclaredType(Own) == Wanted ||
-           (WantsContext && R.Kinds.getKind(&Own) == PointerKind::Context)))
+          (getPointee(Own) == Wanted || (WantsContext && IsContext(Own))))
         return &Own;
   }
   return Constant::getNullValue(Parameter.getType());
@@ -54,7 +76,9 @@ void bpf::repairIgnoredArguments(Function &F, Repairer &R) {
         !Callee->getSubprogram())
       continue;
     for (auto [Argument, Parameter] : zip(Call->args(), Callee->args()))
-      if (isa<UndefValue>(Argument) && Parameter.use_empty()) {
+      // This repair may have given a pointer its first use, in the callee.
+      if (isa<UndefValue>(Argument) &&
+          (Parameter.use_empty() || Parameter.getType()->isPointerTy())) {
         R.remark(I, "IgnoredArgument",
                  "passed a valid value for an argument that is not used");
         R.replace(Argument, findStandIn(Parameter, F, R));
