@@ -1,8 +1,10 @@
 // The window of a relocated bit-field is no better aligned than its record.
 //
 // RUN: %bpf-cc %s | kernel-run --from 6.1 --returns 5
+// RUN: %bpf-cc -DKERNEL_OBJECT %s | kernel-run --kernel 6.12 --returns 5
 
 #include <linux/bpf.h>
+#include <bpf/bpf_core_read.h>
 #include <bpf/bpf_helpers.h>
 
 struct idt_bits {
@@ -16,3 +18,19 @@ SEC("tc") int at_odd_offset(struct __sk_buff *skb) {
   bits->zero = skb->len;
   return bits->ist;
 }
+
+#ifdef KERNEL_OBJECT
+struct perf_event_attr___local {
+  __u64 flags : 38, __reserved_1 : 26;
+} __attribute__((packed, preserve_access_index));
+
+extern void *bpf_rdonly_cast(const void *, __u32) __ksym;
+char LICENSE[] SEC("license") = "GPL";
+
+// The kernel allows no read of part of a bit-field.
+SEC("tc") int in_kernel_object(void *ctx) {
+  struct perf_event_attr___local *attributes = bpf_rdonly_cast(
+      0, bpf_core_type_id_kernel(struct perf_event_attr___local));
+  return 5 + attributes->__reserved_1;
+}
+#endif

@@ -38,7 +38,6 @@ public:
                  RelocationWriter &Writer)
       : Builder(&Step), Path(Path), Writer(Writer), Window(Window),
         WindowSize(cantFail(Path.relocate(BTF::FIELD_BYTE_SIZE)).Value),
-        UnitAlignment(commonAlignment(WindowSize, Step.getStorageOffset())),
         Width(Path.getBitField()->getSizeInBits()),
         BitsBefore(Path.getBitField()->getOffsetInBits() -
                    Step.getStorageOffset() * 8),
@@ -78,12 +77,8 @@ private:
   const FieldPath &Path;
   RelocationWriter &Writer;
   Value *Window;
-  /// The loader aligns the window in its record, and claiming less would split
-  /// the access.
+  /// The loader aligns the window, and claiming less would split the access.
   Align WindowSize;
-  /// What Clang claims for its storage unit, unless the record is packed.
-  Align UnitAlignment;
-  bool IsPacked = false;
   uint64_t Width;
   /// In memory order, from the start of Clang's storage unit.
   uint64_t BitsBefore;
@@ -132,7 +127,6 @@ bool AccessRewriter::isWindowTooWide(bool Writes) const {
 Value *AccessRewriter::access(Instruction &Access,
                               function_ref<Value *(Part)> Make) {
   Builder.SetInsertPoint(&Access);
-  IsPacked = getLoadStoreAlignment(&Access) < UnitAlignment;
   Part Own = getOwnBytes(), Whole = {0, WindowSize.value()};
   if (!isWindowTooWide(isa<StoreInst>(Access)))
     return Make(Whole);
@@ -158,7 +152,7 @@ Value *AccessRewriter::access(Instruction &Access,
 
 std::pair<Value *, Align> AccessRewriter::locate(Part Bytes) {
   if (Bytes.Size == WindowSize.value())
-    return {Window, IsPacked ? Align() : WindowSize};
+    return {Window, WindowSize};
   return {Builder.CreatePtrAdd(Window, Builder.getInt64(getOffset(Bytes))),
           Align()};
 }

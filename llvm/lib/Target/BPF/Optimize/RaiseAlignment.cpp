@@ -13,6 +13,7 @@
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
+#include "Kernel/Symbols.h"
 #include "Optimize/CompareMemory.h"
 #include "Support/Options.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -143,7 +144,8 @@ static void keepCallersFieldsApart(Function &F, PointerKinds &Kinds) {
         [](Instruction &I) {
           return I.mayReadOrWriteMemory() || I.isTerminator();
         }));
-    if (Second && isa<ConstantInt>(Second->getValueOperand()) &&
+    if (Second && Second->isSimple() &&
+        isa<ConstantInt>(Second->getValueOperand()) &&
         Second->getPointerOperand()->getPointerOffsetFrom(
             First->getPointerOperand(), DL) == Immediate.value() &&
         DL.getTypeStoreSize(getLoadStoreType(First)) == Immediate.value()) {
@@ -170,6 +172,19 @@ static void raiseVariable(AllocaInst &Variable) {
     return;
   keepFieldsApart(Variable);
   Variable.setAlignment(Raised);
+}
+
+/// The window of a relocated bit-field is aligned only within its record, which
+/// may be packed. The stack needs the truth; a kernel object needs one access.
+static void lowerToRecord(Instruction &Access) {
+  const DataLayout &DL = Access.getDataLayout();
+  if (const GetElementPtrInst *Sum =
+          findRelocatedSum(getLoadStorePointerOperand(&Access));
+      Sum && !Access.isAtomic() &&
+      isa<AllocaInst>(Sum->getPointerOperand()->stripInBoundsConstantOffsets()))
+    setLoadStoreAlignment(
+        &Access, std::min(getLoadStoreAlignment(&Access),
+                          getVerifiedAlignment(Sum->getPointerOperand(), DL)));
 }
 
 /// Where the verifier checks packet accesses, it takes the packet to start two
@@ -308,7 +323,7 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
       return !MaySeeStack;
     return !Possible.overlaps(Checked);
   };
-  if (F.hasLocalLinkage())
+  if (isWalkedWithCaller(F))
     keepCallersFieldsApart(F, Kinds);
   bool ClaimsTooMuch = false;
   auto Raise = [&](const Value *Address, MaybeAlign Known) {
@@ -325,8 +340,10 @@ PreservedAnalyses RaiseAlignmentPass::run(Function &F,
   };
 
   for (Instruction &I : instructions(F)) {
-    if (const Value *Address = getLoadStorePointerOperand(&I))
+    if (const Value *Address = getLoadStorePointerOperand(&I)) {
+      lowerToRecord(I);
       setLoadStoreAlignment(&I, Raise(Address, getLoadStoreAlignment(&I)));
+    }
     if (auto *Fill = dyn_cast<MemSetInst>(&I))
       splitAtBoundary(*Fill);
     if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
