@@ -62,7 +62,10 @@ static SmallVector<const Value *> findOriginals(const Value &Pointer,
     std::optional<int64_t> Distance =
         Store->getPointerOperand()->getPointerOffsetFrom(Slot,
                                                          I.getDataLayout());
-    bool IsAddress = New->getType()->isPointerTy() || isa<PtrToIntInst>(New);
+    // A small struct is copied as a number.
+    bool IsAddress = New->getType()->isPointerTy() ||
+                     (New->getType()->isIntegerTy(64) &&
+                      isa<PtrToIntInst, LoadInst, PHINode, SelectInst>(New));
     if (Distance ? Distance == 0
                  : IsAddress && MayBeSlot(Store->getPointerOperand()))
       Stored.push_back(New);
