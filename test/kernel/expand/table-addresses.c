@@ -35,6 +35,29 @@ static const struct trailing trailing[] = {
 COPY_AND_CHECK(leading)
 COPY_AND_CHECK(trailing)
 
+struct middle {
+  int changed, kept;
+  const char *name;
+  int last[2];
+};
+static const struct middle middle[] = {{2, 1, "ab"}, {4, 3, "cd"}, {0}, {0}};
+
+static __noinline void copy_out(struct middle *to, const struct middle *from) {
+  struct middle entry = *from;
+  entry.changed = zero;
+  *to = entry;
+}
+
+static __noinline int has_name(volatile struct middle *entry) {
+  return entry->name != 0;
+}
+
+SEC("tc") int through_parameters(void *ctx) {
+  struct middle copy;
+  copy_out(&copy, &middle[zero & 3]);
+  return has_name(&copy);
+}
+
 int x, y;
 static const unsigned long words[2][2] = {{0, (unsigned long)&x},
                                           {(unsigned long)&y, 0}};

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/PointerKind.h"
 #include "Expand/Builders.h"
 #include "Expand/Expansions.h"
 #include "Expand/Queries.h"
@@ -171,9 +172,12 @@ static std::optional<uint64_t>
 getDistanceToWord(Value *Address, MaybeAlign Claimed, const DataLayout &DL) {
   if (Claimed.valueOrOne() >= PointerSize)
     return 0;
-  KnownBits Low = computeKnownBits(Address, DL).trunc(Log2_64(PointerSize));
-  return Low.isConstant() ? std::optional((-Low.getConstant()).getZExtValue())
-                          : std::nullopt;
+  int64_t Offset = 0;
+  if (getVerifiedAlignment(
+          GetPointerBaseWithConstantOffset(Address, Offset, DL), DL) <
+      PointerSize)
+    return std::nullopt;
+  return offsetToAlignment(Offset, Align(PointerSize));
 }
 
 /// The optimizer trims from a copy what is overwritten later. This copies apart
@@ -183,9 +187,10 @@ static void trimToWords(MemTransferInst &Copy) {
   auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
   Value *Source = Copy.getRawSource(), *Target = Copy.getRawDest();
   auto Head = getDistanceToWord(Source, Copy.getSourceAlign(), DL);
+  bool IsAligned = Head == getDistanceToWord(Target, Copy.getDestAlign(), DL);
   if (!Length || isa<MemMoveInst>(Copy) || !Head ||
       Length->getValue().ult(*Head + PointerSize) ||
-      Head != getDistanceToWord(Target, Copy.getDestAlign(), DL))
+      !(IsAligned || isa<AllocaInst>(Target)))
     return;
   uint64_t Words = alignDown(Length->getZExtValue() - *Head, PointerSize);
   IRBuilder<> B(&Copy);
@@ -201,7 +206,9 @@ static void trimToWords(MemTransferInst &Copy) {
   Copy.setDest(createAddress(B, Target, *Head));
   Copy.setLength(Words);
   Copy.setSourceAlignment(Align(PointerSize));
-  Copy.setDestAlignment(Align(PointerSize));
+  Copy.setDestAlignment(
+      IsAligned ? Align(PointerSize)
+                : commonAlignment(Copy.getDestAlign().valueOrOne(), *Head));
 }
 
 /// Makes loads, for the next round, of a copy out of a table.
@@ -222,9 +229,13 @@ bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
     Most = std::min(Most, alignDown(Largest, PointerSize));
   }
   bool MayOverlap = isa<MemMoveInst>(Copy) && Where->mayBeInOtherMemory();
+  // A temporary for part of a struct need not be aligned, and will go.
+  Align Alignment =
+      std::min(Copy.getDestAlign().valueOrOne(), Align(PointerSize));
+  bool CanStore = Alignment == PointerSize ||
+                  isa<AllocaInst>(getUnderlyingObject(Copy.getRawDest()));
   if (Most > MaxCopySize || (MayOverlap && !Length.isConstant()) ||
-      Length.countMinTrailingZeros() < Log2_64(PointerSize) ||
-      Copy.getDestAlign().valueOrOne() < PointerSize)
+      Length.countMinTrailingZeros() < Log2_64(PointerSize) || !CanStore)
     return false;
 
   IRBuilder<> B(&Copy);
@@ -247,7 +258,7 @@ bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
         B.CreateLoad(IsPointer ? B.getPtrTy() : cast<Type>(B.getInt64Ty()),
                      createAddress(B, Copy.getRawSource(), Offset));
     Value *Target = createAddress(B, Copy.getRawDest(), Offset);
-    Instruction *Store = B.CreateStore(Piece, Target);
+    Instruction *Store = B.CreateAlignedStore(Piece, Target, Alignment);
     // Then all loads come before the first store.
     if (MayOverlap)
       B.SetInsertPoint(Store);
