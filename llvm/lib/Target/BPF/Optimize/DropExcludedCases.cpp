@@ -10,10 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/DropExcludedCases.h"
+#include "Expand/Queries.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallBitVector.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -40,14 +42,27 @@ static ICmpInst &getCompare(Instruction &Branch) {
   return cast<ICmpInst>(*cast<BranchInst>(Branch).getCondition());
 }
 
-/// The numbers for which \p Test has a way of their own. A test for zero stays,
-/// since the verifier may need it to allow a size.
+/// Whether an access may need the bounds that the tests of \p Number show.
+/// Where a case is the last value of a range, the verifier shortens that.
+static bool mayNeedBounds(const Value &Number) {
+  return any_of(
+      findDerived<CastInst, BinaryOperator, PHINode, SelectInst, IntrinsicInst>(
+          &Number),
+      [](const Value *V) {
+        return any_of(V->users(), [](const User *U) {
+          return isa<GetElementPtrInst, IntToPtrInst, ReturnInst>(U) ||
+                 (isa<CallBase>(U) && !isa<IntrinsicInst>(U));
+        });
+      });
+}
+
+/// The numbers for which \p Test has a way of their own.
 static SmallVector<ConstantInt *> getCases(Instruction &Test) {
   if (auto *Switch = dyn_cast<SwitchInst>(&Test))
     return SmallVector<ConstantInt *>(map_range(
         Switch->cases(), [](auto Case) { return Case.getCaseValue(); }));
   auto *Case = cast<ConstantInt>(getCompare(Test).getOperand(1));
-  if (!getCompare(Test).isEquality() || Case->isZero())
+  if (!getCompare(Test).isEquality())
     return {};
   return {Case};
 }
@@ -144,10 +159,13 @@ PreservedAnalyses DropExcludedCasesPass::run(Function &F,
     if (Tests.size() < 2 || !NumCases || NumCases > MostCases)
       continue;
     Arrivals Paths(*Tested, Tests);
+    size_t Before = Excluded.size();
     for (Instruction *Test : Tests)
       for (ConstantInt *Case : getCases(*Test))
         if (Paths.isExcluded(Case, *Test))
           Excluded.emplace_back(Case, Test);
+    if (Excluded.size() != Before && mayNeedBounds(*Tested))
+      Excluded.truncate(Before);
   }
   if (Excluded.empty())
     return PreservedAnalyses::all();
