@@ -28,6 +28,22 @@ SEC("tc") int through_another(struct __sk_buff *skb) {
   return outer(skb) + 1;
 }
 
+struct sample {
+  long words[3];
+};
+
+__noinline int ignore(const struct sample *sample) { return four; }
+
+static __noinline int copy_first(struct sample *remote) {
+  struct sample copy;
+  bpf_probe_read_kernel(&copy, sizeof(copy), remote);
+  return ignore(&copy) + (copy.words[0] == 1) * four;
+}
+
+SEC("tc") int beside_number(struct __sk_buff *skb) {
+  return 4 + copy_first((void *)(long)skb->mark);
+}
+
 #ifdef TRACING
 struct pt_regs {
   long r15;

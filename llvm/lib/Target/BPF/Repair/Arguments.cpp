@@ -13,6 +13,7 @@
 
 #include "CORE/DebugTypes.h"
 #include "Kernel/Contexts.h"
+#include "Kernel/Symbols.h"
 #include "Repair/Repairs.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -34,16 +35,13 @@ static std::optional<DIType *> getPointee(const Argument &Arg) {
   return std::nullopt;
 }
 
-static bool isTaggedAsContext(const Argument &Arg) {
-  const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
-  return Subprogram &&
-         any_of(Subprogram->getRetainedNodes(), [&](const MDNode *Node) {
-           const auto *Variable = dyn_cast<DILocalVariable>(Node);
-           return Variable && Variable->getArg() == Arg.getArgNo() + 1 &&
-                  is_contained(
-                      getTags(Variable->getAnnotations(), "btf_decl_tag"),
-                      "arg:ctx");
-         });
+static SmallVector<StringRef, 2> getTagsOf(const Argument &Arg) {
+  if (const DISubprogram *Subprogram = Arg.getParent()->getSubprogram())
+    for (const MDNode *Node : Subprogram->getRetainedNodes())
+      if (const auto *Variable = dyn_cast<DILocalVariable>(Node);
+          Variable && Variable->getArg() == Arg.getArgNo() + 1)
+        return getTags(Variable->getAnnotations(), "btf_decl_tag");
+  return {};
 }
 
 /// What \p Caller can pass for \p Parameter. Null will do for plain memory, but
@@ -51,7 +49,7 @@ static bool isTaggedAsContext(const Argument &Arg) {
 static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
   auto IsContext = [&](Argument &Arg) {
     return R.Kinds.getKind(&Arg) == PointerKind::Context ||
-           isTaggedAsContext(Arg);
+           is_contained(getTagsOf(Arg), "arg:ctx");
   };
   if (std::optional<DIType *> Wanted = getPointee(Parameter)) {
     std::optional<ProgramKind> Kind = getProgramKind(Caller.getSection());
@@ -60,8 +58,15 @@ static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
         !*Wanted || IsContext(Parameter) ||
         (Kind && (*Wanted)->getName() == getContextName(Kind->Type));
     for (Argument &Own : Caller.args())
-      if (Own.getType() == Parameter.getType() &&
-          (getPointee(Own) == Wanted || (WantsContext && IsContext(Own))))
+      if (Own.getType() == Parameter.getType() && WantsContext &&
+          IsContext(Own))
+        return &Own;
+    // Nothing has checked a static function's parameters against their types.
+    bool TrustsTypes = WantsContext || !isWalkedWithCaller(Caller) ||
+                       !getTagsOf(Parameter).empty();
+    for (Argument &Own : Caller.args())
+      if (Own.getType() == Parameter.getType() && getPointee(Own) == Wanted &&
+          (TrustsTypes || IsContext(Own)))
         return &Own;
   }
   return Constant::getNullValue(Parameter.getType());
