@@ -1,4 +1,4 @@
-// Neither comparison is a check against the end of the packet.
+// None of these comparisons is a check against the end of the packet.
 //
 // RUN: %bpf-cc %s | kernel-run --returns 5
 
@@ -20,6 +20,12 @@ SEC("xdp") int metadata(struct xdp_md *ctx) {
   long before = (__u8 *)(long)ctx->data_meta - data;
   distance = before;
   return before < 0 ? data[5] : 3;
+}
+
+// The metadata does end where the packet starts.
+SEC("xdp") int metadata_length(struct xdp_md *ctx) {
+  __u8 *data = (void *)(long)ctx->data, *meta = (void *)(long)ctx->data_meta;
+  return data - meta < sizeof(int) ? 5 : meta[2];
 }
 
 struct {

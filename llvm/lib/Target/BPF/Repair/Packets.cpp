@@ -371,12 +371,15 @@ Value *PacketRepair::findEndByLength(const LinearForm &Past, Position At) {
     BinaryOperator *Length = getLength(C);
     if (!Length)
       continue;
-    // Only the start of the packet is sure not to lie behind its end.
+    // Only the start of the packet or its metadata never lies behind the end.
     Value *Start = Length->getOperand(1);
     ConstantRange Known = R.Truth.getRange(C.LHS, At);
+    auto AreFields = [&](ContextField::Kind First, ContextField::Kind Last) {
+      return isField(Start, First) && isField(Length->getOperand(0), Last);
+    };
     if (!Known.isAllNonNegative() &&
-        !(isField(Start, ContextField::Packet) &&
-          isField(Length->getOperand(0), ContextField::PacketEnd)))
+        !AreFields(ContextField::Packet, ContextField::PacketEnd) &&
+        !AreFields(ContextField::PacketMeta, ContextField::Packet))
       continue;
     LinearForm Room(Known.getUnsignedMin().getLimitedValue(UINT16_MAX));
     if (Prover.isNonNegative(Room.add(Prover.getModularForm(Start)) - Past))
