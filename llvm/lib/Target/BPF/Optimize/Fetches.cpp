@@ -238,8 +238,10 @@ bool bpf::mayWatchForChange(const CallInst &Read) {
       [](const Value *Number) {
         return any_of(Number->users(), [](const User *U) {
           // The kernel's own readers test `(before & 1) | (before ^ after)`.
-          return (isa<ICmpInst>(U) ||
-                  Operator::getOpcode(U) == Instruction::Xor) &&
+          unsigned Opcode = Operator::getOpcode(U);
+          return (Opcode == Instruction::ICmp || Opcode == Instruction::Xor ||
+                  (Opcode == Instruction::Sub &&
+                   any_of(U->users(), IsaPred<PossiblyDisjointInst>))) &&
                  !isa<Constant>(U->getOperand(1));
         });
       });

@@ -328,7 +328,8 @@ static void guardRoots(Function &F, const SplitPointers &Pointers) {
   DominatorTree Dominators(F);
   SmallVector<const Access *> Untested;
   for (const Access &A : Pointers.Claims.Accesses)
-    if (!A.IsInPacket && !A.IsOnlyAddress && !A.MayBeNull &&
+    if (!A.IsInPacket && !A.IsOnlyAddress &&
+        !(A.MayBeNull && match(A.Offset, m_Zero())) &&
         !isa<AllocaInst, GlobalVariable>(A.Root) &&
         !isKnownNonZero(A.Root, {F.getDataLayout(), &Dominators, nullptr,
                                  cast<Instruction>(A.Pointer->getUser())}))
