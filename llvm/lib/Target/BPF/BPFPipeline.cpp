@@ -98,7 +98,6 @@ static void joinOptimizer(PassBuilder &PB, StringRef CPU) {
   PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, auto) {
     FPM.addPass(SimplifyArenaCastsPass());
     FPM.addPass(FoldBarriersPass());
-    FPM.addPass(DropExcludedCasesPass());
     // What both arms of a branch begin with cannot be hoisted once loops have
     // been rotated, and the verifier would see two values for one.
     FPM.addPass(SimplifyCFGPass(SimplifyCFGOptions().hoistCommonInsts(true)));
