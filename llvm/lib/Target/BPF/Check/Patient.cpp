@@ -63,18 +63,23 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
             Inner | Remedy::ForgetAtJoins, NoFrames};
   case Fault::TooComplex:
   case Fault::EndlessLoop:
-    return {
-        any(Current & ~Gambles) ? Remedy::None : Remedy::ForgetTested,
-        any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
-        // A large program was tuned to load, and may only have had bad luck.
-        any(Current & ~Gambles) || !Found.isLarge() ? Remedy::None
-                                                    : Remedy::KeepOrder,
-        R.Kernel.has(Capability::SharedHalves) ||
-                any(Current & Remedy::CountRounds)
-            ? Remedy::None
-            : Remedy::KeepOr,
-        hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState : Remedy::None,
-        Checks, Counts, Outer, Inner, Inner | Remedy::ForgetAtJoins, NoFrames};
+    // A large program was tuned to load, and may only have an unlucky layout.
+    return {any(Current & ~Gambles) || !Found.isLarge() ? Remedy::None
+                                                        : Remedy::KeepOrder,
+            any(Current & ~Gambles) ? Remedy::None : Remedy::ForgetTested,
+            any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
+            R.Kernel.has(Capability::SharedHalves) ||
+                    any(Current & Remedy::CountRounds)
+                ? Remedy::None
+                : Remedy::KeepOr,
+            hasCallbacks(Found.Code) ? Remedy::ForgetCallbackState
+                                     : Remedy::None,
+            Checks,
+            Counts,
+            Outer,
+            Inner,
+            Inner | Remedy::ForgetAtJoins,
+            NoFrames};
   case Fault::MisjudgedCallback:
     return {Remedy::ForgetCallbackState, Outer,
             any(Current & Remedy::OuterCallbacks) ? Remedy::MayGoto

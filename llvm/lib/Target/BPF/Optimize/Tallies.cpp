@@ -229,11 +229,14 @@ SmallVector<Choice> bpf::findTallies(Function &F, ArrayRef<Choice> Choices,
              !searchesKnownNumbers(C, GetLoop(C)))
       Deciding.push_back(C);
   }
-  // The model may not get far enough to see that an access needs those sums.
+  // The model may not get far enough to see that an access needs those sums. A
+  // large function has mostly been tuned to load with its jumps.
+  constexpr unsigned MostInstructions = 2000;
   if (!Deciding.empty() &&
       !needs(F, Remedy::ForgetTested | Remedy::CheckAccesses) &&
-      haveFewSums(Deciding, FAM.getResult<LoopAnalysis>(F),
-                  FAM.getResult<ScalarEvolutionAnalysis>(F)))
+      (F.getInstructionCount() > MostInstructions ||
+       haveFewSums(Deciding, FAM.getResult<LoopAnalysis>(F),
+                   FAM.getResult<ScalarEvolutionAnalysis>(F))))
     Deciding.clear();
   Terms.append(Deciding);
   if (Terms.size() < FewestForks && none_of(Terms, GetLoop))
