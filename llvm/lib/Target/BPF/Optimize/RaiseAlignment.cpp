@@ -177,14 +177,20 @@ static void raiseVariable(AllocaInst &Variable) {
 /// The window of a relocated bit-field is aligned only within its record, which
 /// may be packed. The stack needs the truth; a kernel object needs one access.
 static void lowerToRecord(Instruction &Access) {
-  const DataLayout &DL = Access.getDataLayout();
-  if (const GetElementPtrInst *Sum =
-          findRelocatedSum(getLoadStorePointerOperand(&Access));
-      Sum && !Access.isAtomic() &&
-      isa<AllocaInst>(Sum->getPointerOperand()->stripInBoundsConstantOffsets()))
-    setLoadStoreAlignment(
-        &Access, std::min(getLoadStoreAlignment(&Access),
-                          getVerifiedAlignment(Sum->getPointerOperand(), DL)));
+  const GetElementPtrInst *Sum =
+      findRelocatedSum(getLoadStorePointerOperand(&Access));
+  if (!Sum || Access.isAtomic())
+    return;
+  int64_t Offset = 0;
+  auto *Variable = dyn_cast<AllocaInst>(GetPointerBaseWithConstantOffset(
+      Sum->getOperand(0), Offset, Access.getDataLayout()));
+  if (!Variable)
+    return;
+  // The loader cannot resize a split access, so only the offset may split it.
+  Align Possible = commonAlignment(getLoadStoreAlignment(&Access), Offset);
+  Variable->setAlignment(
+      std::max(Variable->getAlign(), std::min(Possible, Widest)));
+  setLoadStoreAlignment(&Access, Possible);
 }
 
 /// Where the verifier checks packet accesses, it takes the packet to start two
