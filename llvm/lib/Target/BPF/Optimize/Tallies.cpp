@@ -184,6 +184,14 @@ static bool searchesKnownNumbers(const Choice &Term, const Loop *Around) {
          });
 }
 
+/// Whether the term tests an addition for overflow, as in a checksum. Such
+/// numbers are too large for an index.
+static bool isCarry(const Choice &Term) {
+  return match(Term.Compare,
+               m_UAddWithOverflow(m_Value(), m_Value(), m_Value())) &&
+         Term.Compare->getOperand(0)->getType()->getIntegerBitWidth() >= 32;
+}
+
 /// Whether jumps leave the verifier so few sums that it can walk them all.
 static bool haveFewSums(ArrayRef<Choice> Terms, const LoopInfo &Loops,
                         ScalarEvolution &Evolution) {
@@ -223,12 +231,15 @@ SmallVector<Choice> bpf::findTallies(Function &F, ArrayRef<Choice> Choices,
         any_of(C.Compare->operand_values(),
                [&](const Value *V) { return mayBePointer(V, Kinds); }))
       continue;
-    if (decidesNothing(C.I, Kinds))
+    if (isCarry(C) || decidesNothing(C.I, Kinds))
       Terms.push_back(C);
     else if (!needs(F, Remedy::KeepCursors) &&
              !searchesKnownNumbers(C, GetLoop(C)))
       Deciding.push_back(C);
   }
+  if (Terms.size() + Deciding.size() < FewestForks &&
+      none_of(concat<Choice>(Terms, Deciding), GetLoop))
+    return {};
   // The model may not get far enough to see that an access needs those sums. A
   // large function has mostly been tuned to load with its jumps.
   constexpr unsigned MostInstructions = 2000;
@@ -239,8 +250,6 @@ SmallVector<Choice> bpf::findTallies(Function &F, ArrayRef<Choice> Choices,
                    FAM.getResult<ScalarEvolutionAnalysis>(F))))
     Deciding.clear();
   Terms.append(Deciding);
-  if (Terms.size() < FewestForks && none_of(Terms, GetLoop))
-    return {};
   if (!Deciding.empty())
     noteForgetful(F);
   return Terms;
