@@ -132,6 +132,15 @@ SEC("tc") int counted_with_xor(void *ctx) {
   return !((before & 1 << 31) | (before ^ BPF_CORE_READ(current(), pid) * 2));
 }
 
+// CHECK-LABEL: counted_by_difference:
+// CHECK-COUNT-6: call 113
+SEC("tc") int counted_by_difference(void *ctx) {
+  sink[0] = BPF_CORE_READ(current(), group_leader, pid);
+  unsigned before = BPF_CORE_READ(current(), pid);
+  sink[1] = BPF_CORE_READ(current(), group_leader, tgid);
+  return !((before & 1 << 31) | (BPF_CORE_READ(current(), pid) - before));
+}
+
 // CHECK-LABEL: after_barrier:
 // CHECK-COUNT-4: call 113
 SEC("tc") int after_barrier(void *ctx) {

@@ -35,3 +35,17 @@ SEC("tc") int result_as_size(struct __sk_buff *skb) {
   read_kernel(copy, result, text);
   return table[unchecked];
 }
+
+struct {
+  __uint(type, BPF_MAP_TYPE_ARRAY);
+  __uint(max_entries, 1);
+  __type(key, unsigned);
+  __type(value, __be32[8]);
+} pairs SEC(".maps");
+
+// Only the start of a value may be null.
+SEC("tc") int untested_member(void *ctx) {
+  unsigned key = unchecked - 3;
+  __be32 *both = bpf_map_lookup_elem(&pairs, &key);
+  return bpf_csum_diff(both + 4, 16, words, 16, 0) < 0 ? 7 : table[unchecked];
+}
