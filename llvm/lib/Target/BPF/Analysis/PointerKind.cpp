@@ -132,12 +132,11 @@ static std::optional<ProgramType> getDeclaredContext(const Argument &Arg) {
   if (!Ty || Pointers != 1)
     return std::nullopt;
   // To a program of another type, it is plain memory.
-  std::optional<ProgramKind> Served =
-      getProgramKind(getSectionOfProgram(*Arg.getParent()));
-  if (Served && Served->Type != ProgramType::Extension &&
-      Arg.getParent()->getSection().empty() &&
-      getContextName(Served->Type) != Ty->getName())
-    return std::nullopt;
+  if (const Function &F = *Arg.getParent(); !F.hasSection())
+    if (auto Served = getProgramKind(getSectionOfProgram(F));
+        Served && Served->Type != ProgramType::Extension &&
+        getContextName(Served->Type) != Ty->getName())
+      return std::nullopt;
   return findNetworkContextByName(Ty->getName());
 }
 

@@ -45,6 +45,7 @@ bool bpf::isFaster(const Finding &After, const Finding &Before) {
 static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
                                        Remedy Current) {
   const model::Verdict &Why = R.Why;
+  bool IsUntreated = !any(Current & ~Gambles);
   Remedy NoFrames =
       R.Kernel.has(Capability::MayGoto) && any(Current & Remedy::OuterCallbacks)
           ? Remedy::MayGoto
@@ -64,10 +65,9 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
   case Fault::TooComplex:
   case Fault::EndlessLoop:
     // A large program was tuned to load, and may only have an unlucky layout.
-    return {any(Current & ~Gambles) || !Found.isLarge() ? Remedy::None
-                                                        : Remedy::KeepOrder,
-            any(Current & ~Gambles) ? Remedy::None : Remedy::ForgetTested,
-            any(Current & ~Gambles) ? Remedy::None : Remedy::IgnoreValues,
+    return {IsUntreated && Found.isLarge() ? Remedy::KeepOrder : Remedy::None,
+            IsUntreated ? Remedy::ForgetTested : Remedy::None,
+            IsUntreated ? Remedy::IgnoreValues : Remedy::None,
             R.Kernel.has(Capability::SharedHalves) ||
                     any(Current & Remedy::CountRounds)
                 ? Remedy::None

@@ -214,8 +214,10 @@ static void trimToWords(MemTransferInst &Copy) {
 /// Makes loads, for the next round, of a copy out of a table.
 bool TableExpander::splitCopy(MemTransferInst &Copy, bool AllowsOtherMemory) {
   TableOrigins Origins{Tables, AllowsOtherMemory};
-  if (TablePlaces::trace(Copy.getRawSource(), DL, Origins))
-    trimToWords(Copy);
+  if (!TablePlaces::trace(Copy.getRawSource(), DL, Origins))
+    return false;
+  // This moves the source, whose places are then traced anew.
+  trimToWords(Copy);
   auto Where = TablePlaces::trace(Copy.getRawSource(), DL, Origins);
   if (!Where || Copy.getSourceAlign().valueOrOne() < PointerSize)
     return false;

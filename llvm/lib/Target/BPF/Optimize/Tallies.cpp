@@ -41,23 +41,27 @@ static bool holdsPointers(const AllocaInst &Variable) {
 
 /// The arguments of a tracing program and the fields of kernel objects may be
 /// pointers, whatever they are loaded as.
+static bool mayStartAsPointer(const Value *Origin, PointerKinds &Kinds) {
+  if (!Origin->getType()->isIntegerTy(64))
+    return Origin->getType()->isPointerTy();
+  const auto *Load = dyn_cast<LoadInst>(Origin);
+  if (!Load)
+    return isa<CallBase>(Origin) && !isa<IntrinsicInst>(Origin) &&
+           !Kinds.getPossibleKinds(Origin).empty();
+  const Value *From = Load->getPointerOperand();
+  if (const auto *Variable = dyn_cast<AllocaInst>(getUnderlyingObject(From)))
+    return holdsPointers(*Variable);
+  return Kinds.getPossibleKinds(From).overlaps(
+      {PointerKind::Context, PointerKind::Kernel});
+}
+
 static bool mayBePointer(const Value *V, PointerKinds &Kinds) {
+  if (!V->getType()->isIntegerTy(64))
+    return false;
   SmallVector<const Value *> Origins;
-  return V->getType()->isIntegerTy(64) &&
-         (!findOrigins(V, Origins) || any_of(Origins, [&](const Value *Origin) {
-           if (!Origin->getType()->isIntegerTy(64))
-             return Origin->getType()->isPointerTy();
-           const auto *Load = dyn_cast<LoadInst>(Origin);
-           if (!Load)
-             return isa<CallBase>(Origin) && !isa<IntrinsicInst>(Origin) &&
-                    !Kinds.getPossibleKinds(Origin).empty();
-           const Value *From = Load->getPointerOperand();
-           if (const auto *Variable =
-                   dyn_cast<AllocaInst>(getUnderlyingObject(From)))
-             return holdsPointers(*Variable);
-           return Kinds.getPossibleKinds(From).overlaps(
-               {PointerKind::Context, PointerKind::Kernel});
-         }));
+  return !findOrigins(V, Origins) || any_of(Origins, [&](const Value *Origin) {
+    return mayStartAsPointer(Origin, Kinds);
+  });
 }
 
 static bool checksResult(const Function &F) {

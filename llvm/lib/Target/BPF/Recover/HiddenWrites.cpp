@@ -42,14 +42,14 @@ static SmallVector<const Value *> findOriginals(const Value &Pointer,
   const auto *Load = dyn_cast<LoadInst>(&Pointer);
   if (!Load)
     return {};
-  const Value *Slot = Load->getPointerOperand();
+  const Value *Slot = Load->getPointerOperand(),
+              *Holder = getUnderlyingObject(Slot);
   // Only the stack keeps pointers to itself.
   auto MayBeSlot = [&](const Value *Place) {
-    const Value *First = getUnderlyingObject(Place),
-                *Second = getUnderlyingObject(Slot);
+    const Value *Object = getUnderlyingObject(Place);
     return Kinds.getPossibleKinds(Place).contains(PointerKind::Stack) &&
-           (First == Second || !isIdentifiedObject(First) ||
-            !isIdentifiedObject(Second));
+           (Object == Holder || !isIdentifiedObject(Object) ||
+            !isIdentifiedObject(Holder));
   };
   SmallVector<const Value *> Stored;
   for (const Instruction &I : instructions(Load->getFunction())) {

@@ -47,29 +47,33 @@ static SmallVector<StringRef, 2> getTagsOf(const Argument &Arg) {
 /// What \p Caller can pass for \p Parameter. Null will do for plain memory, but
 /// not for the context or an object of the kernel's.
 static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
+  Value *Null = Constant::getNullValue(Parameter.getType());
+  std::optional<DIType *> Wanted = getPointee(Parameter);
+  if (!Wanted)
+    return Null;
   auto IsContext = [&](Argument &Arg) {
     return R.Kinds.getKind(&Arg) == PointerKind::Context ||
            is_contained(getTagsOf(Arg), "arg:ctx");
   };
-  if (std::optional<DIType *> Wanted = getPointee(Parameter)) {
-    std::optional<ProgramKind> Kind = getProgramKind(Caller.getSection());
-    // Only a tag can make `void *` a valid parameter, and most say "context".
-    bool WantsContext =
-        !*Wanted || IsContext(Parameter) ||
-        (Kind && (*Wanted)->getName() == getContextName(Kind->Type));
-    for (Argument &Own : Caller.args())
-      if (Own.getType() == Parameter.getType() && WantsContext &&
-          IsContext(Own))
+  auto Candidates = make_filter_range(Caller.args(), [&](Argument &Own) {
+    return Own.getType() == Parameter.getType();
+  });
+  std::optional<ProgramKind> Kind = getProgramKind(Caller.getSection());
+  // Only a tag can make `void *` a valid parameter, and most say "context".
+  bool WantsContext =
+      !*Wanted || IsContext(Parameter) ||
+      (Kind && (*Wanted)->getName() == getContextName(Kind->Type));
+  if (WantsContext)
+    for (Argument &Own : Candidates)
+      if (IsContext(Own))
         return &Own;
-    // Nothing has checked a static function's parameters against their types.
-    bool TrustsTypes = WantsContext || !isWalkedWithCaller(Caller) ||
-                       !getTagsOf(Parameter).empty();
-    for (Argument &Own : Caller.args())
-      if (Own.getType() == Parameter.getType() && getPointee(Own) == Wanted &&
-          (TrustsTypes || IsContext(Own)))
-        return &Own;
-  }
-  return Constant::getNullValue(Parameter.getType());
+  // Nothing has checked a static function's parameters against their types.
+  bool TrustsTypes = WantsContext || !isWalkedWithCaller(Caller) ||
+                     !getTagsOf(Parameter).empty();
+  for (Argument &Own : Candidates)
+    if (getPointee(Own) == Wanted && (TrustsTypes || IsContext(Own)))
+      return &Own;
+  return Null;
 }
 
 void bpf::repairIgnoredArguments(Function &F, Repairer &R) {
