@@ -4,6 +4,10 @@
 // RUN: %bpf-cc -Werror %s > %t.o
 // RUN: bpf-verify --set enabled=1 %t.o
 //
+// Or only for one value of it.
+// RUN: %bpf-cc -Werror -DONE_VALUE %s > %t.o
+// RUN: bpf-verify --set enabled=1 %t.o
+//
 // Where no second attempt can follow, the position is left alone.
 // RUN: clang --target=bpf -O2 -g -gsplit-dwarf -c %s -o %t.o
 // RUN: bpf-verify --set enabled=1 %t.o
@@ -29,7 +33,11 @@ struct {
 __attribute__((annotate("bpf-no-verify")))
 #endif
 SEC("tc") int twice_tested(void *ctx) {
+#ifdef ONE_VALUE
+  if (enabled != 1)
+#else
   if (!enabled)
+#endif
     return 0;
   __u32 at = 0, key = 0;
 #pragma nounroll

@@ -17,6 +17,7 @@
 #include "Support/Remedies.h"
 #include "Verifier/Opcodes.h"
 #include "llvm/IR/Module.h"
+#include <set>
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -75,20 +76,23 @@ static VerifierOptions getTrialOptions(KernelVersion Kernel) {
   return Options;
 }
 
-static Verdict survey(const Program &Code, KernelVersion Kernel) {
+static Verdict survey(const Program &Code, KernelVersion Kernel,
+                      uint64_t Least = 0) {
   VerifierOptions Options = getTrialOptions(Kernel);
+  Options.LeastSetting = Least;
   Options.SurveysSettings = true;
   return verify(Code, Options);
 }
 
-static Verdict walkWithSettingsOf(const Program &Code, uint64_t Least) {
-  VerifierOptions Options = getTrialOptions(NewestKernel);
+static Verdict walkWithSettingsOf(const Program &Code, KernelVersion Kernel,
+                                  uint64_t Least) {
+  VerifierOptions Options = getTrialOptions(Kernel);
   Options.LeastSetting = Least;
   return verify(Code, Options);
 }
 
 static bool loadsWithSettingsOf(const Program &Code, uint64_t Least) {
-  Verdict Result = walkWithSettingsOf(Code, Least);
+  Verdict Result = walkWithSettingsOf(Code, NewestKernel, Least);
   return !isFault(Code, Result) && Result.Processed <= LongestSurvey;
 }
 
@@ -228,11 +232,38 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
     settle(F);
 }
 
+/// A survey also takes paths that no settings do, so it only tells whether to
+/// try any, and which.
+static bool failsWithOtherSettings(const Program &Code, KernelVersion Kernel) {
+  constexpr uint64_t Usual = 3;
+  constexpr size_t MostValues = 6;
+  Verdict Surveyed = survey(Code, Kernel, Usual);
+  std::set<uint64_t> Values;
+  if (Surveyed.HasExcusedFault)
+    for (std::optional<uint64_t> Tested :
+         make_second_range(Surveyed.SettingsTested))
+      Values.insert(Tested.value_or(1));
+  Values.erase(0);
+  while (Values.size() > MostValues)
+    Values.erase(std::prev(Values.end()));
+  if (Surveyed.HasExcusedFault || Surveyed.Processed > LongestSurvey)
+    Values.insert(Usual);
+  return any_of(Values, [&](uint64_t Least) {
+    Verdict Result = walkWithSettingsOf(Code, Kernel, Least);
+    return isFault(Code, Result) && Result.Kind != Fault::Unavailable;
+  });
+}
+
 /// Code behind a setting may need what the verifier was made to forget.
 static void tryOtherSettings(Finding &F) {
-  if (F.ReadsSettings && F.Rejections.empty() &&
-      isFault(F.Code, walkWithSettingsOf(F.Code, 3)))
-    F.Rejections.push_back({NewestKernel, makeDoubt(Fault::Unresolved)});
+  if (!F.ReadsSettings || !F.Rejections.empty())
+    return;
+  for (KernelVersion Kernel : getKernels()) {
+    if (failsWithOtherSettings(F.Code, Kernel))
+      F.Rejections.push_back({Kernel, makeDoubt(Fault::Unresolved)});
+    if (F.isLarge())
+      break;
+  }
 }
 
 Examination::Examination(SmallString<0> Object, const Module &Compiled,

@@ -51,6 +51,8 @@ struct Verdict {
   bool ReadsSettings = false;
   /// Whether the walk needed Capability::UnsetStackReads.
   bool ReadsBelowStack = false;
+  /// Whether a fault has ended a path of a survey.
+  bool HasExcusedFault = false;
   /// The kernel's "processed" count.
   unsigned Processed = 0;
   /// Why it is rejected, or what the model lacks, in one line. If there is a

@@ -194,6 +194,7 @@ bool Walker::excuseFault() {
       Result.Kind == Fault::TooComplex)
     return false;
   Result.Is = Verdict::Unknown;
+  Result.HasExcusedFault = true;
   Points->endPath(Now);
   return true;
 }
