@@ -11,6 +11,7 @@
 
 #include "Analysis/PointerKind.h"
 #include "Analysis/Helpers.h"
+#include "CORE/DebugTypes.h"
 #include "Kernel/Contexts.h"
 #include "Kernel/ProgramTypes.h"
 #include "Kernel/Prototypes.h"
@@ -117,19 +118,8 @@ bool bpf::findOrigins(const Value *Address,
 /// The context that a global function's parameter is declared to point to,
 /// which makes the verifier take it for that.
 static std::optional<ProgramType> getDeclaredContext(const Argument &Arg) {
-  const DISubprogram *Subprogram = Arg.getParent()->getSubprogram();
-  if (!Subprogram || !Subprogram->getType())
-    return std::nullopt;
-  auto Types = Subprogram->getType()->getTypeArray();
-  if (Types.size() != Arg.getParent()->arg_size() + 1)
-    return std::nullopt;
-  const DIType *Ty = Types[Arg.getArgNo() + 1];
-  unsigned Pointers = 0;
-  while (auto *Derived = dyn_cast_or_null<DIDerivedType>(Ty)) {
-    Pointers += Derived->getTag() == dwarf::DW_TAG_pointer_type;
-    Ty = Derived->getBaseType();
-  }
-  if (!Ty || Pointers != 1)
+  const DIType *Ty = getDeclaredPointee(Arg).value_or(nullptr);
+  if (!Ty)
     return std::nullopt;
   // To a program of another type, it is plain memory.
   if (const Function &F = *Arg.getParent(); !F.hasSection())

@@ -11,11 +11,11 @@
 
 #include "BTF/Declarations.h"
 #include "BTF/Names.h"
+#include "CORE/DebugTypes.h"
 #include "Kernel/Limits.h"
 #include "Kernel/Symbols.h"
 #include "Support/LoweredSignatures.h"
 #include "llvm/CodeGen/AsmPrinter.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSection.h"
 #include "llvm/MC/MCStreamer.h"
@@ -31,25 +31,6 @@ static const DISubprogram *getPrototyped(const Function &F) {
   const DISubprogram *SP = F.getSubprogram();
   return SP && SP->getType() && SP->getType()->getTypeArray().size() ? SP
                                                                      : nullptr;
-}
-
-/// Returns the variable of each parameter, or null where there is none.
-static SmallVector<const DILocalVariable *>
-findParameters(const Function &F, const DISubprogram &SP, unsigned Count) {
-  SmallVector<const DILocalVariable *> Parameters(Count);
-  auto Note = [&](const DILocalVariable *Variable) {
-    if (Variable && Variable->getScope() == &SP && Variable->isParameter() &&
-        Variable->getArg() <= Count)
-      Parameters[Variable->getArg() - 1] = Variable;
-  };
-  for (const auto *Retained : SP.getRetainedNodes())
-    Note(dyn_cast_or_null<DILocalVariable>(Retained));
-  // Unoptimized code retains nothing; there the body mentions them.
-  if (is_contained(Parameters, nullptr))
-    for (const Instruction &I : instructions(F))
-      for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-        Note(Record.getVariable());
-  return Parameters;
 }
 
 static bool isRecord(const DIType *Ty) {
@@ -164,7 +145,7 @@ BTFType *Declarations::describeFromDebugInfo(const Function &F,
   BTFType *Prototype = Translator.createPrototype(*SP.getType());
   BTFType *Func = Translator.create(BTF_KIND_FUNC, Name, Prototype);
 
-  auto Parameters = findParameters(F, SP, Prototype->Entries.size());
+  auto Parameters = findParameters(F, Prototype->Entries.size());
   std::optional<SmallDenseMap<unsigned, unsigned>> Places;
   if (needsLoweredPrototype(F, SP))
     Places = lowerPrototype(*Prototype, F, SP);

@@ -15,6 +15,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -107,4 +108,38 @@ SmallVector<StringRef, 2> bpf::getTags(DINodeArray Annotations,
       Tags.push_back(Tag->getString());
   }
   return Tags;
+}
+
+std::optional<DIType *> bpf::getDeclaredPointee(const Argument &Arg) {
+  const Function &F = *Arg.getParent();
+  const DISubprogram *SP = F.getSubprogram();
+  if (!SP || !SP->getType() || !Arg.getType()->isPointerTy())
+    return std::nullopt;
+  auto Types = SP->getType()->getTypeArray();
+  if (Types.size() == F.arg_size() + 1)
+    if (auto *Pointer = dyn_cast_or_null<DIDerivedType>(
+            stripQualifiersAndTypedefs(Types[Arg.getArgNo() + 1])))
+      return stripQualifiersAndTypedefs(Pointer->getBaseType());
+  return std::nullopt;
+}
+
+SmallVector<const DILocalVariable *> bpf::findParameters(const Function &F,
+                                                         unsigned Count) {
+  SmallVector<const DILocalVariable *> Parameters(Count);
+  const DISubprogram *SP = F.getSubprogram();
+  if (!SP)
+    return Parameters;
+  auto Note = [&](const DILocalVariable *Variable) {
+    if (Variable && Variable->getScope() == SP && Variable->isParameter() &&
+        Variable->getArg() <= Count)
+      Parameters[Variable->getArg() - 1] = Variable;
+  };
+  for (const auto *Retained : SP->getRetainedNodes())
+    Note(dyn_cast_or_null<DILocalVariable>(Retained));
+  // Unoptimized code retains nothing; there the body mentions them.
+  if (is_contained(Parameters, nullptr))
+    for (const Instruction &I : instructions(F))
+      for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+        Note(Record.getVariable());
+  return Parameters;
 }

@@ -20,6 +20,8 @@
 #include <optional>
 
 namespace llvm {
+class Argument;
+class Function;
 class Module;
 
 namespace bpf {
@@ -30,6 +32,13 @@ DIType *stripQualifiersAndTypedefs(DIType *Ty);
 
 /// The strings of the attributes called \p Attribute, such as "btf_decl_tag".
 SmallVector<StringRef, 2> getTags(DINodeArray Annotations, StringRef Attribute);
+
+/// What \p Arg is declared to point to, which is null for `void`.
+std::optional<DIType *> getDeclaredPointee(const Argument &Arg);
+
+/// The variables of the first \p Count parameters, or null where there is none.
+SmallVector<const DILocalVariable *> findParameters(const Function &F,
+                                                    unsigned Count);
 
 /// A type seen as an array of zero or more dimensions, however it was spelled.
 struct TypeShape {

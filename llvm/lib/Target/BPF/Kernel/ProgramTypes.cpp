@@ -23,6 +23,7 @@ struct TypeFacts {
   StringLiteral Name, Context;
   KernelVersion Since;
   PacketAccess Packet = PacketAccess::None;
+  bool MayLackPacket = false;
 };
 constexpr PacketAccess Reads = PacketAccess::Read,
                        Writes = PacketAccess::ReadAndWrite;
@@ -42,10 +43,10 @@ static constexpr TypeFacts Types[] = {
     {"lwt_in", "__sk_buff", {4, 10}, Reads},
     {"lwt_out", "__sk_buff", {4, 10}, Reads},
     {"lwt_xmit", "__sk_buff", {4, 10}, Writes},
-    {"sockops", "bpf_sock_ops", {4, 13}, Reads},
+    {"sockops", "bpf_sock_ops", {4, 13}, Reads, /*MayLackPacket=*/true},
     {"sk_skb", "__sk_buff", {4, 14}, Writes},
     {"cgroup device", "bpf_cgroup_dev_ctx", {4, 15}},
-    {"sk_msg", "sk_msg_md", {4, 17}, Writes},
+    {"sk_msg", "sk_msg_md", {4, 17}, Writes, /*MayLackPacket=*/true},
     {"raw tracepoint", "bpf_raw_tracepoint_args", {4, 17}},
     {"cgroup socket address", "bpf_sock_addr", {4, 17}},
     {"lwt_seg6local", "__sk_buff", {4, 18}, Reads},
@@ -93,6 +94,10 @@ StringRef bpf::getKernelContextName(ProgramType Type) {
 
 PacketAccess bpf::getPacketAccess(ProgramType Type) {
   return getFacts(Type).Packet;
+}
+
+bool bpf::mayLackPacket(ProgramType Type) {
+  return getFacts(Type).MayLackPacket;
 }
 
 KernelVersion bpf::getFirstKernel(const ProgramKind &Kind) {

@@ -125,9 +125,7 @@ std::optional<ReturnRange> getReturnRange(const ProgramKind &Kind,
 enum class PacketAccess : uint8_t { None, Read, ReadAndWrite };
 PacketAccess getPacketAccess(ProgramType Type);
 /// Whether the context may have null for the packet's start and end.
-inline bool mayLackPacket(ProgramType Type) {
-  return Type == ProgramType::SockOps || Type == ProgramType::SkMsg;
-}
+bool mayLackPacket(ProgramType Type);
 
 /// Whether a global function in \p Section is a program, not a subprogram.
 bool isProgramSection(StringRef Section);

@@ -259,7 +259,7 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
       Others.push_back(*C);
     }
   }
-  for (const Choice &Term : findTallies(F, Others, FAM)) {
+  for (const Choice &Term : findTallies(F, Others, Kinds, FAM)) {
     FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
       return OptimizationRemark("bpf-verifier", "BranchFree", Term.I)
              << "computed a comparison without a jump, so that the "

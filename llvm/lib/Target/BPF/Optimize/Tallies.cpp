@@ -222,10 +222,10 @@ static bool haveFewSums(ArrayRef<Choice> Terms, const LoopInfo &Loops,
 }
 
 SmallVector<Choice> bpf::findTallies(Function &F, ArrayRef<Choice> Choices,
+                                     PointerKinds &Kinds,
                                      FunctionAnalysisManager &FAM) {
   // Fewer forks than this do the verifier no harm.
   constexpr size_t FewestForks = 8;
-  PointerKinds Kinds;
   auto GetLoop = [&](const Choice &C) {
     return FAM.getResult<LoopAnalysis>(F).getLoopFor(C.I->getParent());
   };

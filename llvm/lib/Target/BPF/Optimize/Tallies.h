@@ -35,6 +35,7 @@ bool decidesNothing(const Value *V, PointerKinds &Kinds, unsigned Depth = 0);
 
 /// Those of \p Choices that are terms of tallies, and better without jumps.
 SmallVector<Choice> findTallies(Function &F, ArrayRef<Choice> Choices,
+                                PointerKinds &Kinds,
                                 FunctionAnalysisManager &FAM);
 
 } // namespace bpf

@@ -13,6 +13,7 @@
 #include "Recover/HiddenWrites.h"
 #include "Analysis/PointerKind.h"
 #include "Expand/Queries.h"
+#include "Kernel/Symbols.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -78,8 +79,7 @@ static bool entersCallee(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Call && (getCallbackSignature(*Call) ||
-                  (Callee && (Callee->hasLocalLinkage() ||
-                              Callee->hasHiddenVisibility())));
+                  (Callee && isWalkedWithCaller(*Callee)));
 }
 
 SmallVector<AllocaInst *> bpf::findHiddenWrites(const Loop &L) {

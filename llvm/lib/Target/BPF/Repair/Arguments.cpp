@@ -21,34 +21,18 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
-/// What \p Arg is declared to point to, which is null for `void`.
-static std::optional<DIType *> getPointee(const Argument &Arg) {
-  const Function &F = *Arg.getParent();
-  const DISubprogram *Subprogram = F.getSubprogram();
-  if (!Subprogram || !Subprogram->getType() || !Arg.getType()->isPointerTy())
-    return std::nullopt;
-  auto Types = Subprogram->getType()->getTypeArray();
-  if (Types.size() == F.arg_size() + 1)
-    if (auto *Pointer = dyn_cast_or_null<DIDerivedType>(
-            stripQualifiersAndTypedefs(Types[Arg.getArgNo() + 1])))
-      return stripQualifiersAndTypedefs(Pointer->getBaseType());
-  return std::nullopt;
-}
-
 static SmallVector<StringRef, 2> getTagsOf(const Argument &Arg) {
-  if (const DISubprogram *Subprogram = Arg.getParent()->getSubprogram())
-    for (const MDNode *Node : Subprogram->getRetainedNodes())
-      if (const auto *Variable = dyn_cast<DILocalVariable>(Node);
-          Variable && Variable->getArg() == Arg.getArgNo() + 1)
-        return getTags(Variable->getAnnotations(), "btf_decl_tag");
-  return {};
+  const DILocalVariable *Variable =
+      findParameters(*Arg.getParent(), Arg.getArgNo() + 1).back();
+  return getTags(Variable ? Variable->getAnnotations() : nullptr,
+                 "btf_decl_tag");
 }
 
 /// What \p Caller can pass for \p Parameter. Null will do for plain memory, but
 /// not for the context or an object of the kernel's.
 static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
   Value *Null = Constant::getNullValue(Parameter.getType());
-  std::optional<DIType *> Wanted = getPointee(Parameter);
+  std::optional<DIType *> Wanted = getDeclaredPointee(Parameter);
   if (!Wanted)
     return Null;
   auto IsContext = [&](Argument &Arg) {
@@ -71,7 +55,7 @@ static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
   bool TrustsTypes = WantsContext || !isWalkedWithCaller(Caller) ||
                      !getTagsOf(Parameter).empty();
   for (Argument &Own : Candidates)
-    if (getPointee(Own) == Wanted && (TrustsTypes || IsContext(Own)))
+    if (getDeclaredPointee(Own) == Wanted && (TrustsTypes || IsContext(Own)))
       return &Own;
   return Null;
 }
