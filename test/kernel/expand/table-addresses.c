@@ -67,3 +67,13 @@ SEC("tc") int as_number(void *ctx) {
   long row = one, column = zero;
   return !(words[row & 1][column & 1] == 0 && column == 0);
 }
+
+int cells[32];
+#define TWO(n) 0, (unsigned long)&cells[n], 0, (unsigned long)&cells[n + 1]
+#define EIGHT(n) TWO(n), TWO(n + 2), TWO(n + 4), TWO(n + 6)
+static const unsigned long many[] = {EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24)};
+
+SEC("tc") int one_of_many(void *ctx) {
+  long index = one, other = zero;
+  return !(many[index & 63] == 0 && other == 0);
+}

@@ -157,12 +157,6 @@ static void separateUses(const Lookup &Whole,
   }
   if (none_of(Load.uses(), needsNumber))
     return;
-  // Each is a path for the verifier. So many belong to a table of unions.
-  constexpr unsigned MostAddresses = 16;
-  if (count_if(Whole.Reach.Places, holdsPointer) > MostAddresses) {
-    Load.replaceUsesWithIf(Real, needsNumber);
-    return;
-  }
   LoadInst *Number = Repeat(&Load);
   Load.replaceUsesWithIf(Number, needsNumber);
   Lookups.push_back(readEntries(*Number, Whole, /*OnlyPointers=*/true));
