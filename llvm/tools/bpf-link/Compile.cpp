@@ -16,7 +16,6 @@
 #include "Link.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/InstIterator.h"
@@ -109,19 +108,6 @@ linkModules(MutableArrayRef<std::unique_ptr<Module>> Modules) {
   return Whole;
 }
 
-/// Empty unless the program \p F has a tag that names one.
-static StringRef getExceptionCallback(const Function &F) {
-  const DISubprogram *Source = F.getSubprogram();
-  if (const MDTuple *Tags = Source ? Source->getAnnotations().get() : nullptr)
-    for (const Metadata *Tag : Tags->operands())
-      if (const auto *Text =
-              dyn_cast<MDString>(cast<MDNode>(Tag)->getOperand(1)))
-        if (StringRef Name = Text->getString();
-            Name.consume_front("exception_callback:"))
-          return Name;
-  return "";
-}
-
 /// Whether \p F calls a kernel function that assembly has as an operand. That
 /// call may be all that puts the function into BTF.
 static bool declaresForAssembly(const Function &F) {
@@ -138,7 +124,7 @@ static bool declaresForAssembly(const Function &F) {
 /// A static function is free of the kernel's calling convention, and is
 /// verified with what its caller knows. Variables are the loader's business.
 static void makeFunctionsStatic(Module &M, const Inputs &Files) {
-  StringSet<> Kept;
+  StringSet<> Kept = Files.ExceptionCallbacks;
   for (const Object &Native : Files.Objects)
     for (const Symbol &S : Native.Symbols)
       if (!S.isLocal())
@@ -147,17 +133,32 @@ static void makeFunctionsStatic(Module &M, const Inputs &Files) {
   collectUsedGlobalVariables(M, Used, /*CompilerUsed=*/true);
   for (GlobalValue *V : Used)
     Kept.insert(V->getName());
-  for (const Function &F : M) {
-    Kept.insert(getExceptionCallback(F));
+  for (const Function &F : M)
     if (F.use_empty() && declaresForAssembly(F))
       Kept.insert(F.getName());
-  }
 
   internalizeModule(M, [&](const GlobalValue &V) {
     return !V.getValueType()->isFunctionTy() || Kept.contains(V.getName()) ||
            isProgramSection(V.getSection()) ||
            (!Files.HasPrograms && V.use_empty());
   });
+}
+
+/// The backend puts a table's addresses into the code only if no other
+/// definition can replace it. Weak numbers stay so, since a loader may set
+/// them.
+static void settleTables(Module &M, const Inputs &Files) {
+  for (GlobalVariable &Table : M.globals()) {
+    auto Defines = [&](const Object &Native) {
+      return any_of(Native.Symbols, [&](const Symbol &S) {
+        return !S.isLocal() && S.isDefined() && S.Name == Table.getName();
+      });
+    };
+    if (Table.hasWeakAnyLinkage() &&
+        Table.getInitializer()->needsRelocation() &&
+        none_of(Files.Objects, Defines))
+      Table.setLinkage(GlobalValue::ExternalLinkage);
+  }
 }
 
 /// The backend has one CPU for a module. That is the newest of any function,
@@ -221,8 +222,10 @@ static void optimize(Module &M, TargetMachine &TM) {
 std::unique_ptr<MemoryBuffer>
 bpf::link::compileModules(Inputs &Files, const CompileOptions &Options) {
   std::unique_ptr<Module> M = linkModules(Files.Modules);
-  if (!Options.IsPartial)
+  if (!Options.IsPartial) {
     makeFunctionsStatic(*M, Files);
+    settleTables(*M, Files);
+  }
   std::unique_ptr<TargetMachine> TM = createTargetMachine(*M, Options);
   M->setDataLayout(TM->createDataLayout());
   optimize(*M, *TM);

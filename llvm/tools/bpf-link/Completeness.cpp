@@ -43,26 +43,13 @@ static std::string describePlace(const Object &Linked, unsigned Index,
   return "in '" + Around->Name + "'";
 }
 
-/// The names that a loader looks up in the kernel.
-static StringSet<> findKernelSymbols(const TypeInfo &Info,
-                                     const StringPool &Strings) {
-  StringSet<> Names;
-  for (const TypeRecord &Record : Info.Types)
-    if (Record.getKind() == BTF::BTF_KIND_DATASEC &&
-        is_contained({".ksyms", ".kconfig"}, Strings[Record.Name]))
-      for (size_t I = 0; I < Record.Tail.size(); I += 3)
-        Names.insert(Strings[Info.Types[Record.Tail[I]].Name]);
-  return Names;
-}
-
 static bool reportUndefined(const Object &Linked, StringPool &Strings) {
-  StringSet<> Settled = findKernelSymbols(Linked.Info, Strings);
+  StringSet<> Settled = Linked.Info.findKernelSymbols(Strings);
   bool Found = false;
   for (auto [Index, Place] : enumerate(Linked.Sections))
     for (const Relocation &R : Place.Relocations) {
       const Symbol &S = Linked.Symbols[R.Symbol];
-      if (S.isDefined() || S.Binding != ELF::STB_GLOBAL ||
-          !Settled.insert(S.Name).second)
+      if (S.isDefined() || S.isLocal() || !Settled.insert(S.Name).second)
         continue;
       reportError(describePlace(Linked, Index, R.Offset, Strings) + ": '" +
                   demangle(S.Name) +

@@ -17,6 +17,7 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Object/Archive.h"
 
@@ -29,8 +30,11 @@ struct Unit {
   std::optional<Object> Native;
   std::unique_ptr<Module> Bitcode;
   std::string Name;
-  bool IsLittleEndian = true, HasPrograms = false;
-  std::vector<std::string> Needed, Strong, Weak;
+  bool IsLittleEndian = true;
+  std::vector<std::string> Needed, Strong, Weak, Programs, ExceptionCallbacks;
+
+  void define(StringRef Symbol, StringRef Section, bool IsWeak, bool IsProgram);
+  void noteTag(StringRef Tag);
 };
 
 class Resolver {
@@ -57,7 +61,23 @@ private:
 };
 } // namespace
 
-static Unit describe(Object Native) {
+void Unit::define(StringRef Symbol, StringRef Section, bool IsWeak,
+                  bool IsProgram) {
+  if (IsProgram)
+    Programs.emplace_back(Symbol);
+  // Loaders would find the code of an overridden program.
+  ((IsWeak && !IsProgram) || holdsOneValue(Section) ? Weak : Strong)
+      .emplace_back(Symbol);
+}
+
+void Unit::noteTag(StringRef Tag) {
+  if (!Tag.consume_front("exception_callback:"))
+    return;
+  ExceptionCallbacks.emplace_back(Tag);
+  Needed.emplace_back(Tag);
+}
+
+static Unit describe(Object Native, const StringPool &Strings) {
   Unit U;
   U.Name = Native.Name;
   U.IsLittleEndian = Native.Order == endianness::little;
@@ -65,16 +85,16 @@ static Unit describe(Object Native) {
     bool IsWeak = S.Binding == ELF::STB_WEAK;
     if (S.isLocal() || (IsWeak && !S.isDefined()))
       continue;
-    // Loaders would find the code of an overridden program.
     const Section &Home =
         Native.Sections[S.Section == ELF::SHN_ABS ? 0 : S.Section];
-    bool IsProgram = Home.holdsPrograms();
-    U.HasPrograms |= IsProgram;
-    (!S.isDefined()                                       ? U.Needed
-     : (IsWeak && !IsProgram) || holdsOneValue(Home.Name) ? U.Weak
-                                                          : U.Strong)
-        .push_back(S.Name);
+    if (S.isDefined())
+      U.define(S.Name, Home.Name, IsWeak, Home.holdsPrograms());
+    else
+      U.Needed.push_back(S.Name);
   }
+  for (const TypeRecord &Record : Native.Info.Types)
+    if (Record.getKind() == BTF::BTF_KIND_DECL_TAG)
+      U.noteTag(Strings[Record.Name]);
   U.Native = std::move(Native);
   return U;
 }
@@ -91,13 +111,19 @@ static Unit describe(std::unique_ptr<Module> M, StringRef Path) {
     if (V.hasLocalLinkage() || V.hasExternalWeakLinkage() ||
         V.getName().starts_with("llvm."))
       continue;
-    U.HasPrograms |= isa<Function>(V) && !V.isDeclaration() &&
-                     isProgramSection(V.getSection());
-    (V.isDeclarationForLinker()                             ? U.Needed
-     : V.isWeakForLinker() || holdsOneValue(V.getSection()) ? U.Weak
-                                                            : U.Strong)
-        .push_back(V.getName().str());
+    if (V.isDeclarationForLinker())
+      U.Needed.emplace_back(V.getName());
+    else
+      U.define(V.getName(), V.getSection(), V.isWeakForLinker(),
+               isa<Function>(V) && isProgramSection(V.getSection()));
   }
+  for (const Function &F : *M)
+    if (const DISubprogram *Source = F.getSubprogram();
+        Source && Source->getAnnotations())
+      for (const Metadata *Tag : Source->getAnnotations()->operands())
+        if (const auto *Text =
+                dyn_cast<MDString>(cast<MDNode>(Tag)->getOperand(1)))
+          U.noteTag(Text->getString());
   U.Bitcode = std::move(M);
   return U;
 }
@@ -110,7 +136,7 @@ bool Resolver::addUnit(MemoryBufferRef File) {
     Units.push_back(
         describe(check(parseBitcodeFile(File, Context), Path), Path));
   else if (Kind == file_magic::elf_relocatable)
-    Units.push_back(describe(Object::read(File, Strings)));
+    Units.push_back(describe(Object::read(File, Strings), Strings));
   else
     return false;
   return true;
@@ -153,8 +179,9 @@ void Resolver::take(size_t Index) {
   for (const std::string &Name : U.Strong)
     if (auto [It, IsNew] = StrongDefinitions.try_emplace(Name, Index); !IsNew)
       fail("'" + demangle(Name) + "' is defined in both " +
-           Units[It->second].Name + " and " + U.Name +
-           "; remove one, or make it static or weak");
+           Units[It->second].Name + " and " + U.Name + "; remove one" +
+           (is_contained(U.Programs, Name) ? ""
+                                           : ", or make it static or weak"));
   Defined.insert_range(concat<std::string>(U.Strong, U.Weak));
 }
 
@@ -167,7 +194,8 @@ Inputs Resolver::resolve() {
     for (const std::string &Name : U.Needed)
       if (!Defined.contains(Name) && Offered.contains(Name))
         take(Offered.lookup(Name));
-    Files.HasPrograms |= U.HasPrograms;
+    Files.HasPrograms |= !U.Programs.empty();
+    Files.ExceptionCallbacks.insert_range(U.ExceptionCallbacks);
     if (Files.Modules.empty())
       Files.PlaceOfModules = Next;
     if (U.Native)

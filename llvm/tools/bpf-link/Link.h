@@ -25,6 +25,8 @@ struct Inputs {
   /// How many objects stand before the first module.
   size_t PlaceOfModules = 0;
   bool HasPrograms = false;
+  /// Only tags in BTF refer to these.
+  StringSet<> ExceptionCallbacks;
 };
 
 /// Reads the files, and those members of the archives that are needed. Fails if
@@ -48,7 +50,9 @@ std::unique_ptr<MemoryBuffer> compileModules(Inputs &Files,
 void installDiagnosticHandler(LLVMContext &Context);
 
 /// \p Objects have one byte order, and no symbol has two strong definitions.
-Object mergeObjects(MutableArrayRef<Object> Objects, StringPool &Strings);
+/// Unless the link \p IsPartial, a weak symbol that nothing supplies is null.
+Object mergeObjects(MutableArrayRef<Object> Objects, StringPool &Strings,
+                    bool IsPartial);
 
 /// Fails if a symbol is left that no loader would supply.
 void checkCompleteness(const Object &Linked, StringPool &Strings);

@@ -28,7 +28,7 @@ struct Piece {
 
 class Merger {
 public:
-  Merger(ArrayRef<Object> Objects, StringPool &Strings);
+  Merger(ArrayRef<Object> Objects, StringPool &Strings, bool IsPartial);
   void add(Object &Input);
   Object finish();
 
@@ -52,7 +52,9 @@ private:
   DenseMap<unsigned, unsigned> SectionSymbols;
   /// The symbol of an input that each global name means.
   StringMap<const Symbol *> Prevailing;
-  StringSet<> TakenNames, DeclaredExterns;
+  StringSet<> TakenNames, DeclaredExterns, KernelSymbols;
+  /// Weak symbols that are null.
+  StringSet<> Absent;
   /// The entries of each DATASEC, by its name.
   MapVector<uint32_t, SmallVector<BTF::BTFDataSec>> Variables;
 
@@ -60,6 +62,7 @@ private:
   const Object *Current = nullptr;
   std::vector<Piece> Pieces;
   StringMap<std::string> NewNames;
+  StringSet<> OwnKernelSymbols;
   SmallVector<const Symbol *> OverriddenVariables;
 };
 } // namespace
@@ -68,7 +71,7 @@ static unsigned getStrength(const Symbol &S) {
   return 2 * S.isDefined() + (S.Binding != ELF::STB_WEAK);
 }
 
-Merger::Merger(ArrayRef<Object> Objects, StringPool &Strings)
+Merger::Merger(ArrayRef<Object> Objects, StringPool &Strings, bool IsPartial)
     : Strings(Strings) {
   Output.Order = Objects.front().Order;
   for (const Object &Input : Objects)
@@ -80,6 +83,15 @@ Merger::Merger(ArrayRef<Object> Objects, StringPool &Strings)
       if (!Best || getStrength(S) > getStrength(*Best))
         Best = &S;
     }
+  for (const Object &Input : Objects)
+    KernelSymbols.insert_range(Input.Info.findKernelSymbols(Strings).keys());
+  // Without BTF, such a symbol may be the kernel's.
+  if (!IsPartial && all_of(Objects, [](const Object &Input) {
+        return Input.Info.Types.size() > 1;
+      }))
+    for (const auto &[Name, Best] : Prevailing)
+      if (!getStrength(*Best) && !KernelSymbols.contains(Name))
+        Absent.insert(Name);
 }
 
 Piece Merger::addSection(const Section &S) {
@@ -162,7 +174,7 @@ unsigned Merger::addSymbol(const Symbol &Own) {
     Moved.Value += Pieces[Own.Section].Offset;
   }
   if (!Own.isLocal())
-    return addGlobal(Own, Moved);
+    return Absent.contains(Own.Name) ? 0 : addGlobal(Own, Moved);
   return Moved.isDefined() ? addLocal(Moved) : 0;
 }
 
@@ -188,6 +200,13 @@ void Merger::addRelocations(const Section &S, Piece Place,
       continue;
     Relocation Moved{Place.Offset + R.Offset, R.Type, Indices[R.Symbol]};
     const Symbol &Target = Current->Symbols[R.Symbol];
+    if (!Target.isDefined() && Absent.contains(Target.Name)) {
+      // A call becomes one of helper -1, which is refused only if it is
+      // reached.
+      if (R.Type == ELF::R_BPF_64_32 && S.Flags & ELF::SHF_EXECINSTR)
+        Whole.Bytes[Moved.Offset + 1] = 0;
+      continue;
+    }
     Whole.Relocations.push_back(Moved);
     if (Target.Section == ELF::SHN_ABS)
       continue;
@@ -206,7 +225,9 @@ bool Merger::isRedundant(const TypeRecord &Declaration) {
     return any_of(OverriddenVariables,
                   [&](const Symbol *Gone) { return Gone->Name == Name; });
   const Symbol *Meant = Prevailing.lookup(Name);
-  return (Meant && Meant->isDefined()) || !DeclaredExterns.insert(Name).second;
+  return (Meant && Meant->isDefined()) || Absent.contains(Name) ||
+         (KernelSymbols.contains(Name) && !OwnKernelSymbols.contains(Name)) ||
+         !DeclaredExterns.insert(Name).second;
 }
 
 /// Where the current input's part of a section starts.
@@ -282,6 +303,7 @@ void Merger::add(Object &Input) {
   Current = &Input;
   Pieces.clear();
   NewNames.clear();
+  OwnKernelSymbols = Input.Info.findKernelSymbols(Strings);
   OverriddenVariables.clear();
   for (const Section &S : Input.Sections)
     Pieces.push_back(addSection(S));
@@ -296,10 +318,11 @@ void Merger::add(Object &Input) {
 
 Object Merger::finish() {
   for (auto &[Name, Entries] : Variables) {
+    // Linux 5.10 refuses an empty one.
+    if (Entries.empty())
+      continue;
     // The sections of externs exist only in BTF.
     unsigned Index = SectionIndices.lookup(Strings[Name]);
-    if (Entries.empty() && !Index)
-      continue;
     sort(Entries, [](const auto &A, const auto &B) {
       return std::pair(A.Offset, A.Type) < std::pair(B.Offset, B.Type);
     });
@@ -324,8 +347,8 @@ Object Merger::finish() {
 }
 
 Object bpf::link::mergeObjects(MutableArrayRef<Object> Objects,
-                               StringPool &Strings) {
-  Merger Whole(Objects, Strings);
+                               StringPool &Strings, bool IsPartial) {
+  Merger Whole(Objects, Strings, IsPartial);
   for (Object &Input : Objects)
     Whole.add(Input);
   return Whole.finish();

@@ -249,3 +249,13 @@ std::string TypeInfo::writeExtension(endianness Order) const {
   return writeParts({Parts[Functions], Parts[Lines], Parts[Relocations]},
                     Order);
 }
+
+StringSet<> TypeInfo::findKernelSymbols(const StringPool &Strings) const {
+  StringSet<> Names;
+  for (const TypeRecord &Record : Types)
+    if (Record.getKind() == BTF::BTF_KIND_DATASEC &&
+        is_contained({".ksyms", ".kconfig"}, Strings[Record.Name]))
+      for (size_t I = 0; I < Record.Tail.size(); I += 3)
+        Names.insert(Strings[Types[Record.Tail[I]].Name]);
+  return Names;
+}

@@ -15,7 +15,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/DebugInfo/BTF/BTF.h"
 #include "llvm/Support/Endian.h"
 #include <array>
@@ -80,6 +80,8 @@ struct TypeInfo {
   /// Returns nothing if there are no annotations.
   std::string writeExtension(endianness Order) const;
 
+  /// The names that a loader looks up in the kernel.
+  StringSet<> findKernelSymbols(const StringPool &Strings) const;
   /// Visits every use of a type's id.
   void forEachReference(function_ref<void(uint32_t &)> Visit);
   /// Keeps one of each set of equal types, and removes the records whose kind

@@ -63,14 +63,19 @@ static CodeGenOptLevel getLevel() {
 static SmallVector<const char *> unwrap(ArrayRef<const char *> Arguments,
                                         StringSaver &Saver) {
   SmallVector<const char *> Plain;
-  for (StringRef Word : Arguments) {
+  auto Add = [&](StringRef Word) {
+    // These change nothing for BPF, whose C library the compiler supplies.
+    if (!is_contained({"-Xlinker", "-static", "-nostdlib", "-nostartfiles",
+                       "-nodefaultlibs", "-pie", "-no-pie", "--gc-sections",
+                       "-lc", "-lm"},
+                      Word))
+      Plain.push_back(Saver.save(Word).data());
+  };
+  for (StringRef Word : Arguments)
     if (Word.consume_front("-Wl,"))
-      for (StringRef Part : split(Word, ','))
-        Plain.push_back(Saver.save(Part).data());
-    // There is no other way to link for BPF than what these ask for.
-    else if (!is_contained({"-Xlinker", "-static", "-nostdlib"}, Word))
-      Plain.push_back(Word.data());
-  }
+      for_each(split(Word, ','), Add);
+    else
+      Add(Word);
   return Plain;
 }
 
@@ -117,7 +122,7 @@ int main(int Count, char **Words) {
     Read.Objects.insert(Read.Objects.begin() + Read.PlaceOfModules,
                         Object::read(*Compiled, Strings));
   }
-  Object Linked = mergeObjects(Read.Objects, Strings);
+  Object Linked = mergeObjects(Read.Objects, Strings, IsPartial);
   if (!IsPartial)
     checkCompleteness(Linked, Strings);
   if (Error E = writeToOutput(OutputPath, [&](raw_ostream &OS) {

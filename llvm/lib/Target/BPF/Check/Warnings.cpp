@@ -59,15 +59,21 @@ void bpf::warn(const Module &M, const explain::Message &Said) {
 }
 
 /// Any other name may be that of a function in an object that is linked later.
-static bool callsCLibrary(const model::Program &Code, unsigned At) {
+/// So may any at all under -fno-builtin.
+static bool callsCLibrary(const Module &M, const model::Program &Code,
+                          unsigned At) {
+  StringRef Name = Code.References.at(At).Name;
+  const Function *Callee = M.getFunction(Name);
   LibFunc Unused;
-  return TargetLibraryInfoImpl(Triple()).getLibFunc(Code.References.at(At).Name,
-                                                    Unused);
+  return TargetLibraryInfoImpl(Triple()).getLibFunc(Name, Unused) &&
+         !(Callee && any_of(Callee->users(), [](const User *U) {
+             return isa<CallBase>(U) && cast<CallBase>(U)->isNoBuiltin();
+           }));
 }
 
 /// A newer kernel's reason is the better, since an older one may lack a
 /// feature.
-static const Rejection *chooseRejection(const Finding &F) {
+static const Rejection *chooseRejection(const Module &M, const Finding &F) {
   if (F.Rejections.empty() || !(F.IsRejectedByAll || getPromisedKernel()))
     return nullptr;
   auto Sure = find_if(F.Rejections, [](const Rejection &R) {
@@ -77,7 +83,7 @@ static const Rejection *chooseRejection(const Finding &F) {
     return nullptr;
   const Rejection &Newest = *Sure;
   if (Newest.Why.Kind == model::Fault::UndefinedSymbol &&
-      !callsCLibrary(F.Code, *Newest.Why.At))
+      !callsCLibrary(M, F.Code, *Newest.Why.At))
     return nullptr;
   return &Newest;
 }
@@ -156,7 +162,7 @@ void bpf::reportFindings(const Module &M, const Examination &Findings,
   SourceCache Cache;
   explain::Report Report;
   for (const Finding &F : Findings.getFindings()) {
-    if (const Rejection *R = chooseRejection(F))
+    if (const Rejection *R = chooseRejection(M, F))
       Report.add(explainBest(F, *R, Findings, Learnt, Cache), F.Code.Name,
                  F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
     remarkOnWork(M, F);
