@@ -12,4 +12,11 @@
 #define __BPF_HOST_LIBC 1
 #endif
 
+/* For a function that one of the C library's headers may declare again. */
+#ifdef __cplusplus
+#define __BPF_NOEXCEPT throw()
+#else
+#define __BPF_NOEXCEPT
+#endif
+
 #endif

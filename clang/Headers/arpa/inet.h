@@ -22,10 +22,8 @@ typedef __UINT32_TYPE__ uint32_t;
 
 #ifdef __cplusplus
 #define __BPF_LINKAGE extern "C"
-#define __BPF_NOEXCEPT throw()
 #else
 #define __BPF_LINKAGE extern
-#define __BPF_NOEXCEPT
 #endif
 
 #define __BPF_CONVERSION(name, bits)                                           \
@@ -41,7 +39,6 @@ __BPF_CONVERSION(htonl, 32)
 __BPF_CONVERSION(ntohl, 32)
 
 #undef __BPF_CONVERSION
-#undef __BPF_NOEXCEPT
 #undef __BPF_LINKAGE
 #undef __BPF_SWAP
 
