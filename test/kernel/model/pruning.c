@@ -10,7 +10,7 @@ struct guarded {
 };
 MAP(HASH, plain, long);
 MAP(HASH, locked, struct guarded);
-const char zero = 0;
+__attribute__((used)) static const char zero = 0;
 
 /// r6 is the context, and r7 is unknown.
 #define EITHER(first, second)                                                  \

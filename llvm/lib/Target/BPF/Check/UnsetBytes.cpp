@@ -101,6 +101,10 @@ void Variable::pass(const CallBase &Call, unsigned Index,
   HelperArgument How = Helper->Arguments[Index];
   bool IsKey = How.Takes == HelperArgument::MapKey;
   std::optional<uint64_t> Size;
+  // A trie ignores what lies behind the prefix.
+  if (IsKey &&
+      MapType(getMapNumber(Call.getArgOperand(0), "type")) == MapType::LpmTrie)
+    return;
   if (IsKey)
     Size = getMapPartSize(Call.getArgOperand(0), "key");
   else if (How.Takes != HelperArgument::Memory &&

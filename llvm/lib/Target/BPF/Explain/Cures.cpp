@@ -66,7 +66,8 @@ std::string explain::getCure(const model::Verdict &Result, StringRef Name) {
   case Fault::Lock:
     return "unlock on every path, and call nothing in between";
   case Fault::Sleep:
-    return "use a sleepable section, such as \"lsm.s\" or \"uprobe.s\"";
+    return "only programs in a section such as \"lsm.s\" or \"uprobe.s\" may "
+           "sleep";
   case Fault::Untrusted:
     return "take a reference to it, or read it under bpf_rcu_read_lock()";
   case Fault::GlobalSignature:

@@ -59,6 +59,14 @@ struct FieldAccess {
 /// start, end and metadata have no place in common.
 bool isInSomeContext(ContextField::Kind Wanted, FieldAccess Access);
 
+/// Whether \p Access is a read of registers on some architecture. The other
+/// queries answer for x86-64.
+bool mayReadRegisters(ProgramType Type, FieldAccess Access);
+
+/// Whether the context called \p Context is known to have \p Field elsewhere
+/// than at \p Offset.
+bool hasFieldElsewhere(StringRef Context, StringRef Field, uint64_t Offset);
+
 /// The structure that a global function's parameter must point to, to receive
 /// the context. Empty where the context is a function's arguments.
 StringRef getContextName(ProgramType Type);

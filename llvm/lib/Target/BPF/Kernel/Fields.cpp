@@ -14,6 +14,7 @@
 #include "Kernel/Availability.h"
 #include "Kernel/Contexts.h"
 #include "Kernel/ProgramSets.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -357,6 +358,23 @@ std::optional<ContextField> bpf::accessContext(const ProgramKind &Kind,
   if (Kind.Type == ProgramType::Syscall && Kernel >= Linux7v3)
     Access.Size = Byte;
   return findField({getPermissions(Kind.Type)}, Kind, Access, Kernel);
+}
+
+bool bpf::mayReadRegisters(ProgramType Type, FieldAccess Access) {
+  return is_contained({ProgramType::Kprobe, ProgramType::PerfEvent}, Type) &&
+         reads("", 0, 512, AnySize).allows(Access);
+}
+
+bool bpf::hasFieldElsewhere(StringRef Context, StringRef Field,
+                            uint64_t Offset) {
+  for (ProgramType Type :
+       enum_seq_inclusive(ProgramType::SocketFilter, ProgramType::Netfilter,
+                          force_iteration_on_noniterable_enum))
+    if (getContextName(Type) == Context)
+      for (const Permission &Row : getPermissions(Type))
+        if (Row.Name == Field)
+          return Row.Begin != Offset;
+  return false;
 }
 
 std::optional<ContextField>

@@ -115,13 +115,26 @@ std::string Relocator::describe() const {
   return ("the type '" + Name + "'").str();
 }
 
+/// Whether \p Record may have other offsets than the context of its name.
+static bool mayBeExcerpt(const Types::Type &Record, StringRef Name) {
+  constexpr size_t FewestInWhole = 5;
+  return Record.Members.size() < FewestInWhole ||
+         (Name.starts_with("trace_event_raw_") &&
+          Record.Members[0].Name != "ent") ||
+         any_of(
+             Record.Members,
+             [&](const Types::Member &M) {
+               return !M.Name.empty() &&
+                      hasFieldElsewhere(Name, M.Name, M.BitOffset / 8);
+             });
+}
+
 /// A context is the same in every kernel, but the program's own copy of its
-/// type may be an excerpt, with other offsets.
+/// type may be an excerpt.
 void Relocator::placeInContext() {
-  constexpr size_t FewestInWhole = 5, LargestContext = 256;
+  constexpr size_t LargestContext = 256;
   StringRef Name = model::dropFlavour(Own[Root].Name);
-  if (Name == Own[Root].Name &&
-      Own.stripped(Root).Members.size() >= FewestInWhole)
+  if (Name == Own[Root].Name && !mayBeExcerpt(Own.stripped(Root), Name))
     return;
   auto Wanted = StringSwitch<ContextField::Kind>(Access->getPath())
                     .Case(".data", ContextField::Packet)

@@ -142,7 +142,16 @@ static bool isVolatile(const Types &Own, uint32_t Id) {
   for (; Own[Id].isModifier() || Own[Id].isArray(); Id = Own[Id].Referent)
     if (Own[Id].Kind == BTF::BTF_KIND_VOLATILE)
       return true;
-  return false;
+  return Own[Id].isRecord() &&
+         any_of(Own[Id].Members, [&](const Types::Member &M) {
+           return isVolatile(Own, M.Type);
+         });
+}
+
+/// A global number that is still read was not folded, so it is meant to be set.
+static bool isGlobalNumber(const ElfFile::Symbol &Symbol) {
+  return !Symbol.IsLocal && isPowerOf2_64(Symbol.Size) &&
+         Symbol.Size <= sizeof(uint64_t);
 }
 
 static Error readConstants(Context &Ctx, const ElfFile::Section &Section,
@@ -157,8 +166,21 @@ static Error readConstants(Context &Ctx, const ElfFile::Section &Section,
                                "' lies outside section '" + Section.Name + "'");
     if (Error Failure = applySettings(
             Ctx, Map, {Listed.Name, Type, uint32_t(Offset), uint32_t(Size)},
-            !Ctx.Given.KernelTypes && isVolatile(Ctx.Own, Type)))
+            !Ctx.Given.KernelTypes &&
+                (isVolatile(Ctx.Own, Type) ||
+                 (Ctx.Own[Listed.Type].Count != BTF::VAR_STATIC &&
+                  Ctx.Own.stripped(Type).isInteger()))))
       return Failure;
+  }
+  if (Ctx.Given.KernelTypes)
+    return Error::success();
+  for (unsigned Index : Section.Symbols) {
+    const ElfFile::Symbol &Symbol = Ctx.File.Symbols[Index];
+    std::pair<uint32_t, uint32_t> Bytes(Symbol.Value,
+                                        Symbol.Value + Symbol.Size);
+    if (isGlobalNumber(Symbol) && Ctx.getVariables(Section.Name).empty() &&
+        Bytes.second <= Section.Size)
+      Map.Settings.push_back(Bytes);
   }
   return Error::success();
 }

@@ -62,6 +62,9 @@ void dropPromises(Function &F);
 
 struct Claims {
   std::vector<Access> Accesses;
+  /// Whether the program's own memory may have other accesses, through pointers
+  /// that were not followed.
+  bool HasOtherAccesses = false;
   /// The lengths of packets.
   DenseSet<const Value *> Lengths;
   /// One that counts all parts of the packet, if nothing changes that.

@@ -148,13 +148,19 @@ void bpf::unifyWholeLength(Function &F) {
 
 void bpf::findAccesses(Function &F, prove::Claims &Found,
                        function_ref<bool(Access &)> Locate) {
+  PointerKinds Kinds;
   auto Add = [&](Access A) {
-    if (!Locate(A) || (A.IsOnlyAddress && A.IsInPacket))
+    if (!Locate(A) || (A.IsOnlyAddress && A.IsInPacket)) {
+      Found.HasOtherAccesses |=
+          !A.IsOnlyAddress &&
+          Kinds.getPossibleKinds(A.Pointer->get())
+              .overlaps({PointerKind::Stack, PointerKind::MapValue,
+                         PointerKind::Packet});
       return false;
+    }
     Found.Accesses.push_back(A);
     return true;
   };
-  PointerKinds Kinds;
   bool IsFixed = !movesPacket(F);
   for (Instruction &I : instructions(F)) {
     if (isWholeLength(I, Kinds)) {

@@ -107,7 +107,8 @@ static void recover(Function &F, ExpansionContext &Context) {
   for (auto [Offset, Extent] : Pointers.Claims.Offsets)
     if (isa_and_nonnull<PHINode, SelectInst>(Extent))
       markAsExtent(Extent);
-  if (all_of(
+  if (!Pointers.Claims.HasOtherAccesses &&
+      all_of(
           zip_equal(Pointers.Claims.Accesses, Known.Accesses), [](auto Pair) {
             return std::get<0>(Pair).IsOnlyAddress || std::get<1>(Pair).IsSafe;
           }))

@@ -79,6 +79,8 @@ bool Walker::passObject(unsigned Register, StringRef Structure) {
       !V.has(Value::PerCpu | Value::UserMemory) &&
       (Structure.empty() || pointsTo(V, Structure)))
     return true;
+  if (Structure.empty())
+    return failKind(Register, "a pointer to an object of the kernel's");
   return failKind(Register, "a pointer to a '" + Structure + "'");
 }
 
@@ -157,7 +159,8 @@ bool Walker::passArgument(unsigned Register, const HelperPrototype &Helper,
   if (Wanted.Takes == HelperArgument::Anything ||
       Wanted.Takes == HelperArgument::MemorySize)
     return true;
-  if (V.isInPacket() && !Helper.has(HelperPrototype::TakesPacket))
+  if (V.isInPacket() && !Helper.has(HelperPrototype::TakesPacket) &&
+      Kind.Type != ProgramType::CgroupSockopt)
     return fail(Fault::BadArgument, Register,
                 "points into the packet, which " + Callee + "() does not take");
   bool IsSized = Wanted.Takes == HelperArgument::Memory && !Wanted.Size;

@@ -99,6 +99,19 @@ bool Walker::getParameters(unsigned Function,
       !(Returned.isPointer() && has(Capability::VoidGlobalFunctions)))
     return Refuse("does not return a number");
 
+  auto NamesContext = [&](StringRef Name) {
+    StringRef Context = getContextName(Kind.Type);
+    // The second is arm64's.
+    if (Kind.Type == ProgramType::Kprobe &&
+        (Name == "bpf_user_pt_regs_t" ||
+         (Name == "user_pt_regs" && !Code.KernelTypes)))
+      return true;
+    if (is_contained({"__sk_buff", "xdp_md"}, Context) &&
+        has(Capability::KernelContextParameters) &&
+        Name == getKernelContextName(Kind.Type))
+      return true;
+    return !Context.empty() && Name == Context;
+  };
   for (auto [Index, M] : enumerate(Prototype.Members)) {
     SmallVector<StringRef, 2> Tags = Own.getDeclTags(F.Type, Index);
     auto IsTagged = [&](StringRef Tag) { return is_contained(Tags, Tag); };
@@ -113,12 +126,8 @@ bool Walker::getParameters(unsigned Function,
       continue;
     } else if (!T.isPointer()) {
       return Refuse("takes '" + M.Name + "', which is no number or pointer");
-    } else if (StringRef Context = getContextName(Kind.Type);
-               IsTagged("arg:ctx") ||
-               (Kind.Type == ProgramType::Kprobe &&
-                Pointee.Name == "bpf_user_pt_regs_t") ||
-               (!Context.empty() &&
-                (Pointee.Name == Context || Own[T.Referent].Name == Context))) {
+    } else if (IsTagged("arg:ctx") || NamesContext(Pointee.Name) ||
+               NamesContext(Own[T.Referent].Name)) {
       P.Takes = Parameter::Context;
     } else if (Pointee.Name == "bpf_dynptr") {
       P.Takes = Parameter::Dynptr;

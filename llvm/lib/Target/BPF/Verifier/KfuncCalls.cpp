@@ -122,7 +122,7 @@ bool Walker::passKernelStructure(const Kfunc &F, unsigned Index,
 
 bool Walker::passIterator(const Kfunc &F, unsigned Register,
                           const Types::Type &Iterator, CallFacts &Call) {
-  uint32_t Type = xxh3_64bits(Iterator.Name);
+  uint32_t Type = xxh3_64bits(dropFlavour(Iterator.Name));
   unsigned Size = std::max<unsigned>(Iterator.Size, SlotSize);
   if (F.has(KfuncTraits::IteratorNew) && Register == 1) {
     Value Made = Value::pointer(ValueKind::Iterator, Type);
@@ -162,7 +162,8 @@ bool Walker::passKfuncArgument(const Kfunc &F, unsigned Index,
                       F.isNamed(Index, "rdwr_buf_size");
     if (!F.IsKernels && V.isConstant())
       IsConstant = F.Name.starts_with("bpf_dynptr_slice") ||
-                   (F.Name.ends_with("obj_new") && !Index);
+                   (F.Name.ends_with("obj_new") && !Index) ||
+                   (F.Name == "hid_bpf_get_data" && Index == 2);
     return !IsConstant || passConstant(Register, Call);
   }
 
@@ -178,7 +179,7 @@ bool Walker::passKfuncArgument(const Kfunc &F, unsigned Index,
     Call.Released = Register;
 
   const Types::Type &Pointee = F.getPointee(Type);
-  StringRef Name = Pointee.Name;
+  StringRef Name = dropFlavour(Pointee.Name);
   if (Name == "bpf_dynptr" || Name == "bpf_dynptr_kern")
     return passDynptr(Register,
                       F.isNamed(Index, "__uninit") ||
@@ -346,8 +347,6 @@ Value Walker::getKfuncResult(const Kfunc &F, const CallFacts &Call) {
 
 bool Walker::callKfunc(const Reference &Target) {
   Callee = Target.Name;
-  if (Target.MayBeAbsent)
-    Now.RestsOnLoader = true;
   if (!has(Capability::KernelFunctions))
     return checkCallable(Availability::NotYet);
   if (!Code.IsGPL)

@@ -204,6 +204,14 @@ bool Walker::accessField(const Access &A, std::optional<ContextField> Field,
   return true;
 }
 
+static bool isKnownToBeForX86(const Program &Code) {
+  if (Code.KernelTypes || !Code.OwnTypes)
+    return Code.KernelTypes;
+  const Types &Own = *Code.OwnTypes;
+  return any_of(Own[Own.find("pt_regs", BTF::BTF_KIND_STRUCT)].Members,
+                [](const Types::Member &M) { return M.Name == "r15"; });
+}
+
 bool Walker::access(const Access &A, Value &Data) {
   const Value &Pointer = reg(A.Base);
   FieldAccess AsField = {Pointer.Offset + A.Offset, unsigned(A.Size), A.Writes};
@@ -232,6 +240,11 @@ bool Walker::access(const Access &A, Value &Data) {
             {ProgramType::Tracing, ProgramType::Lsm, ProgramType::StructOps},
             Kind.Type))
       return accessArguments(A, Data);
+    if (!accessContext(Kind, AsField, Kernel) &&
+        mayReadRegisters(Kind.Type, AsField) && !isKnownToBeForX86(Code)) {
+      needKernelTypes();
+      return true;
+    }
     return accessField(A, accessContext(Kind, AsField, Kernel), "the context",
                        Data);
   case ValueKind::Socket:

@@ -80,11 +80,15 @@ private:
 };
 } // namespace
 
-/// Those that a comparison tells apart, and the ends.
-static NumberSetVector<uint64_t> getCandidates(const Setting &Open,
-                                               ArrayRef<uint64_t> Compared) {
+/// Those that a comparison tells apart, the ends, and for \p IsSize some
+/// between.
+static NumberSetVector<uint64_t>
+getCandidates(const Setting &Open, ArrayRef<uint64_t> Compared, bool IsSize) {
   NumberSetVector<uint64_t> Values;
   Values.insert_range(ArrayRef<uint64_t>{Open.Default, 0, 1, Open.Largest});
+  if (IsSize)
+    for (uint64_t Size : {16, 64, 256, 2048})
+      Values.insert(Size & Open.Largest);
   for (uint64_t Constant : Compared)
     for (uint64_t Near : {Constant - 1, Constant, Constant + 1})
       Values.insert(Near & Open.Largest);
@@ -113,10 +117,14 @@ Verdict Search::run() {
       Options.AnySettingsWillDo &&
       is_contained({Fault::TooComplex, Fault::TooManyBranches}, Result.Kind);
   if (Options.TriesSettings && !Open.empty() && !IsLong &&
-      all_of(getCandidates(Open.back(), Walk.getComparedConstants()),
-             [&](uint64_t Value) {
-               return IsRefusedWith(Open.back().Key, Value);
-             }))
+      all_of(
+          getCandidates(Open.back(), Walk.getComparedConstants(),
+                        is_contained({Fault::MemoryBounds, Fault::PacketBounds,
+                                      Fault::StackBounds, Fault::BadSize},
+                                     Result.Kind)),
+          [&](uint64_t Value) {
+            return IsRefusedWith(Open.back().Key, Value);
+          }))
     return Result;
   Result.Is = Verdict::Unknown;
   Result.Reason =
