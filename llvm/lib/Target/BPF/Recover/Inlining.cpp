@@ -91,10 +91,18 @@ static bool hasOnlyNumbersAndContext(const Function &F) {
          });
 }
 
+/// That is how the source keeps a target for `freplace`.
+static bool isMarkedAsUsed(const Function &F) {
+  SmallVector<GlobalValue *> Used;
+  for (bool ByCompiler : {false, true})
+    collectUsedGlobalVariables(*F.getParent(), Used, ByCompiler);
+  return is_contained(Used, &F);
+}
+
 static bool mayInline(const Function &Callee, Remedy Means) {
   if (Callee.hasLocalLinkage())
     return true;
-  return !Callee.isInterposable() &&
+  return !Callee.isInterposable() && !isMarkedAsUsed(Callee) &&
          (any(Means & Remedy::InlineGlobals) ||
           (any(Means & Remedy::InlineUnfitGlobals) &&
            !hasOnlyNumbersAndContext(Callee)));
