@@ -19,6 +19,26 @@ SEC("tc") int at_odd_offset(struct __sk_buff *skb) {
   return bits->ist;
 }
 
+SEC("tc") int at_either_offset(struct __sk_buff *skb) {
+  __u8 bytes[16] __attribute__((aligned(8))) = {};
+  bpf_skb_load_bytes(skb, 0, bytes, sizeof(bytes));
+  struct idt_bits *bits = (void *)(bytes + (skb->len > 10 ? 5 : 8));
+  return bits->ist;
+}
+
+SEC("tc") int with_odd_stride(struct __sk_buff *skb) {
+  struct __attribute__((packed)) {
+    __u8 tag;
+    struct idt_bits bits;
+  } records[4] = {};
+  bpf_skb_load_bytes(skb, 0, records, sizeof(records));
+  int sum = 0;
+#pragma nounroll
+  for (int i = 0; i < 4; i++)
+    sum += records[i].bits.ist;
+  return sum - 9;
+}
+
 #ifdef KERNEL_OBJECT
 struct perf_event_attr___local {
   __u64 flags : 38, __reserved_1 : 26;

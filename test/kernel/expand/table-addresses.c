@@ -74,6 +74,6 @@ int cells[32];
 static const unsigned long many[] = {EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24)};
 
 SEC("tc") int one_of_many(void *ctx) {
-  long index = one, other = zero;
-  return !(many[index & 63] == 0 && other == 0);
+  volatile unsigned long upper_half = many[one & 63] >> 32;
+  return upper_half != 0;
 }

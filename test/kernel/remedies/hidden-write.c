@@ -107,3 +107,21 @@ SEC("xdp") int copied_pointer(void *ctx) {
   found_at = bpf_ktime_get_ns();
   return 7;
 }
+
+SEC("xdp") int computed_pointer(void *ctx) {
+  unsigned long first = 0, second[2] = {};
+  union reference {
+    unsigned long *counter, bits;
+  } references[] = {{&first}, {&second[0]}}, *place = references;
+  barrier_var(place);
+  place[0].bits = place[1].bits + sizeof(second[0]);
+  for (unsigned i = 0; i < 200000; i++)
+    if (table[i & 255])
+      ++*references[0].counter;
+  if (note_for_module)
+    note_for_module(1);
+  if (second[1] < 5)
+    return 3;
+  found_at = bpf_ktime_get_ns();
+  return 7;
+}

@@ -57,6 +57,19 @@ __noinline int by_tag(__u64 *args __attribute__((btf_decl_tag("arg:ctx")))) {
 
 SEC("kprobe") int probe(struct pt_regs *regs) { return by_type(regs); }
 SEC("raw_tp") int trace(void *ctx) { return by_name(ctx) + by_tag(ctx); }
+
+__noinline int skip_dynptr(struct bpf_dynptr *data) { return four; }
+
+static __noinline int read_dynptr(struct bpf_dynptr *data) {
+  char first;
+  return skip_dynptr(data) + bpf_dynptr_read(&first, 1, data, 0, 0);
+}
+
+SEC("tc") int with_dynptr(void *ctx) {
+  struct bpf_dynptr data;
+  bpf_dynptr_from_mem(&four, sizeof(four), 0, &data);
+  return read_dynptr(&data);
+}
 #endif
 
 char LICENSE[] SEC("license") = "GPL";

@@ -201,6 +201,7 @@ add_llvm_target(BPFCodeGen
   Optimize/ComputeComparisons.cpp
   Optimize/CopyDirectly.cpp
   Optimize/DeclareVariables.cpp
+  Optimize/Demands.cpp
   Optimize/DropExcludedCases.cpp
   Optimize/Fetches.cpp
   Optimize/GroupGlobals.cpp
@@ -254,6 +255,7 @@ add_llvm_target(BPFCodeGen
   Recover/PointerArrays.cpp
   Recover/Records.cpp
   Recover/Recover.cpp
+  Recover/StackTargets.cpp
   Recover/Types.cpp
   Recover/Unmerge.cpp
   Repair/AddressWeb.cpp

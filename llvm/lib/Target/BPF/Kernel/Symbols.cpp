@@ -86,6 +86,13 @@ bool bpf::isWalkedWithCaller(const Function &F) {
          (!F.use_empty() && (!F.getSubprogram() || F.hasHiddenVisibility()));
 }
 
+bool bpf::mayHaveResultRange(const Function &F) {
+  std::optional<ProgramKind> Kind = getProgramKind(F.getSection());
+  // The kernel's types tell what a security hook may return.
+  return Kind && (Kind->Type == ProgramType::Lsm ||
+                  getReturnRange(*Kind, NewestKernel));
+}
+
 bool bpf::hasCheckedResult(const Function &F) {
   if (!F.getReturnType()->isIntegerTy(32))
     return false;

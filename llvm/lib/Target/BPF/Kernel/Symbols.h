@@ -48,6 +48,9 @@ bool isMapDefinition(const GlobalValue &GV);
 /// a global function too, if libbpf has no BTF for it or finds it hidden.
 bool isWalkedWithCaller(const Function &F);
 
+/// Whether \p F is a program whose result the verifier may hold to a range.
+bool mayHaveResultRange(const Function &F);
+
 /// Whether the verifier wants all 64 bits of the `int` that \p F returns to lie
 /// in a range, as it does for a callback and for most kinds of program.
 bool hasCheckedResult(const Function &F);

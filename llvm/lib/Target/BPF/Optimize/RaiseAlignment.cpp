@@ -181,15 +181,41 @@ static void lowerToRecord(Instruction &Access) {
       findRelocatedSum(getLoadStorePointerOperand(&Access));
   if (!Sum || Access.isAtomic())
     return;
-  int64_t Offset = 0;
-  auto *Variable = dyn_cast<AllocaInst>(GetPointerBaseWithConstantOffset(
-      Sum->getOperand(0), Offset, Access.getDataLayout()));
-  if (!Variable)
-    return;
-  // The loader cannot resize a split access, so only the offset may split it.
-  Align Possible = commonAlignment(getLoadStoreAlignment(&Access), Offset);
-  Variable->setAlignment(
-      std::max(Variable->getAlign(), std::min(Possible, Widest)));
+  const DataLayout &DL = Access.getDataLayout();
+  // The loader cannot resize a split access, so only an odd offset or stride
+  // may split it. A variable number of bytes is taken to be right.
+  Align Possible = getLoadStoreAlignment(&Access);
+  SmallVector<AllocaInst *, 2> Variables;
+  SmallSetVector<Value *, 8> Addresses;
+  Addresses.insert(Sum->getOperand(0));
+  for (size_t Next = 0; Next != Addresses.size(); ++Next) {
+    int64_t Offset = 0;
+    Value *Base = GetPointerBaseWithConstantOffset(Addresses[Next], Offset, DL);
+    SmallMapVector<Value *, APInt, 4> Indices;
+    APInt Fixed(64, 0);
+    if (auto *Variable = dyn_cast<AllocaInst>(Base)) {
+      Variables.push_back(Variable);
+    } else if (isa<PHINode, SelectInst>(Base)) {
+      Addresses.insert_range(drop_begin(cast<User>(Base)->operand_values(),
+                                        isa<SelectInst>(Base)));
+    } else if (auto *Step = dyn_cast<GEPOperator>(Base);
+               Step && Step->collectOffset(DL, 64, Indices, Fixed)) {
+      Addresses.insert(Step->getPointerOperand());
+    } else {
+      return;
+    }
+    Possible = commonAlignment(Possible, Offset + Fixed.getZExtValue());
+    for (auto &[Index, Stride] : Indices)
+      for (Value *Choice : getChoices(Index))
+        if (const auto *Known = dyn_cast<ConstantInt>(Choice))
+          Possible = commonAlignment(Possible, Known->getSExtValue() *
+                                                   Stride.getZExtValue());
+        else if (!Stride.isOne())
+          Possible = commonAlignment(Possible, Stride.getZExtValue());
+  }
+  for (AllocaInst *Variable : Variables)
+    Variable->setAlignment(
+        std::max(Variable->getAlign(), std::min(Possible, Widest)));
   setLoadStoreAlignment(&Access, Possible);
 }
 

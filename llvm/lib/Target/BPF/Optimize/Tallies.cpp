@@ -13,7 +13,6 @@
 #include "Analysis/Helpers.h"
 #include "Analysis/PointerKind.h"
 #include "Expand/Queries.h"
-#include "Kernel/ProgramTypes.h"
 #include "Kernel/Prototypes.h"
 #include "Kernel/Symbols.h"
 #include "Support/Remedies.h"
@@ -64,11 +63,6 @@ static bool mayBePointer(const Value *V, PointerKinds &Kinds) {
   });
 }
 
-static bool checksResult(const Function &F) {
-  std::optional<ProgramKind> Kind = getProgramKind(F.getSection());
-  return Kind && getReturnRange(*Kind, NewestKernel);
-}
-
 bool bpf::decidesNothing(const Value *V, PointerKinds &Kinds, unsigned Depth) {
   constexpr unsigned Deepest = 4;
   return all_of(V->users(), [&](const User *U) {
@@ -77,7 +71,8 @@ bool bpf::decidesNothing(const Value *V, PointerKinds &Kinds, unsigned Depth) {
                   .contains(PointerKind::Stack);
     if (const auto *Return = dyn_cast<ReturnInst>(U))
       return !isWalkedWithCaller(*Return->getFunction()) &&
-             !(isa<BinaryOperator>(V) && checksResult(*Return->getFunction()));
+             !(isa<BinaryOperator>(V) &&
+               mayHaveResultRange(*Return->getFunction()));
     return isa<BinaryOperator, ZExtInst, SExtInst, TruncInst, PHINode>(U) &&
            Depth != Deepest && decidesNothing(U, Kinds, Depth + 1);
   });
@@ -188,12 +183,16 @@ static bool searchesKnownNumbers(const Choice &Term, const Loop *Around) {
          });
 }
 
-/// Whether the term tests an addition for overflow, as in a checksum. Such
-/// numbers are too large for an index.
+/// Whether the term tests an addition for overflow, as in a checksum, and goes
+/// into no address.
 static bool isCarry(const Choice &Term) {
   return match(Term.Compare,
                m_UAddWithOverflow(m_Value(), m_Value(), m_Value())) &&
-         Term.Compare->getOperand(0)->getType()->getIntegerBitWidth() >= 32;
+         Term.Compare->getOperand(0)->getType()->getIntegerBitWidth() >= 32 &&
+         none_of(findDerived<BinaryOperator, CastInst, PHINode>(Term.I),
+                 [](const Value *Sum) {
+                   return any_of(Sum->users(), IsaPred<GetElementPtrInst>);
+                 });
 }
 
 /// Whether jumps leave the verifier so few sums that it can walk them all.

@@ -56,6 +56,7 @@ public:
   void addFixed(const Access &A, const prove::AccessProof &Proof, bool MayMove);
   void guardGroups();
   void guardSized(Access A, const prove::AccessProof &Proof);
+  void guardSizedOrNull(const Access &A, const prove::AccessProof &Proof);
 
   void forgetResults();
 
@@ -317,22 +318,57 @@ void Guards::guardSized(Access A, const prove::AccessProof &Proof) {
     Results.push_back(Call);
 }
 
+/// Passes a null with a size of zero on, around the guard.
+void Guards::guardSizedOrNull(const Access &A,
+                              const prove::AccessProof &Proof) {
+  auto *Call = cast<CallBase>(A.Pointer->getUser());
+  standAt(A);
+  BasicBlock *Guarded = splitBlockAt(B, "object"),
+             *Null = splitBlockAt(B, "null");
+  B.CreateCondBr(B.CreateIsNull(A.Root), Null, Guarded);
+  guardSized(A, Proof);
+  standAt(A);
+  BasicBlock *Join = splitBlockAt(B, "call"), *Checked = B.GetInsertBlock();
+  B.CreateBr(Join);
+
+  B.SetInsertPoint(Null);
+  stopIf(B,
+         B.CreateIsNotNull(
+             B.CreateOr(A.Offset, B.CreateZExt(A.Size, B.getInt64Ty()))),
+         StopReason::NullPointer);
+  Null = B.GetInsertBlock();
+  B.CreateBr(Join);
+  B.SetInsertPoint(Call);
+  for (Use &Operand : MutableArrayRef(A.Pointer, 2)) {
+    PHINode *Either = B.CreatePHI(Operand->getType(), 2);
+    Either->addIncoming(Operand, Checked);
+    Either->addIncoming(Constant::getNullValue(Operand->getType()), Null);
+    Operand.set(Either);
+  }
+}
+
 void Guards::forgetResults() {
   for (CallBase *Call : Results)
     if (Call->getType()->isIntegerTy() && !Call->use_empty())
       forgetAfterDefinition(*Call);
 }
 
-/// The results of helpers, unless the program has tested them.
+/// Whether \p A is into a helper's result that the program has not tested.
+static bool mayLackRoot(const Access &A,
+                        const DominatorTree *Dominators = nullptr) {
+  auto *I = cast<Instruction>(A.Pointer->getUser());
+  return !A.IsInPacket && !A.IsOnlyAddress &&
+         !isa<AllocaInst, GlobalVariable>(A.Root) &&
+         !isKnownNonZero(A.Root, {I->getDataLayout(), Dominators, nullptr, I});
+}
+
 static void guardRoots(Function &F, const SplitPointers &Pointers) {
   DominatorTree Dominators(F);
   SmallVector<const Access *> Untested;
   for (const Access &A : Pointers.Claims.Accesses)
-    if (!A.IsInPacket && !A.IsOnlyAddress &&
-        !(A.MayBeNull && match(A.Offset, m_Zero())) &&
-        !isa<AllocaInst, GlobalVariable>(A.Root) &&
-        !isKnownNonZero(A.Root, {F.getDataLayout(), &Dominators, nullptr,
-                                 cast<Instruction>(A.Pointer->getUser())}))
+    if (mayLackRoot(A, &Dominators) &&
+        !(A.MayBeNull &&
+          (match(A.Offset, m_Zero()) || !isa<ConstantInt>(A.Size))))
       Untested.push_back(&A);
   for (const Access *A : Untested) {
     IRBuilder<> B(cast<Instruction>(A->Pointer->getUser()));
@@ -398,7 +434,11 @@ void bpf::guardAccesses(Function &F, const SplitPointers &Pointers,
     Access A = Pointers.Claims.Accesses[Index];
     A.Offset = Offset;
     A.Size = Size;
-    Checks.guardSized(A, Proofs[Index]);
+    if (UnprovedToo && A.MayBeNull && !match(A.Offset, m_Zero()) &&
+        mayLackRoot(A))
+      Checks.guardSizedOrNull(A, Proofs[Index]);
+    else
+      Checks.guardSized(A, Proofs[Index]);
   }
   Checks.forgetResults();
 }

@@ -29,7 +29,7 @@ static SmallVector<StringRef, 2> getTagsOf(const Argument &Arg) {
 }
 
 /// What \p Caller can pass for \p Parameter. Null will do for plain memory, but
-/// not for the context or an object of the kernel's.
+/// not for the context, a dynptr or an object of the kernel's.
 static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
   Value *Null = Constant::getNullValue(Parameter.getType());
   std::optional<DIType *> Wanted = getDeclaredPointee(Parameter);
@@ -53,7 +53,8 @@ static Value *findStandIn(Argument &Parameter, Function &Caller, Repairer &R) {
         return &Own;
   // Nothing has checked a static function's parameters against their types.
   bool TrustsTypes = WantsContext || !isWalkedWithCaller(Caller) ||
-                     !getTagsOf(Parameter).empty();
+                     !getTagsOf(Parameter).empty() ||
+                     (*Wanted)->getName() == "bpf_dynptr";
   for (Argument &Own : Candidates)
     if (getDeclaredPointee(Own) == Wanted && (TrustsTypes || IsContext(Own)))
       return &Own;

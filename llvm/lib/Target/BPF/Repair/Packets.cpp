@@ -371,7 +371,8 @@ Value *PacketRepair::findEndByLength(const LinearForm &Past, Position At) {
     BinaryOperator *Length = getLength(C);
     if (!Length)
       continue;
-    // Only the start of the packet or its metadata never lies behind the end.
+    // The packet's start never lies behind its end. The metadata's does only in
+    // a driver that has none, and then the program must not go on.
     Value *Start = Length->getOperand(1);
     ConstantRange Known = R.Truth.getRange(C.LHS, At);
     auto AreFields = [&](ContextField::Kind First, ContextField::Kind Last) {
