@@ -12,7 +12,7 @@
 #include "Expand/LoopBodies.h"
 #include "Expand/Functions.h"
 #include "Kernel/Helpers.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -98,8 +98,10 @@ void bpf::describeMovedCode(Function &Routine) {
     I.dropDbgRecords();
     if (I.isUsedByMetadata())
       ValueAsMetadata::handleRAUW(&I, PoisonValue::get(I.getType()));
-    for (unsigned Kind : {LLVMContext::MD_DIAssignID, LLVMContext::MD_loop})
-      I.setMetadata(Kind, nullptr);
+    I.setMetadata(LLVMContext::MD_DIAssignID, nullptr);
+    updateLoopMetadataDebugLocations(I, [](Metadata *Option) {
+      return isa<DILocation>(Option) ? nullptr : Option;
+    });
     if (DILocation *Line = I.getDebugLoc())
       Lines.push_back({&I, Line});
   }

@@ -105,6 +105,8 @@ bool bpf::needsBounds(const Value &Number) {
       const User *I = U.getUser();
       const auto *Call = dyn_cast<CallBase>(I);
       if (isa<GetElementPtrInst>(I) ||
+          (isa<ReturnInst>(I) &&
+           mayHaveResultRange(*cast<Instruction>(I)->getFunction())) ||
           (Call && any_of(getSizeArguments(*Call), [&](SizeArgument Size) {
              return Size.Index == U.getOperandNo();
            })))
@@ -166,8 +168,7 @@ bool bpf::needsCallers(const Function &F) {
          });
 }
 
-/// Whether the program itself loads or stores through \p Pointer.
-static bool isFollowed(const Value &Pointer) {
+bool bpf::isDereferenced(const Value &Pointer) {
   SmallSetVector<const Value *, 16> Reached;
   Reached.insert(&Pointer);
   for (size_t Next = 0; Next != Reached.size(); ++Next)
@@ -181,45 +182,91 @@ static bool isFollowed(const Value &Pointer) {
       else if (const auto *Return = dyn_cast<ReturnInst>(I))
         Reached.insert_range(
             getDirectCalls(*const_cast<Function *>(Return->getFunction())));
-      else if (isa<GetElementPtrInst, PHINode, SelectInst>(I) ||
+      else if (isa<GetElementPtrInst, PHINode, SelectInst, IntToPtrInst>(I) ||
                isRelocatedAddress(I))
         Reached.insert(I);
     }
   return false;
 }
 
-/// Whether one access through \p Parameter would have to serve \p Address,
-/// which the verifier rewrites, and another kind of pointer.
-static bool mixesKinds(const Argument &Parameter, const Value *Address,
-                       PointerKinds &Kinds) {
-  PointerKindSet Plain = {PointerKind::Stack, PointerKind::MapValue},
-                 Own = Kinds.getPossibleKinds(Address);
-  SmallVector<const Value *> Others;
-  return Own.overlaps(getRewrittenKinds()) && !Own.overlaps(Plain) &&
-         findPassedValues(Parameter, Others) &&
-         any_of(Others, [&](const Value *Other) {
-           PointerKindSet Theirs = Kinds.getPossibleKinds(Other);
-           if (Theirs.empty())
-             return false;
-           if (Own.contains(PointerKind::Socket) &&
-               !Own.contains(PointerKind::Kernel))
-             return !Kinds.canShareAccess(Address, Other);
-           return !Theirs.overlaps(getRewrittenKinds()) ||
-                  !Theirs.overlaps(Own);
-         });
+/// What the owners of variables store where \p Load reads.
+static SmallVector<const Value *, 2> findStoredValues(const LoadInst &Load) {
+  const DataLayout &DL = Load.getDataLayout();
+  int64_t Offset = 0;
+  SmallVector<const Value *> Variables;
+  const Value *Base =
+      GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset, DL);
+  findOrigins(Base, Variables);
+  SmallVector<const Value *, 2> Stored;
+  for (const Value *Variable :
+       make_filter_range(Variables, IsaPred<AllocaInst>))
+    for (const Value *Place : findDerived<GetElementPtrInst>(Variable))
+      if (Place->getPointerOffsetFrom(Variable, DL).value_or(Offset) ==
+              Offset ||
+          isa<GetElementPtrInst>(Base))
+        for (const User *U : Place->users())
+          if (isa<StoreInst>(U) && U->getOperand(1) == Place)
+            Stored.push_back(U->getOperand(0));
+          // An initializer holds addresses of globals, as it is one itself.
+          else if (isa<MemCpyInst>(U) && isa<GlobalVariable>(U->getOperand(1)))
+            Stored.push_back(U->getOperand(1));
+  return Stored;
+}
+
+/// The origins of \p Address, also behind the results of calls and variables.
+static SmallVector<const Value *> findFirstOrigins(const Value *Address) {
+  SmallVector<const Value *> First;
+  SmallSetVector<const Value *, 4> Values;
+  Values.insert(Address);
+  for (size_t Next = 0; Next != Values.size(); ++Next) {
+    SmallVector<const Value *> Origins;
+    findOrigins(Values[Next], Origins);
+    for (const Value *Origin : Origins) {
+      SmallVector<const Value *, 2> Sources;
+      if (const auto *Call = dyn_cast<CallBase>(Origin))
+        append_range(Sources, getReturnedValues(*Call));
+      else if (const auto *Load = dyn_cast<LoadInst>(Origin))
+        Sources = findStoredValues(*Load);
+      if (Sources.empty())
+        First.push_back(Origin);
+      Values.insert_range(Sources);
+    }
+  }
+  return First;
+}
+
+bool bpf::mixesKinds(const Value *Address, const Value *Other,
+                     PointerKinds &Kinds) {
+  SmallVector<const Value *> Others = findFirstOrigins(Other);
+  return any_of(findFirstOrigins(Address), [&](const Value *Origin) {
+    PointerKindSet Own = Kinds.getPossibleKinds(Origin);
+    return Own.overlaps(getRewrittenKinds()) &&
+           !Own.overlaps({PointerKind::Stack, PointerKind::MapValue}) &&
+           any_of(Others, [&](const Value *Second) {
+             PointerKindSet Theirs = Kinds.getPossibleKinds(Second);
+             if (Theirs.empty() || Second == Origin)
+               return false;
+             if (Own.contains(PointerKind::Socket) &&
+                 !Own.contains(PointerKind::Kernel))
+               return !Kinds.canShareAccess(Origin, Second);
+             return !Theirs.overlaps(getRewrittenKinds()) ||
+                    !Theirs.overlaps(Own);
+           });
+  });
 }
 
 /// Whether the callee's accesses through \p U must see where it comes from.
 static bool partsAccess(const Use &U, PointerKinds &Kinds) {
   const Argument *Parameter = getParameter(U);
   if (!Parameter || !U->getType()->isPointerTy())
-    return false;
+    return Parameter && isDereferenced(*Parameter) &&
+           mixesKinds(U, Parameter, Kinds);
   // The loader can resize only an access that carries the relocation itself.
   return (isRelocatedAddress(U) ||
           (isa<GetElementPtrInst, PHINode, SelectInst>(U) &&
            Kinds.mayNeedFixedOffset(U)) ||
-          mixesKinds(*Parameter, U, Kinds)) &&
-         isFollowed(*Parameter);
+          mixesKinds(U, Parameter, Kinds)) &&
+         isDereferenced(*Parameter);
 }
 
 static bool returnsRelocatedAddress(const CallBase &Call, unsigned Depth = 0) {
@@ -234,9 +281,10 @@ static bool returnsRelocatedAddress(const CallBase &Call, unsigned Depth = 0) {
          });
 }
 
-/// Whether \p Pointer leads to a variable through which a relocated address
-/// gets to an access, in its own function or in those that it is passed to.
-static bool holdsRelocatedAddress(const Value *Pointer) {
+/// Whether \p Pointer leads to a variable through which a relocated address, or
+/// one of mixed kinds, gets to an access, in its own function or in those that
+/// it is passed to.
+static bool holdsUnfitAddress(const Value *Pointer, PointerKinds &Kinds) {
   constexpr size_t MostVisited = 256;
   const auto *Variable = dyn_cast<AllocaInst>(getUnderlyingObject(Pointer));
   if (!Variable)
@@ -264,15 +312,17 @@ static bool holdsRelocatedAddress(const Value *Pointer) {
     }
   }
   return any_of(Loaded, [&](const auto &Load) {
-    return is_contained(Stored, Load.second) && isFollowed(*Load.first);
+    return (is_contained(Stored, Load.second) ||
+            mixesKinds(Load.first, Load.first, Kinds)) &&
+           isDereferenced(*Load.first);
   });
 }
 
 bool bpf::needsInlining(const CallBase &Call) {
   PointerKinds Kinds;
   return hidesBounds(Call) ||
-         (returnsRelocatedAddress(Call) && isFollowed(Call)) ||
+         (returnsRelocatedAddress(Call) && isDereferenced(Call)) ||
          any_of(Call.args(), [&](const Use &U) {
-           return partsAccess(U, Kinds) || holdsRelocatedAddress(U);
+           return partsAccess(U, Kinds) || holdsUnfitAddress(U, Kinds);
          });
 }

@@ -28,7 +28,15 @@ bool needsCaller(const Instruction &I);
 bool needsCallers(const Function &F);
 bool needsInlining(const CallBase &Call);
 
-/// Whether the bounds of \p Number may go into an offset or a size.
+/// Whether the program itself loads or stores through \p Pointer.
+bool isDereferenced(const Value &Pointer);
+
+/// Whether one access cannot serve both \p Address, because the verifier
+/// rewrites it for that, and \p Other.
+bool mixesKinds(const Value *Address, const Value *Other, PointerKinds &Kinds);
+
+/// Whether the bounds of \p Number may go into an offset, a size or a result
+/// that the verifier checks.
 bool needsBounds(const Value &Number);
 
 /// The verifier lets no function put such a pointer in its caller's frame.

@@ -60,6 +60,12 @@ static uint64_t countBlocks(const Loop &L, ScalarEvolution &Counts) {
                                       Counts.getSmallConstantMaxTripCount(&L));
 }
 
+/// Whether \p I is a pointer whose kind changes from round to round.
+static bool changesKind(const Instruction &I, PointerKinds &Kinds) {
+  return isa<PHINode, SelectInst, LoadInst>(I) && I.getType()->isPointerTy() &&
+         mixesKinds(&I, &I, Kinds) && isDereferenced(I);
+}
+
 static bool needsConstantCounter(const Loop &L) {
   PointerKinds Kinds;
   auto NeedsConstant = [&](const Instruction &I) {
@@ -67,7 +73,8 @@ static bool needsConstantCounter(const Loop &L) {
     bool Varies = Element ? !Element->hasAllConstantIndices() &&
                                 !isRelocatedAddress(Element)
                           : isa<PHINode>(I) && I.getType()->isPointerTy();
-    return needsCaller(I) || (Varies && Kinds.mayNeedFixedOffset(&I));
+    return needsCaller(I) || changesKind(I, Kinds) ||
+           (Varies && Kinds.mayNeedFixedOffset(&I));
   };
   return any_of(L.blocks(),
                 [&](BasicBlock *BB) { return any_of(*BB, NeedsConstant); });

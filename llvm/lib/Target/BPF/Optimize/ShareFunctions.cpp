@@ -16,8 +16,10 @@
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Optimize/CallLosses.h"
+#include "Optimize/Demands.h"
 #include "Optimize/HoldLoops.h"
 #include "Support/Rewrites.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -66,6 +68,7 @@ private:
   SmallVector<Function *> Order;
   /// For each function, the roots of the call graph that lead to it.
   DenseMap<Function *, FunctionSet> Programs;
+  DenseMap<Function *, Demands::Set> DemandsOfPrograms;
   CallDepths Depths;
   FunctionSet Changed;
 };
@@ -85,6 +88,7 @@ void Sharer::inlineCall(CallBase &Call) {
 }
 
 void Sharer::findPrograms() {
+  Demands Inlined;
   for (Function *Root : Order) {
     if (Root->hasFnAttribute(HeldFunction) ||
         (!Root->hasSection() && any_of(Root->users(), IsaPred<CallBase>) &&
@@ -92,6 +96,7 @@ void Sharer::findPrograms() {
       continue;
     for (Function *Part : findParts(*Root))
       Programs[Part].insert(Root);
+    DemandsOfPrograms[Root] = Inlined.of(*Root);
   }
 }
 
@@ -120,13 +125,17 @@ void Sharer::decide(Function &F) {
       Savings.try_emplace(Root, -Size - CostOfFunction).first->second +=
           Growth - CostOfCall;
   }
+  Demands::Set Own = Demands().of(F);
+  auto WouldDemandMore = [&](Function *Root) {
+    return !set_is_subset(Own, DemandsOfPrograms[Root]);
+  };
   FunctionSet Keepers;
   for (CallBase *Call : Calls) {
     const FunctionSet &Roots = Programs[Call->getCaller()];
     int Saving = 0;
     for (Function *Root : Roots)
       Saving += Savings[Root];
-    if (Saving <= 0) {
+    if (Saving <= 0 || any_of(Roots, WouldDemandMore)) {
       inlineCall(*Call);
       continue;
     }
