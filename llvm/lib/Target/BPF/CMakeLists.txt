@@ -210,6 +210,7 @@ add_llvm_target(BPFCodeGen
   Optimize/LoadKernelMemory.cpp
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp
+  Optimize/MixedKinds.cpp
   Optimize/NumberReads.cpp
   Optimize/OrderForPressure.cpp
   Optimize/RaiseAlignment.cpp

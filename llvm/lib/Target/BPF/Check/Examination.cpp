@@ -275,14 +275,14 @@ Examination::Examination(SmallString<0> Object, const Module &Compiled,
     if (!Exempt.contains(Contents->getProgramName(N))) {
       Finding &F = Findings.emplace_back();
       F.Code = Contents->link(N);
-      bool KeepsCursors = false;
+      bool ForgetsNothing = false;
       for (const Subprogram &S : F.Code.Functions)
         if (const Function *Source = Compiled.getFunction(S.Name)) {
           F.Forgets |= isForgetful(*Source);
-          KeepsCursors |= needs(*Source, Remedy::KeepCursors);
+          ForgetsNothing |= needs(*Source, Remedy::ForgetNothing);
         }
       examine(F, F.Forgets || Suspects.contains(F.Code.Name), IsRough);
-      if (F.Forgets || (KeepsCursors && Suspects.contains(F.Code.Name)))
+      if (F.Forgets || (ForgetsNothing && Suspects.contains(F.Code.Name)))
         tryOtherSettings(F);
     }
 }

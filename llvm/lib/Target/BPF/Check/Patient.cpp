@@ -22,9 +22,8 @@ using model::Fault;
 /// These only steer the verifier's walk. Each is tried alone, since it may harm
 /// as well as help.
 static constexpr Remedy Layouts = Remedy::SearchLonger | Remedy::IgnoreValues |
-                                  Remedy::KeepOrder | Remedy::KeepCursors,
-                        Gambles =
-                            Layouts | Remedy::KeepOr | Remedy::ForgetTested;
+                                  Remedy::KeepOrder | Remedy::ForgetNothing,
+                        Gambles = Layouts | Remedy::KeepOr | Remedy::ForgetMore;
 
 static constexpr Remedy Checks = Remedy::Inline | Remedy::CheckAccesses,
                         Counts = Checks | Remedy::CountRounds,
@@ -66,7 +65,7 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
   case Fault::EndlessLoop:
     // A large program was tuned to load, and may only have an unlucky layout.
     return {IsUntreated && Found.isLarge() ? Remedy::KeepOrder : Remedy::None,
-            IsUntreated ? Remedy::ForgetTested : Remedy::None,
+            IsUntreated ? Remedy::ForgetMore : Remedy::None,
             IsUntreated ? Remedy::IgnoreValues : Remedy::None,
             R.Kernel.has(Capability::SharedHalves) ||
                     any(Current & Remedy::CountRounds)
@@ -193,7 +192,7 @@ void Patient::review(const Finding *Found) {
   for (const Rejection &R : ToCure) {
     SmallVector<Remedy> Options = getRemedies(*Found, R, Current);
     if (Found->Forgets)
-      Options.insert(Options.begin(), Remedy::KeepCursors);
+      Options.insert(Options.begin(), Remedy::ForgetNothing);
     for (Remedy More : Options)
       if (Remedy Next = (Current & ~Gambles) | spareGlobals(More, R.Kernel);
           !Tried.count(Next)) {
@@ -210,11 +209,11 @@ void Patient::review(const Finding *Found) {
   }
   if (IsInTreatment || !MayGamble || BestOutcome.Processed <= SlowWalk)
     return;
-  for (Remedy Layout : {Remedy::ForgetTested, Remedy::SearchLonger,
-                        Remedy::KeepOrder, Remedy::KeepCursors})
+  for (Remedy Layout : {Remedy::ForgetMore, Remedy::SearchLonger,
+                        Remedy::KeepOrder, Remedy::ForgetNothing})
     if (Current = (Best & ~Layouts) | Layout;
         !Tried.count(Current) &&
-        (Layout != Remedy::KeepCursors || Found->Forgets)) {
+        (Layout != Remedy::ForgetNothing || Found->Forgets)) {
       IsInTreatment = true;
       return;
     }

@@ -193,7 +193,7 @@ void CursorFinder::consider(Instruction &Cursor, bool IsNextRound) {
   // Whether a test alone keeps paths apart, only a walk can tell.
   bool Matters = IsNextRound
                      ? !Uses->getAccesses().empty() ||
-                           (Uses->isTested() && needs(F, Remedy::ForgetTested))
+                           (Uses->isTested() && needs(F, Remedy::ForgetMore))
                      : isUsedForLong(Cursor, *Uses);
   // What else a test tells the verifier, only the check can find out.
   if (!Matters || (Uses->isTested() && !mayGetRemedy(F)))
@@ -247,7 +247,7 @@ ForgetCursorsPass::ForgetCursorsPass(const TargetMachine &TM)
 
 PreservedAnalyses ForgetCursorsPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
-  if (F.hasOptNone() || needs(F, Remedy::KeepCursors) ||
+  if (F.hasOptNone() || needs(F, Remedy::ForgetNothing) ||
       !hasLinuxHelpers(*F.getParent()))
     return PreservedAnalyses::all();
   // With a block and a phi at each exit, what leaves a loop has one place.

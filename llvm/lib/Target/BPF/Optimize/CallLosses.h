@@ -31,10 +31,6 @@ bool needsInlining(const CallBase &Call);
 /// Whether the program itself loads or stores through \p Pointer.
 bool isDereferenced(const Value &Pointer);
 
-/// Whether one access cannot serve both \p Address, because the verifier
-/// rewrites it for that, and \p Other.
-bool mixesKinds(const Value *Address, const Value *Other, PointerKinds &Kinds);
-
 /// Whether the bounds of \p Number may go into an offset, a size or a result
 /// that the verifier checks.
 bool needsBounds(const Value &Number);

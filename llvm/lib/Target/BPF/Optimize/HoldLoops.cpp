@@ -15,6 +15,7 @@
 #include "Expand/Functions.h"
 #include "Expand/Queries.h"
 #include "Optimize/CallLosses.h"
+#include "Optimize/MixedKinds.h"
 #include "Optimize/ShareFunctions.h"
 #include "Optimize/ShareRounds.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -236,7 +236,7 @@ SmallVector<Choice> bpf::findTallies(Function &F, ArrayRef<Choice> Choices,
       continue;
     if (isCarry(C) || decidesNothing(C.I, Kinds))
       Terms.push_back(C);
-    else if (!needs(F, Remedy::KeepCursors) &&
+    else if (!needs(F, Remedy::ForgetNothing) &&
              !searchesKnownNumbers(C, GetLoop(C)))
       Deciding.push_back(C);
   }
@@ -247,7 +247,7 @@ SmallVector<Choice> bpf::findTallies(Function &F, ArrayRef<Choice> Choices,
   // large function has mostly been tuned to load with its jumps.
   constexpr unsigned MostInstructions = 2000;
   if (!Deciding.empty() &&
-      !needs(F, Remedy::ForgetTested | Remedy::CheckAccesses) &&
+      !needs(F, Remedy::ForgetMore | Remedy::CheckAccesses) &&
       (F.getInstructionCount() > MostInstructions ||
        haveFewSums(Deciding, FAM.getResult<LoopAnalysis>(F),
                    FAM.getResult<ScalarEvolutionAnalysis>(F))))

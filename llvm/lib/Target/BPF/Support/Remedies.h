@@ -63,11 +63,11 @@ enum class Remedy : unsigned {
   KeepOrder = 1 << 17,
   /// The verifier is not made to forget positions in buffers, or which
   /// comparisons went into a sum.
-  KeepCursors = 1 << 18,
+  ForgetNothing = 1 << 18,
   /// It also forgets the variables of loops that are only tested, and the terms
   /// of small sums.
-  ForgetTested = 1 << 19,
-  LLVM_MARK_AS_BITMASK_ENUM(ForgetTested)
+  ForgetMore = 1 << 19,
+  LLVM_MARK_AS_BITMASK_ENUM(ForgetMore)
 };
 
 Remedy getPrescription(const Function &F);
@@ -84,7 +84,7 @@ void noteBeyondRemedy(Function &F);
 void noteProved(Function &F);
 bool isProved(const Function &F);
 
-/// Whether the verifier is made to forget something that KeepCursors keeps.
+/// Whether the verifier is made to forget something that ForgetNothing keeps.
 void noteForgetful(Function &F);
 bool isForgetful(const Function &F);
 
