@@ -39,6 +39,18 @@ SEC("tc") int with_odd_stride(struct __sk_buff *skb) {
   return sum - 9;
 }
 
+struct qstr___wide {
+  unsigned long len;
+} __attribute__((preserve_access_index));
+
+// An ordinary field stays one access, which the loader resizes.
+SEC("tc") int in_words(struct __sk_buff *skb) {
+  __u32 words[16] __attribute__((aligned(8))) = {};
+  bpf_skb_load_bytes(skb, 0, words, 48);
+  struct qstr___wide *name = (void *)&words[2 * (skb->mark & 3)];
+  return name->len == 0x07060504 ? 5 : 0;
+}
+
 #ifdef KERNEL_OBJECT
 struct perf_event_attr___local {
   __u64 flags : 38, __reserved_1 : 26;

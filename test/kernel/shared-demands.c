@@ -5,6 +5,7 @@
 // RUN: kernel-run --kernel 5.10 --program without_callback %t.o
 // RUN: kernel-run --kernel 5.10 --program without_atomic %t.o
 // RUN: kernel-run --kernel 6.12 %t.o
+// RUN: %bpf-cc -Os -DRECURS %s | kernel-run --kernel 6.12
 // RUN: llvm-nm %t.o | FileCheck %s
 // CHECK: t count_with_callback
 
@@ -52,4 +53,14 @@ PROGRAM(with_callback, count_with_callback, 1, 1)
 PROGRAM(without_callback, count_with_callback, 0, 0)
 PROGRAM(with_atomic, count_with_atomic, 1, 1)
 PROGRAM(without_atomic, count_with_atomic, 0, 0)
-PROGRAM(without_extern, count_with_extern, 1, 2)
+PROGRAM(without_extern, count_with_extern, 1, 20)
+
+#ifdef RECURS
+static int descend(int depth, unsigned left) {
+  return left ? descend(depth + 1, left - 1) * 3 +
+                    bpf_get_prandom_u32() % (depth + 2)
+              : 0;
+}
+
+SEC("tc") int recursive(void *ctx) { return descend(0, flags & 3) & 1; }
+#endif

@@ -6,7 +6,7 @@
 
 #include <__bpf_libc.h>
 
-#ifdef __BPF_HOST_LIBC
+#if defined(__BPF_HOST_LIBC) || defined(__x86_64__)
 #include_next <bits/struct_stat.h>
 #else
 #define __x86_64__ 1

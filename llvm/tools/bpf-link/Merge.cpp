@@ -85,13 +85,14 @@ Merger::Merger(ArrayRef<Object> Objects, StringPool &Strings, bool IsPartial)
     }
   for (const Object &Input : Objects)
     KernelSymbols.insert_range(Input.Info.findKernelSymbols(Strings).keys());
+  for (const auto &[Name, Best] : Prevailing)
+    if (!IsPartial && !getStrength(*Best) && !KernelSymbols.contains(Name))
+      Absent.insert(Name);
   // Without BTF, such a symbol may be the kernel's.
-  if (!IsPartial && all_of(Objects, [](const Object &Input) {
-        return Input.Info.Types.size() > 1;
-      }))
-    for (const auto &[Name, Best] : Prevailing)
-      if (!getStrength(*Best) && !KernelSymbols.contains(Name))
-        Absent.insert(Name);
+  for (const Object &Input : Objects)
+    if (Input.Info.Types.size() == 1)
+      for (const Symbol &S : Input.Symbols)
+        Absent.erase(S.Name);
 }
 
 Piece Merger::addSection(const Section &S) {

@@ -1,6 +1,6 @@
 // No loader relocates a table's addresses, so none may be read from memory.
 //
-// RUN: %bpf-cc %s | kernel-run --returns 1
+// RUN: %bpf-cc %s | kernel-run --returns 1 | FileCheck %s
 
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
@@ -76,4 +76,25 @@ static const unsigned long many[] = {EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24)};
 SEC("tc") int one_of_many(void *ctx) {
   volatile unsigned long upper_half = many[one & 63] >> 32;
   return upper_half != 0;
+}
+
+#define PAIR(n)                                                                \
+  {0, {.number = n}}, {                                                        \
+    1, { .cell = &cells[(n) % 32] }                                            \
+  }
+#define PAIRS(n) PAIR(n), PAIR(n + 1), PAIR(n + 2), PAIR(n + 3)
+#define ROW(n) PAIRS(n), PAIRS(n + 4), PAIRS(n + 8), PAIRS(n + 12)
+static const struct {
+  long is_cell;
+  union {
+    long number;
+    int *cell;
+  };
+} unions[] = {ROW(0), ROW(16), ROW(32), ROW(48)};
+
+// These addresses cost nothing.
+// CHECK: among_unions returns 1 ({{[0-9][0-9]}} slots
+SEC("tc") int among_unions(void *ctx) {
+  long index = 2 * one & 127;
+  return unions[index].is_cell ? 0 : unions[index].number * 7 % 6;
 }

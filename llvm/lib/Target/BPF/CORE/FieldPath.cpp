@@ -226,33 +226,47 @@ std::optional<bpf::Relocation> FieldPath::getBackwardOffset() const {
                     Count * getRootSize()};
 }
 
-std::optional<bpf::Relocation>
-bpf::findElement(const Relocation &Field, int64_t Bytes, unsigned ElementSize) {
-  // The type of the last member on the path, and the way to it and within it.
-  TypeShape Member, Shape(Field.Root);
-  StringRef Rest = StringRef(Field.Access).split(':').second, ToMember;
-  uint64_t Within = Bytes;
-  while (!Rest.empty()) {
-    StringRef Step;
-    std::tie(Step, Rest) = Rest.split(':');
+namespace {
+struct LastMember {
+  /// Null if the path has none, or is malformed.
+  const DIDerivedType *Member = nullptr;
+  /// The indices that lead to it, and the bytes that the rest lead into it.
+  StringRef Access;
+  uint64_t Within = 0;
+};
+} // namespace
+
+static LastMember findLastMember(const bpf::Relocation &Field) {
+  LastMember Last;
+  TypeShape Shape(Field.Root);
+  for (StringRef Step : drop_begin(split(Field.Access, ':'))) {
     uint64_t Index;
     if (!to_integer(Step, Index, 10))
-      return std::nullopt;
+      return {};
     if (!Shape.Dimensions.empty()) {
       Shape.Dimensions.erase(Shape.Dimensions.begin());
-      Within += Index * Shape.getSizeInBytes();
+      Last.Within += Index * Shape.getSizeInBytes();
       continue;
     }
     if (!Shape.hasRecordElements())
-      return std::nullopt;
+      return {};
     DINodeArray Elements = cast<DICompositeType>(Shape.Element)->getElements();
     if (Index >= Elements.size() || !isField(Elements[Index]))
-      return std::nullopt;
-    Member = Shape =
-        TypeShape(cast<DIDerivedType>(Elements[Index])->getBaseType());
-    ToMember = StringRef(Field.Access.data(), Step.end() - Field.Access.data());
-    Within = Bytes;
+      return {};
+    Last = {cast<DIDerivedType>(Elements[Index]),
+            StringRef(Field.Access.data(), Step.end() - Field.Access.data())};
+    Shape = TypeShape(Last.Member->getBaseType());
   }
+  return Last;
+}
+
+std::optional<bpf::Relocation>
+bpf::findElement(const Relocation &Field, int64_t Bytes, unsigned ElementSize) {
+  auto [Last, ToMember, Within] = findLastMember(Field);
+  if (!Last)
+    return std::nullopt;
+  TypeShape Member(Last->getBaseType());
+  Within += Bytes;
   if (Member.Dimensions.empty() || Member.hasRecordElements() ||
       Within >= Member.getSizeInBytes())
     return std::nullopt;
@@ -269,4 +283,9 @@ bpf::findElement(const Relocation &Field, int64_t Bytes, unsigned ElementSize) {
   bool IsAlike = ElementSize ? Member.getSizeInBytes() == ElementSize
                              : !Field.Root->getName().contains("___");
   return IsAlike && !Within ? std::optional(Element) : std::nullopt;
+}
+
+bool bpf::isOfBitField(const Relocation &Field) {
+  const DIDerivedType *Member = findLastMember(Field).Member;
+  return Member && Member->isBitField();
 }

@@ -90,6 +90,8 @@ private:
 std::optional<Relocation> findElement(const Relocation &Field, int64_t Bytes,
                                       unsigned ElementSize);
 
+bool isOfBitField(const Relocation &Field);
+
 } // namespace bpf
 } // namespace llvm
 

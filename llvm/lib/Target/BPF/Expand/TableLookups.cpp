@@ -36,7 +36,8 @@ using Place = TablePlaces::Place;
 /// function.
 constexpr uint64_t MostEntriesInline = 512;
 
-bool bpf::holdsPointer(const Place &Place) {
+/// Null if none starts at \p Place.
+static const Constant *getScalarAt(const Place &Place) {
   Constant *C = Place.Table->getInitializer();
   APInt Rest(64, Place.Offset);
   while (C && C->getType()->isAggregateType()) {
@@ -45,9 +46,13 @@ bool bpf::holdsPointer(const Place &Place) {
         Place.Table->getDataLayout().getGEPIndexForOffset(Ty, Rest);
     C = Index ? C->getAggregateElement(Index->getZExtValue()) : nullptr;
   }
+  return Rest.isZero() ? C : nullptr;
+}
+
+bool bpf::holdsPointer(const Place &Place) {
+  const Constant *C = getScalarAt(Place);
   // Clang writes the address in a uintptr_t as an expression.
-  return C && Rest.isZero() &&
-         (C->getType()->isPointerTy() || isa<PtrToIntOperator>(C));
+  return C && (C->getType()->isPointerTy() || isa<PtrToIntOperator>(C));
 }
 
 namespace {
@@ -157,6 +162,16 @@ static void separateUses(const Lookup &Whole,
   }
   if (none_of(Load.uses(), needsNumber))
     return;
+  // Each address is a path for the verifier. Many that are not written as
+  // numbers belong to a table of unions, whose tags keep the program from them.
+  constexpr unsigned MostMembers = 16;
+  if (count_if(Whole.Reach.Places, [](const Place &P) {
+        const Constant *Entry = getScalarAt(P);
+        return Entry && Entry->getType()->isPointerTy();
+      }) > MostMembers) {
+    Load.replaceUsesWithIf(Real, needsNumber);
+    return;
+  }
   LoadInst *Number = Repeat(&Load);
   Load.replaceUsesWithIf(Number, needsNumber);
   Lookups.push_back(readEntries(*Number, Whole, /*OnlyPointers=*/true));

@@ -11,6 +11,7 @@
 
 #include "Optimize/Demands.h"
 #include "Kernel/Symbols.h"
+#include "Optimize/ShareFunctions.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
@@ -59,6 +60,7 @@ public:
 
 private:
   void simplify(Instruction &I);
+  void simplify(PHINode &Phi, const SmallPtrSetImpl<BasicBlock *> &Visited);
   BasicBlock *findOnlySuccessor(Instruction &End) const;
 
   DenseMap<Value *, Value *> Simplified;
@@ -70,14 +72,17 @@ Specialized::Specialized(Function &F, ArrayRef<Constant *> Arguments) {
   for (auto [Parameter, Argument] : zip(F.args(), Arguments))
     if (Argument)
       Simplified[&Parameter] = Argument;
-  SmallPtrSet<BasicBlock *, 32> Reached = {&F.getEntryBlock()};
+  SmallPtrSet<BasicBlock *, 32> Reached = {&F.getEntryBlock()}, Visited;
   for (BasicBlock *BB : ReversePostOrderTraversal(&F)) {
+    Visited.insert(BB);
     if (!Reached.contains(BB))
       continue;
     for (Instruction &I : *BB)
       if (I.mayHaveSideEffects() || I.isTerminator())
         Effects.push_back(&I);
-      else if (!isa<PHINode>(I))
+      else if (auto *Phi = dyn_cast<PHINode>(&I))
+        simplify(*Phi, Visited);
+      else
         simplify(I);
     BasicBlock *Only = findOnlySuccessor(BB->back());
     for (BasicBlock *Next : successors(BB))
@@ -97,6 +102,20 @@ void Specialized::simplify(Instruction &I) {
       Simplified[&I] = Result;
 }
 
+void Specialized::simplify(PHINode &Phi,
+                           const SmallPtrSetImpl<BasicBlock *> &Visited) {
+  SmallPtrSet<Value *, 4> Choices;
+  for (const Use &In : Phi.incoming_values()) {
+    BasicBlock *From = Phi.getIncomingBlock(In);
+    if (From == Phi.getParent() || !Visited.contains(From))
+      return;
+    Choices.insert(getIfTaken(In));
+  }
+  Choices.erase(nullptr);
+  if (Choices.size() == 1)
+    Simplified[&Phi] = *Choices.begin();
+}
+
 BasicBlock *Specialized::findOnlySuccessor(Instruction &End) const {
   auto *Number = isa<BranchInst, SwitchInst>(End)
                      ? dyn_cast<ConstantInt>(get(End.getOperand(0)))
@@ -109,6 +128,7 @@ BasicBlock *Specialized::findOnlySuccessor(Instruction &End) const {
 }
 
 const Demands::Set &Demands::of(Function &F, const Arguments &Given) {
+  constexpr size_t MostVersions = 10000;
   auto [Entry, IsNew] = Known.try_emplace({&F, Given});
   Set &Found = Entry->second;
   if (!IsNew)
@@ -127,9 +147,11 @@ const Demands::Set &Demands::of(Function &F, const Arguments &Given) {
         addSymbols(Operand, Call && Call->isCallee(&U), Found);
     if (Function *Callee = Call ? Call->getCalledFunction() : nullptr;
         Callee && !Callee->isDeclaration()) {
-      Arguments Passed;
-      for (Value *Argument : Call->args())
-        Passed.push_back(dyn_cast<Constant>(Body.get(Argument)));
+      // Only these may yet be inlined, and none of them recurs.
+      Arguments Passed(Callee->arg_size());
+      if (Callee->hasFnAttribute(HeldFunction) && Known.size() < MostVersions)
+        for (auto [Argument, Number] : zip(Call->args(), Passed))
+          Number = dyn_cast<Constant>(Body.get(Argument));
       set_union(Found, of(*Callee, Passed));
     }
   }

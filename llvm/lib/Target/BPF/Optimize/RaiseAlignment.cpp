@@ -11,6 +11,7 @@
 
 #include "Optimize/RaiseAlignment.h"
 #include "Analysis/PointerKind.h"
+#include "CORE/FieldPath.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Symbols.h"
@@ -182,8 +183,12 @@ static void lowerToRecord(Instruction &Access) {
   if (!Sum || Access.isAtomic())
     return;
   const DataLayout &DL = Access.getDataLayout();
-  // The loader cannot resize a split access, so only an odd offset or stride
-  // may split it. A variable number of bytes is taken to be right.
+  // The loader cannot resize a split access, so only an odd offset may split
+  // it, or for a window an odd stride. A variable number of bytes is taken to
+  // be right.
+  auto Field = readRelocation(
+      *cast<GlobalVariable>(getLoadStorePointerOperand(Sum->getOperand(1))));
+  bool IsWindow = Field && isOfBitField(*Field);
   Align Possible = getLoadStoreAlignment(&Access);
   SmallVector<AllocaInst *, 2> Variables;
   SmallSetVector<Value *, 8> Addresses;
@@ -195,6 +200,8 @@ static void lowerToRecord(Instruction &Access) {
     APInt Fixed(64, 0);
     if (auto *Variable = dyn_cast<AllocaInst>(Base)) {
       Variables.push_back(Variable);
+    } else if (!IsWindow) {
+      return;
     } else if (isa<PHINode, SelectInst>(Base)) {
       Addresses.insert_range(drop_begin(cast<User>(Base)->operand_values(),
                                         isa<SelectInst>(Base)));

@@ -91,8 +91,11 @@ static bool hasOnlyNumbersAndContext(const Function &F) {
          });
 }
 
-/// That is how the source keeps a target for `freplace`.
+/// That is how the source keeps a target for `freplace`. libbpf's SEC() adds
+/// the mark unasked.
 static bool isMarkedAsUsed(const Function &F) {
+  if (F.hasSection())
+    return false;
   SmallVector<GlobalValue *> Used;
   for (bool ByCompiler : {false, true})
     collectUsedGlobalVariables(*F.getParent(), Used, ByCompiler);

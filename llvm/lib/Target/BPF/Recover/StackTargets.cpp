@@ -48,7 +48,7 @@ static bool runsUnseenCode(const Instruction &I) {
   if (!Call || isa<IntrinsicInst>(I))
     return false;
   if (const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-    return StringRef(Assembly->getAsmString()).contains("*)");
+    return StringRef(Assembly->getAsmString()).contains('*');
   const Function *Callee = Call->getCalledFunction();
   return getCallbackSignature(*Call) || (Callee && isWalkedWithCaller(*Callee));
 }
