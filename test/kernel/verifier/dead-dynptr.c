@@ -47,6 +47,15 @@ SEC("tc") int crowded(void *ctx) {
 }
 
 #ifdef IN_LOOP
+SEC("tc") int after_large_record(void *ctx) {
+  long first = peek();
+  {
+    long copy = 0;
+    bpf_probe_read_kernel(&copy, sizeof(copy), data);
+    return first & copy;
+  }
+}
+
 SEC("tc") int in_large_frame(struct __sk_buff *skb) {
   char large[320];
   bpf_probe_read_kernel(large, sizeof(large), 0);

@@ -87,3 +87,9 @@ bool bpf::holdsDynptr(const Value &Address, unsigned Depth) {
     return Helper && Helper->Arguments[Index].Takes == HelperArgument::Dynptr;
   });
 }
+
+bool bpf::hasDynptrVariable(const Function &F) {
+  return any_of(F.getEntryBlock(), [](const Instruction &I) {
+    return isa<AllocaInst>(I) && holdsDynptr(I);
+  });
+}

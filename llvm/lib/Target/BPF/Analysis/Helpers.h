@@ -45,6 +45,9 @@ std::optional<ResultKinds> getHelperResult(const CallBase &Call);
 
 /// Whether a call is given a dynptr at \p Address, or in a field there.
 bool holdsDynptr(const Value &Address, unsigned Depth = 0);
+/// Whether a variable of \p F does. Where one was, no helper may write until a
+/// store has.
+bool hasDynptrVariable(const Function &F);
 
 } // namespace bpf
 } // namespace llvm

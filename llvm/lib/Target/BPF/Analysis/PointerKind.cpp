@@ -289,8 +289,16 @@ bool PointerKinds::haveOneSource(const Value *A, const Value *B) {
   A = A->stripInBoundsConstantOffsets();
   B = B->stripInBoundsConstantOffsets();
   const auto *First = dyn_cast<LoadInst>(A), *Second = dyn_cast<LoadInst>(B);
-  if (!First || !Second || A == B)
-    return A == B;
+  if (A == B) {
+    // A choice, or a parameter, may be of another kind on each path.
+    SmallVector<const Value *, 4> Origins;
+    return findOrigins(A, Origins) && all_of(Origins, [&](const Value *Origin) {
+             PointerKindSet Own = getPossibleKinds(Origin);
+             return Own.empty() || Own == getPossibleKinds(A);
+           });
+  }
+  if (!First || !Second)
+    return false;
   return getKind(First->getPointerOperand()) == PointerKind::Context &&
          First->getPointerOperand()->getPointerOffsetFrom(
              Second->getPointerOperand(), First->getDataLayout()) == 0;

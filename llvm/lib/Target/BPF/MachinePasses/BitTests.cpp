@@ -21,6 +21,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/PointerKind.h"
+#include "Kernel/ProgramTypes.h"
 #include "Kernel/Symbols.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Passes.h"
@@ -172,6 +173,12 @@ void BoundsOracle::visitDefinition(const MachineInstr &Def, Family &F) {
   bool IsArgument = Def.isCopy() && Def.getOperand(1).getReg() != BPF::R0;
   F.HasBounds |= !Facts.isPlainLoad() && !Def.isPHI() && !IsArgument &&
                  !Facts.is(AluOp::Mov);
+  // But a security hook is passed the result of those before it.
+  if (Facts.isPlainLoad())
+    if (auto Kind = getProgramKind(Def.getMF()->getFunction().getSection()))
+      F.HasBounds |=
+          Kind->Type == ProgramType::Lsm &&
+          Kinds.getKind(getAccessedPointer(Def)) == PointerKind::Context;
 }
 
 void BoundsOracle::visitTest(const MachineOperand &Use, Family &F) {

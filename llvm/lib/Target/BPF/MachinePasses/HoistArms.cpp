@@ -12,9 +12,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/PointerKind.h"
 #include "Kernel/Symbols.h"
 #include "MachinePasses/Branches.h"
 #include "MachinePasses/Liveness.h"
+#include "MachinePasses/MergeRules.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
 #include "Support/Rewrites.h"
@@ -146,7 +148,8 @@ static bool vacate(MachineInstr &Operand, MachineInstr &Jump) {
 }
 
 /// Does once, before the jump, something that both arms begin with.
-static bool hoistCommon(MachineBasicBlock &Head, const BlockEnd &End) {
+static bool hoistCommon(MachineBasicBlock &Head, const BlockEnd &End,
+                        PointerKinds &Kinds) {
   for (const MachineBasicBlock *Arm : {End.Taken, End.Otherwise})
     if (Arm->pred_size() != 1 || isPinned(*Arm))
       return false;
@@ -154,13 +157,16 @@ static bool hoistCommon(MachineBasicBlock &Head, const BlockEnd &End) {
   MachineInstr *Operand = findLoneOperand(Jump);
   auto Others = findLeading(*End.Otherwise, Operand);
   for (MachineInstr *MI : findLeading(*End.Taken, Operand)) {
-    auto *Twin = find_if(
-        Others, [&](MachineInstr *Other) { return Other->isIdenticalTo(*MI); });
+    auto *Twin = find_if(Others, [&](MachineInstr *Other) {
+      return Other->isIdenticalTo(*MI) &&
+             (!MI->mayLoad() || canShareAccess(*MI, *Other, Kinds));
+    });
     if (Twin == Others.end() || (getReads(*MI) & getBoundedAlone(Jump)) ||
         ((getWrites(*MI) & getReads(Jump)) &&
          !(Operand && vacate(*Operand, Jump))))
       continue;
     noteRewrite(NumCommon, *MI);
+    absorb(*MI, **Twin);
     (*Twin)->eraseFromParent();
     MI->setDebugLoc(Jump.getDebugLoc());
     Head.insert(Jump, MI->removeFromParent());
@@ -171,11 +177,12 @@ static bool hoistCommon(MachineBasicBlock &Head, const BlockEnd &End) {
 
 bool bpf::hoistArms(MachineFunction &MF) {
   writeOutJumps(MF);
+  PointerKinds Kinds;
   for (MachineBasicBlock *MBB : post_order(&MF))
     if (std::optional<BlockEnd> End = BlockEnd::of(*MBB);
         End && End->Taken && End->Taken != End->Otherwise &&
         !MBB->mayHaveInlineAsmBr())
-      while (hoistCommon(*MBB, *End))
+      while (hoistCommon(*MBB, *End, Kinds))
         ;
   Liveness Live(MF);
   for (MachineBasicBlock &MBB : MF) {

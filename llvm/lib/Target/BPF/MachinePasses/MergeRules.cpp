@@ -16,6 +16,7 @@
 #include "MachinePasses/Liveness.h"
 #include "MachinePasses/Utils.h"
 #include "Transforms/Arenas.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -42,11 +43,24 @@ CallAgreement bpf::getNeededAgreement(const MachineInstr &Call) {
   }
 }
 
+/// A node that is put in a list or tree becomes another kind of pointer, and
+/// only a load may serve both.
+static bool insertsNodes(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.getName().starts_with("bpf_list_push_") ||
+           F.getName().starts_with("bpf_rbtree_add");
+  });
+}
+
 bool bpf::canShareAccess(const MachineInstr &A, const MachineInstr &B,
                          PointerKinds &Kinds) {
   if (getBase(A).isFI() || getBase(A).getReg() == BPF::R10)
     return true;
-  return Kinds.canShareAccess(getAccessedPointer(A), getAccessedPointer(B));
+  const Value *Address = getAccessedPointer(A);
+  return Kinds.canShareAccess(Address, getAccessedPointer(B)) &&
+         !(A.mayStore() &&
+           Kinds.getPossibleKinds(Address).contains(PointerKind::Kernel) &&
+           insertsNodes(*A.getMF()->getFunction().getParent()));
 }
 
 /// Against speculation, the kernel gives a sum with a pointer one mask, which

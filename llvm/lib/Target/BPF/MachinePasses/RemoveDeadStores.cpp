@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Helpers.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Prototypes.h"
 #include "MachinePasses/Passes.h"
@@ -59,6 +60,7 @@ private:
 
   MachineFunction &MF;
   bool IsForLinux;
+  bool HasDynptr = hasDynptrVariable(MF.getFunction());
   SmallVector<Bytes> Variables;
   BitVector Escaped;
   /// The copies that give an argument to a helper, which does not keep it.
@@ -118,7 +120,7 @@ Effect DeadStores::describeCall(MachineInstr &Call) {
     std::optional<int64_t> Length =
         Size ? getMovedConstant(*Size) : std::nullopt;
     if (auto Buffer = Length ? getPart(*Address, *Length) : std::nullopt;
-        Buffer && fillsBuffer(Callee.getImm()))
+        Buffer && fillsBuffer(Callee.getImm()) && !HasDynptr)
       E.Written = *Buffer;
     else
       E.Read.push_back(getRest(*Address));

@@ -156,7 +156,8 @@ bool bpf::shortenReturns(MachineFunction &MF) {
   // A checked result has been extended, and may need its link to the source.
   const Function &F = MF.getFunction();
   if (getSubtarget(MF).hasAlu32() && F.hasSection() &&
-      F.getReturnType()->isIntegerTy(32) && !hasCheckedResult(F))
+      F.getReturnType()->isIntegerTy(32) && !hasCheckedResult(F) &&
+      !mayHaveResultRange(F))
     narrowResults(MF);
   return true;
 }

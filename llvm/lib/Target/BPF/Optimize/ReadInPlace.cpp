@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ReadInPlace.h"
+#include "Analysis/Helpers.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
@@ -68,7 +69,7 @@ static bool isNeverLoaded(const Value &Pointer) {
   });
 }
 
-static bool readInPlace(CallInst &Read) {
+static bool readInPlace(CallInst &Read, bool HasDynptr) {
   uint64_t Size;
   // The kernel copies other sizes in steps, and the target may overlap the
   // source.
@@ -90,7 +91,7 @@ static bool readInPlace(CallInst &Read) {
       Base == getUnderlyingObject(Read.getArgOperand(2)))
     return false;
   if (isa<AllocaInst>(Base)
-          ? !isNeverLoaded(*Base)
+          ? HasDynptr || !isNeverLoaded(*Base)
           : !is_contained({PointerKind::MapValue, PointerKind::Memory},
                           PointerKinds().getKind(Base)))
     return false;
@@ -115,9 +116,9 @@ PreservedAnalyses ReadInPlacePass::run(Function &F, FunctionAnalysisManager &) {
   auto Calls = findInstructions<CallInst>(F, isProbeRead);
   if (Calls.empty() || !hasLinuxHelpers(*F.getParent()))
     return PreservedAnalyses::all();
-  bool Changed = false;
+  bool Changed = false, HasDynptr = hasDynptrVariable(F);
   for (CallInst *Call : Calls)
-    Changed |= readInPlace(*Call);
+    Changed |= readInPlace(*Call, HasDynptr);
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
 }
