@@ -124,25 +124,34 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
   return MayFillStack && LongLoops.contains(Loop) ? INT_MAX - Length : Length;
 }
 
-/// Whether \p Arm begins by clearing a flag in a caller's frame. The verifier
-/// keeps such zeros in mind, so a state that has them covers no other.
+/// Whether \p Arm begins by clearing a flag in a caller's frame, or an element
+/// of an array. The verifier keeps such zeros in mind, so a state that has them
+/// covers no other.
 static bool clearsFlag(const MachineBasicBlock &Arm) {
+  if (Arm.pred_size() != 1)
+    return false;
   RegSet Zeros = 0;
-  for (const MachineInstr &MI : Arm) {
-    InstrFacts Facts(MI);
-    if (MI.isCall() || Arm.pred_size() != 1)
-      return false;
-    if ((Facts.isRegisterStore() || Facts.isImmediateStore()) &&
-        Facts.accessBytes() < SlotSize && getBase(MI).getReg() != BPF::R10) {
-      const MachineOperand &Data = MI.getOperand(0);
-      if ((Data.isReg() ? toRegSet(Data.getReg()) & Zeros
-                        : Data.isImm() && !Data.getImm()) &&
-          PointerKinds().getKind(getAccessedPointer(MI)) == PointerKind::Stack)
-        return true;
+  // A join may store the zero that the arm has chosen.
+  for (const MachineBasicBlock *Part : {&Arm, Arm.getSingleSuccessor()}) {
+    if (!Part || (Part != &Arm && !Zeros))
+      break;
+    for (const MachineInstr &MI : *Part) {
+      InstrFacts Facts(MI);
+      if (MI.isCall())
+        return false;
+      if ((Facts.isRegisterStore() || Facts.isImmediateStore()) &&
+          Facts.accessBytes() < SlotSize && getBase(MI).getReg() != BPF::R10) {
+        const MachineOperand &Data = MI.getOperand(0);
+        if ((Data.isReg() ? toRegSet(Data.getReg()) & Zeros
+                          : Part == &Arm && Data.isImm() && !Data.getImm()) &&
+            PointerKinds().getKind(getAccessedPointer(MI)) ==
+                PointerKind::Stack)
+          return true;
+      }
+      Zeros &= ~getWrites(MI);
+      if (Part == &Arm && getMovedConstant(MI) == 0)
+        Zeros |= getWrites(MI);
     }
-    Zeros &= ~getWrites(MI);
-    if (getMovedConstant(MI) == 0)
-      Zeros |= getWrites(MI);
   }
   return false;
 }
@@ -154,7 +163,8 @@ bool ArmOrder::mustWait(const MachineBasicBlock &From,
     return getUrgency(From, Arm) < getUrgency(From, Other);
   if (givesUp(From, Arm, Other))
     return true;
-  if (From.getParent()->getFunction().hasLocalLinkage() &&
+  if ((From.getParent()->getFunction().hasLocalLinkage() ||
+       Loops.getLoopFor(&From)) &&
       !givesUp(From, Other, Arm) && clearsFlag(Arm) != clearsFlag(Other))
     return clearsFlag(Arm);
   constexpr int LeastSkipped = 8;

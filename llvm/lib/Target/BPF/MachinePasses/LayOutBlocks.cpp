@@ -86,9 +86,15 @@ static SmallVector<Edge> findEdges(MachineFunction &MF,
     if (!End)
       continue;
     auto Add = [&](MachineBasicBlock *To, bool IsOnlyWayOut) {
+      // An arm that must wait does not get to fall into the join.
+      bool SkipsArm = IsOnlyWayOut && End->Taken &&
+                      any_of(MBB.successors(), [&](MachineBasicBlock *Arm) {
+                        return Arm->getSingleSuccessor() == To &&
+                               Measured.mustWait(MBB, *Arm, *To);
+                      });
       Edges.push_back(
           {&MBB, To, IsOnlyWayOut,
-           To->pred_size() == 1 ? Measured.getUrgency(MBB, *To) : 0});
+           To->pred_size() == 1 ? Measured.getUrgency(MBB, *To) : SkipsArm});
     };
     BlockEnd Inverse = *End;
     if (!Inverse.invert(MF)) {

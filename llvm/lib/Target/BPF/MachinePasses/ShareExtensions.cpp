@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MachinePasses/ShareExtensions.h"
+#include "Kernel/Symbols.h"
 #include "MachinePasses/Utils.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineDominators.h"
@@ -117,6 +118,22 @@ static void replaceFromHereOn(MachineInstr &Extension,
       Updater.RewriteUse(*Use);
 }
 
+/// Whether \p Extension would take from the program's result a range of
+/// negative numbers, such as a security hook is given, and bring it no other.
+static bool losesResultRange(const MachineInstr &Extension) {
+  const MachineFunction &MF = *Extension.getMF();
+  return mayHaveResultRange(MF.getFunction()) &&
+         !hasCheckedResult(MF.getFunction()) &&
+         none_of(MF.getRegInfo().use_nodbg_instructions(
+                     Extension.getOperand(0).getReg()),
+                 [](const MachineInstr &User) {
+                   InstrFacts Facts(User);
+                   return Facts.isComparison() &&
+                          !is_contained({Condition::EQ, Condition::NE},
+                                        Facts.condition());
+                 });
+}
+
 /// Whether the bounds that later users need are those of \p Extension, and do
 /// not come from a later check of its whole source.
 static bool gainsBounds(const MachineInstr &Extension,
@@ -149,7 +166,7 @@ void bpf::shareExtensions(MachineFunction &MF,
       if (Use.getParent() != Extension && readsLowHalfOnly(Use) &&
           Dominators.dominates(Extension, Use.getParent()))
         Use.setReg(Wide);
-    if (gainsBounds(*Extension, Dominators))
+    if (gainsBounds(*Extension, Dominators) && !losesResultRange(*Extension))
       replaceFromHereOn(*Extension, Dominators);
   }
 }

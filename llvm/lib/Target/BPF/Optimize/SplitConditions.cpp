@@ -11,6 +11,7 @@
 
 #include "Optimize/SplitConditions.h"
 #include "Support/Rewrites.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -23,6 +24,7 @@ using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-split-conditions"
 ALWAYS_ENABLED_STATISTIC(NumSplit, "Conditions split");
+ALWAYS_ENABLED_STATISTIC(NumUnsigned, "Ranges tested without signs");
 ALWAYS_ENABLED_STATISTIC(NumFlags, "Shared conditions kept as flags");
 
 /// Counts the jumps that testing \p Cond takes, up to \p Most.
@@ -131,8 +133,69 @@ static void keepAsFlag(Instruction &Cond) {
                         ConstantInt::getFalse(Cond.getType())));
 }
 
+/// Tests the range of a `char` or a `short` without signs, if it has no
+/// negative numbers. Each signed comparison would extend the number anew.
+static bool dropSigns(Instruction &Cond) {
+  Value *X;
+  CmpPredicate First, Second;
+  const APInt *A, *B;
+  if (!Cond.getType()->isIntegerTy(1) ||
+      !match(&Cond, m_LogicalOp(m_ICmp(First, m_Value(X), m_APInt(A)),
+                                m_ICmp(Second, m_Deferred(X), m_APInt(B)))) ||
+      A->getBitWidth() >= 32 ||
+      !(ICmpInst::isSigned(First) || ICmpInst::isSigned(Second)))
+    return false;
+  bool IsInside = match(&Cond, m_LogicalAnd());
+  auto GetRegion = [&](CmpInst::Predicate Test, const APInt &Bound) {
+    return ConstantRange::makeExactICmpRegion(
+        IsInside ? Test : CmpInst::getInversePredicate(Test), Bound);
+  };
+  auto Range = GetRegion(First, *A).exactIntersectWith(GetRegion(Second, *B));
+  if (!Range || Range->isEmptySet() || !Range->isAllNonNegative())
+    return false;
+  bpf::noteRewrite(NumUnsigned, Cond);
+  IRBuilder<> Builder(&Cond);
+  Value *Least = Builder.getInt(Range->getUnsignedMin()),
+        *Most = Builder.getInt(Range->getUnsignedMax());
+  Value *Result = Builder.CreateICmp(
+      IsInside ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGT, X, Most);
+  if (!Range->getUnsignedMin().isZero())
+    Result = Builder.CreateBinOp(
+        IsInside ? Instruction::And : Instruction::Or,
+        Builder.CreateICmp(IsInside ? CmpInst::ICMP_UGE : CmpInst::ICMP_ULT, X,
+                           Least),
+        Result);
+  Cond.replaceAllUsesWith(Result);
+  return true;
+}
+
+/// A jump goes one way or the other, whatever it tests. So one user needs no
+/// `freeze`, unless a promise in the condition may be broken.
+static bool thaw(Instruction &I) {
+  auto IsPlain = [](Value *Part) {
+    return match(Part, m_ICmp(m_Value(), m_Value())) &&
+           !cast<ICmpInst>(Part)->hasSameSign() &&
+           all_of(cast<User>(Part)->operand_values(),
+                  IsaPred<ConstantInt, LoadInst, CallInst, Argument, PHINode>);
+  };
+  Value *Cond, *A, *B;
+  if (!match(&I, m_OneUse(m_Freeze(m_Value(Cond)))) ||
+      !match(Cond, m_LogicalOp(m_Value(A), m_Value(B))) || !IsPlain(A) ||
+      !IsPlain(B))
+    return false;
+  I.replaceAllUsesWith(Cond);
+  return true;
+}
+
 PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
                                                 FunctionAnalysisManager &) {
+  SmallVector<WeakTrackingVH> Replaced;
+  for (Instruction &I : instructions(F))
+    if (dropSigns(I) || thaw(I))
+      Replaced.push_back(&I);
+  bool HasReplaced =
+      RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+
   SmallVector<Instruction *> Flags;
   for (Instruction &I : instructions(F))
     if (I.getType()->isIntegerTy(1) && match(&I, m_LogicalOp()) &&
@@ -166,6 +229,7 @@ PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
     if (Branch->getSuccessor(0) != Branch->getSuccessor(1))
       splitBranch(*Branch);
   }
-  return Users.empty() && Flags.empty() ? PreservedAnalyses::all()
-                                        : PreservedAnalyses::none();
+  return Users.empty() && Flags.empty() && !HasReplaced
+             ? PreservedAnalyses::all()
+             : PreservedAnalyses::none();
 }

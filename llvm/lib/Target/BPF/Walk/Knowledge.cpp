@@ -101,6 +101,14 @@ void Knowledge::lend(const Step &S) {
   Shape.scrub(Offset, Bytes);
 }
 
+void Knowledge::store(const Step &S) {
+  Interval Base = S.Target == Nowhere ? Interval::exactly(FramePointer)
+                                      : Places[S.Target].Bounds;
+  if (!Base.getSpan())
+    Shape.store(Base.Low - FramePointer + S.Offset, S.Bits / 8,
+                !getSource(S).Bounds.High);
+}
+
 void Knowledge::run(const Stretch &Run) {
   for (unsigned Index : seq(Run.FirstStep, Run.EndStep))
     switch (const Step &S = Function.Steps[Index]; S.What) {
@@ -127,7 +135,7 @@ void Knowledge::run(const Stretch &Run) {
       Read |= StackShape::getSlots(S.Offset, 1) & ~Shape.Written;
       break;
     case Step::Store:
-      Shape.store(S.Offset, S.Bits / 8, !getSource(S).Bounds.High);
+      store(S);
       break;
     default:
       lend(S);

@@ -81,6 +81,7 @@ private:
   void compute(const Step &S, Memo &Last);
   void pass(const Known &Argument);
   void lend(const Step &S);
+  void store(const Step &S);
   void checkPacket(const Step &S, bool Holds);
 
   const Outline &Function;

@@ -40,7 +40,8 @@ struct Step {
     Rely,
     /// The target is an argument of a call.
     Pass,
-    /// Of the frame at `Offset`. A store takes the source.
+    /// Of the frame at `Offset`. A store takes the source, and may have
+    /// the target for its base.
     Load,
     Store,
     /// A helper reads, or only writes, the target. The source is the size.

@@ -120,6 +120,10 @@ void StepWriter::addAccess(const MachineInstr &MI) {
     StartsSlot = Slot != Nowhere && Offset % SlotSize == 0;
   } else if (getBase(MI).getReg() != BPF::R11) {
     add(Step::Rely, getPlace(getBase(MI)));
+    if (!MI.mayLoad() && getDisplacement(MI).isImm() &&
+        Kinds.getKind(getAccessedPointer(MI)) == PointerKind::Stack)
+      add(Step::Store, getPlace(getBase(MI)), Data, Bits).Offset =
+          getDisplacement(MI).getImm();
   }
   if (Data.isReg() && Data.isDef()) {
     Step &Load = add(Step::Copy, getPlace(Data));

@@ -12,6 +12,7 @@
 #ifndef LLVM_LIB_TARGET_BPF_WALK_STEPWRITER_H
 #define LLVM_LIB_TARGET_BPF_WALK_STEPWRITER_H
 
+#include "Analysis/PointerKind.h"
 #include "Kernel/Prototypes.h"
 #include "Walk/Outline.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -46,6 +47,7 @@ private:
 
   MachineFunction &MF;
   Outline &Result;
+  PointerKinds Kinds;
   /// By displacement.
   SmallDenseMap<int64_t, Place, 16> SlotPlaces;
   SmallDenseMap<const GlobalValue *, uint64_t, 16> Addresses;
