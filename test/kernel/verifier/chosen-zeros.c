@@ -8,8 +8,8 @@
 
 SEC("tc") int list_ciphers(struct __sk_buff *skb) {
   __u16 ciphers[24] = {}, cipher;
-#pragma nounroll
-  for (int i = 0; i < 24; i++) {
+  __u16 count = skb->len;
+  for (int i = 0; i < 24 && i < count; i++) {
     if (bpf_skb_load_bytes(skb, 2 * i, &cipher, sizeof(cipher)))
       return 0;
     ciphers[i] = (cipher & 0x0f0f) == 0x0a0a ? 0 : cipher;
