@@ -81,6 +81,14 @@ static const Rejection *chooseRejection(const Module &M, const Finding &F) {
   });
   if (Sure == F.Rejections.end() || Sure->Why.NeedsOtherSettings)
     return nullptr;
+  // But the newer may have dropped a function, past which the older gets.
+  if (auto Older = std::next(Sure);
+      F.IsRejectedByAll && Older != F.Rejections.end() &&
+      Sure->Why.Kind == model::Fault::Unavailable &&
+      Older->Why.Is == model::Verdict::Rejected &&
+      Older->Why.Kind != model::Fault::Unavailable &&
+      Older->Why.Processed >= Sure->Why.Processed)
+    Sure = Older;
   const Rejection &Newest = *Sure;
   if (Newest.Why.Kind == model::Fault::UndefinedSymbol &&
       !callsCLibrary(M, F.Code, *Newest.Why.At))
