@@ -1,6 +1,6 @@
 ; A range of characters is tested without signs, and by jumps.
 ;
-; RUN: opt -mtriple=bpf -passes=bpf-split-conditions -S %s | FileCheck %s
+; RUN: opt -mtriple=bpf -passes=bpf-narrow-ranges,bpf-split-conditions -S %s | FileCheck %s
 
 ; CHECK-LABEL: @inside(
 ; CHECK-DAG: icmp uge i8 %c, 48
@@ -34,4 +34,24 @@ define i1 @with_negative(i8 %c) {
   %high = icmp slt i8 %c, 58
   %both = and i1 %low, %high
   ret i1 %both
+}
+
+; CHECK-LABEL: @difference(
+; CHECK: [[WIDE:%.*]] = zext i8 %c to i32
+; CHECK: [[DIGIT:%.*]] = add i32 [[WIDE]], -48
+; CHECK: icmp ult i32 [[DIGIT]], 10
+define i1 @difference(i8 %c) {
+  %digit = add i8 %c, -48
+  %is = icmp ult i8 %digit, 10
+  ret i1 %is
+}
+
+; From 250 round to 3.
+; CHECK-LABEL: @wrapping(
+; CHECK: [[REST:%.*]] = add i32 {{%.*}}, -4
+; CHECK: icmp uge i32 [[REST]], 246
+define i1 @wrapping(i8 %c) {
+  %turned = add i8 %c, 6
+  %is = icmp ult i8 %turned, 10
+  ret i1 %is
 }

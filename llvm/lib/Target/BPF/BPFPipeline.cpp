@@ -35,6 +35,7 @@
 #include "Optimize/LoadKernelMemory.h"
 #include "Optimize/LowerSwitches.h"
 #include "Optimize/MergePacketChecks.h"
+#include "Optimize/NarrowRanges.h"
 #include "Optimize/OrderForPressure.h"
 #include "Optimize/RaiseAlignment.h"
 #include "Optimize/ReadInPlace.h"
@@ -129,6 +130,10 @@ static RaiseAlignmentPass createRaiseAlignment(const TargetMachine &TM) {
 
 static bool hasAlu32(const TargetMachine &TM) {
   return compat::deref(TM.getMCSubtargetInfo()).hasFeature(BPF::FeatureAlu32);
+}
+
+static NarrowRangesPass createNarrowRanges(const TargetMachine &TM) {
+  return NarrowRangesPass(getJumpWidth(compat::deref(TM.getMCSubtargetInfo())));
 }
 
 static LowerSwitchesPass createLowerSwitches(const TargetMachine &TM) {
@@ -248,6 +253,7 @@ private:
       FunctionPasses.addPass(CompareMemoryPass());
       FunctionPasses.addPass(createLowerSwitches(*TM));
       FunctionPasses.addPass(OrderForPressurePass());
+      FunctionPasses.addPass(createNarrowRanges(*TM));
       FunctionPasses.addPass(SplitConditionsPass());
       FunctionPasses.addPass(ComputeComparisonsPass(hasAlu32(*TM)));
       FunctionPasses.addPass(ThreadJumpsPass());

@@ -211,6 +211,7 @@ add_llvm_target(BPFCodeGen
   Optimize/LowerSwitches.cpp
   Optimize/MergePacketChecks.cpp
   Optimize/MixedKinds.cpp
+  Optimize/NarrowRanges.cpp
   Optimize/NumberReads.cpp
   Optimize/OrderForPressure.cpp
   Optimize/RaiseAlignment.cpp

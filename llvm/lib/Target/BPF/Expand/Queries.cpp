@@ -11,6 +11,7 @@
 
 #include "Expand/Queries.h"
 #include "Analysis/Helpers.h"
+#include "Analysis/PointerKind.h"
 #include "Kernel/Prototypes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -249,4 +250,23 @@ static bool isOnlyBorrowed(const Use &U, unsigned Depth) {
 bool bpf::findAccesses(Value &Object,
                        SmallVectorImpl<Instruction *> &Accesses) {
   return ::findAccesses(Object, Accesses, 0);
+}
+
+/// Whether \p U may bring the bounds of a number to an access.
+static bool mayPassBounds(const Use &U) {
+  const User *I = U.getUser();
+  if (const auto *Store = dyn_cast<StoreInst>(I))
+    return bpf::PointerKinds().getKind(Store->getPointerOperand()) ==
+           bpf::PointerKind::Stack;
+  if (const auto *Compare = dyn_cast<ICmpInst>(I))
+    return !isa<Constant>(Compare->getOperand(1));
+  return isa<GetElementPtrInst, IntToPtrInst, ReturnInst>(I) ||
+         (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
+}
+
+bool bpf::mayNeedBounds(const Value &Number) {
+  return any_of(
+      findDerived<CastInst, BinaryOperator, PHINode, SelectInst, IntrinsicInst>(
+          &Number),
+      [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
 }

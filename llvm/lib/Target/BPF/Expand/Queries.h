@@ -100,6 +100,9 @@ std::optional<CallbackSignature> getCallbackSignature(const CallBase &Call);
 /// false if the address may be kept, so that there may be others.
 bool findAccesses(Value &Object, SmallVectorImpl<Instruction *> &Accesses);
 
+/// Whether an access may need the bounds that the tests of \p Number show.
+bool mayNeedBounds(const Value &Number);
+
 } // namespace bpf
 } // namespace llvm
 

@@ -14,6 +14,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Kernel/Capabilities.h"
+#include "Kernel/Symbols.h"
 #include "Machine/InstrFlags.h"
 #include "MachinePasses/Passes.h"
 #include "MachinePasses/Utils.h"
@@ -58,6 +60,37 @@ static void commute(MachineInstr &MI) {
   MI.getOperand(2).setReg(First);
 }
 
+/// Whether \p Use is computed from nothing but settings and CO-RE values.
+static bool isFromLoader(const MachineOperand &Use, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  const MachineInstr *Def = getDefinition(Use);
+  if (!Def || Depth == Deepest)
+    return false;
+  InstrFacts Facts(*Def);
+  if (Facts.accessesMemory())
+    return isFrozen(getAccessedPointer(*Def));
+  return carriesRelocation(*Def) ||
+         (Facts.isAlu() && !Def->isMoveImmediate() &&
+          all_of(Def->all_uses(), [&](const MachineOperand &Operand) {
+            return isFromLoader(Operand, Depth + 1);
+          }));
+}
+
+/// Old kernels bound some results only if they know the second operand.
+static bool putSettingSecond(MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  if (!(Facts.is(AluOp::Mul) || Facts.is(AluOp::Or) || Facts.is(AluOp::Xor)) ||
+      kernelHas(Capability::BoundedVariableOperands))
+    return false;
+  bool IsFirst = isFromLoader(MI.getOperand(1));
+  if (IsFirst == isFromLoader(MI.getOperand(2)))
+    return false;
+  if (IsFirst)
+    commute(MI);
+  MI.setFlag(KeepsOperandOrder);
+  return true;
+}
+
 /// Lets the operand that is no longer needed be the one that is overwritten.
 /// In `sum = x + sum` that is the old sum, though a phi may use it elsewhere.
 static void commuteIfBetter(MachineInstr &MI, const IntEqClasses &Variables) {
@@ -89,7 +122,7 @@ bool bpf::delayUpdates(MachineFunction &MF) {
     for (MachineInstr &MI :
          instructionsWithoutDebug(MBB.getFirstNonPHI(), MBB.end())) {
       Order.try_emplace(&MI, Order.size() + 1);
-      if (MI.isCommutable())
+      if (MI.isCommutable() && !putSettingSecond(MI))
         commuteIfBetter(MI, Variables);
       InstrFacts Facts(MI);
       if (Facts.isAlu() && Facts.hasImmediate() && !MI.isMoveImmediate())

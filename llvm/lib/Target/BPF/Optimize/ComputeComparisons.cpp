@@ -13,14 +13,18 @@
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
+#include "Kernel/Symbols.h"
 #include "Optimize/Tallies.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/CmpInstAnalysis.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -194,10 +198,12 @@ static Value *buildLessThan(IRBuilder<> &B, Value *X, Value *Y, bool IsSigned,
                                  B.CreateXor(Difference, IsSigned ? X : Y)));
 }
 
-/// 1 if the comparison holds, else 0.
-static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare, bool InWord) {
+/// 1 if the comparison comes out as \p Wanted, else 0.
+static Value *buildBit(IRBuilder<> &B, const ICmpInst &Compare, bool InWord,
+                       bool Wanted = true) {
   Value *X = Compare.getOperand(0), *Y = Compare.getOperand(1);
-  CmpInst::Predicate Predicate = Compare.getPredicate();
+  CmpInst::Predicate Predicate =
+      Wanted ? Compare.getPredicate() : Compare.getInversePredicate();
   if (Compare.isEquality()) {
     bool IsEqual = Predicate == CmpInst::ICMP_EQ;
     X = match(Y, m_Zero()) ? X : B.CreateXor(X, Y);
@@ -238,19 +244,74 @@ static void compute(const Choice &C, bool InWord) {
   RecursivelyDeleteTriviallyDeadInstructions(C.I);
 }
 
+/// In `if (x & bit) hash ^= key`, makes a mask of the bit. Nothing follows from
+/// such a jump, and no processor can predict it.
+static bool maskByBit(const Choice &C) {
+  bool Wanted = !match(C.IfTrue, m_Zero());
+  Value *Key = Wanted ? C.IfTrue : C.IfFalse;
+  if (isa<Constant>(Key) || !match(Wanted ? C.IfFalse : C.IfTrue, m_Zero()) ||
+      !C.Compare->hasOneUse() ||
+      !(match(C.Compare, m_ICmp(m_And(m_Value(), m_Value()), m_Zero())) ||
+        decomposeBitTest(C.Compare)) ||
+      !all_of(C.I->users(),
+              [](User *U) { return match(U, m_Xor(m_Value(), m_Value())); }))
+    return false;
+  noteRewrite(NumComputed, *C.I);
+  IRBuilder<> B(C.I);
+  Value *Mask = B.CreateNeg(buildBit(B, *C.Compare, /*InWord=*/false, Wanted));
+  // The choice would have kept poison in the key from its users.
+  C.I->replaceAllUsesWith(
+      B.CreateAnd(B.CreateTrunc(Mask, Key->getType()), B.CreateFreeze(Key)));
+  return true;
+}
+
+/// Whether \p Cond only raises or lowers flags that go round a loop.
+static bool onlyUpdatesFlags(Value *Cond) {
+  return all_of(Cond->users(), [](User *U) {
+    if (match(U, m_Not(m_Value())))
+      return onlyUpdatesFlags(U);
+    return match(U, m_LogicalOp()) &&
+           any_of(U->operand_values(), IsaPred<PHINode>) &&
+           any_of(U->users(), IsaPred<PHINode>);
+  });
+}
+
+/// In `seen |= text[i] == '/'`, jumps would have the verifier walk the later
+/// rounds for each state of the flags.
+static bool computeFlag(Instruction &I) {
+  Value *Element;
+  if (!match(&I, m_ICmp(m_Value(Element), m_ConstantInt())) ||
+      !isa<LoadInst>(Element) ||
+      Element->getType()->getIntegerBitWidth() > 32 || I.use_empty() ||
+      !onlyUpdatesFlags(&I) ||
+      isFrozen(getUnderlyingObject(getLoadStorePointerOperand(Element))) ||
+      mayNeedBounds(*Element))
+    return false;
+  noteRewrite(NumComputed, I);
+  IRBuilder<> B(&I);
+  I.replaceAllUsesWith(B.CreateTrunc(
+      buildBit(B, cast<ICmpInst>(I), /*InWord=*/false), I.getType()));
+  return true;
+}
+
 PreservedAnalyses ComputeComparisonsPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
   constexpr size_t FewestInCascade = 3;
   SmallVector<Choice> Others;
+  SmallVector<WeakTrackingVH> Replaced;
   SmallSetVector<Instruction *, 8> Chosen;
   PointerKinds Kinds;
   for (Instruction &I : instructions(F)) {
+    if (computeFlag(I))
+      Replaced.push_back(&I);
     std::optional<Choice> C = matchChoice(I);
     if (!C || Chosen.contains(&I) || comparesPointers(*C->Compare, Kinds))
       continue;
-    if (SmallVector<Choice> Steps;
-        isStep(*C) && !F.hasOptSize() &&
-        (Steps = findCascade(*C, Kinds)).size() >= FewestInCascade) {
+    if (maskByBit(*C)) {
+      Replaced.push_back(&I);
+    } else if (SmallVector<Choice> Steps;
+               isStep(*C) && !F.hasOptSize() &&
+               (Steps = findCascade(*C, Kinds)).size() >= FewestInCascade) {
       for (const Choice &Step : Steps)
         Chosen.insert(Step.I);
     } else if (isShort(*C) && decidesNothing(&I, Kinds)) {
@@ -275,6 +336,8 @@ PreservedAnalyses ComputeComparisonsPass::run(Function &F,
     noteRewrite(NumComputed, *I);
     compute(*matchChoice(*I), Fits);
   }
-  return Chosen.empty() ? PreservedAnalyses::all()
-                        : PreservedAnalyses::allInSet<CFGAnalyses>();
+  return !RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced) &&
+                 Chosen.empty()
+             ? PreservedAnalyses::all()
+             : PreservedAnalyses::allInSet<CFGAnalyses>();
 }

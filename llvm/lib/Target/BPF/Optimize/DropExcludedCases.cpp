@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/DropExcludedCases.h"
-#include "Analysis/PointerKind.h"
 #include "Expand/Queries.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
@@ -41,27 +40,6 @@ static Value *getTested(Instruction &End) {
 
 static ICmpInst &getCompare(Instruction &Branch) {
   return cast<ICmpInst>(*cast<BranchInst>(Branch).getCondition());
-}
-
-/// Whether \p U may bring the bounds of a number to an access.
-static bool mayPassBounds(const Use &U) {
-  const User *I = U.getUser();
-  if (const auto *Store = dyn_cast<StoreInst>(I))
-    return PointerKinds().getKind(Store->getPointerOperand()) ==
-           PointerKind::Stack;
-  if (const auto *Compare = dyn_cast<ICmpInst>(I))
-    return !isa<Constant>(Compare->getOperand(1));
-  return isa<GetElementPtrInst, IntToPtrInst, ReturnInst>(I) ||
-         (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
-}
-
-/// Whether an access may need the bounds that the tests of \p Number show.
-/// Where a case is the last value of a range, the verifier shortens that.
-static bool mayNeedBounds(const Value &Number) {
-  return any_of(
-      findDerived<CastInst, BinaryOperator, PHINode, SelectInst, IntrinsicInst>(
-          &Number),
-      [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
 }
 
 /// The numbers for which \p Test has a way of their own.
@@ -172,6 +150,7 @@ PreservedAnalyses DropExcludedCasesPass::run(Function &F,
       for (ConstantInt *Case : getCases(*Test))
         if (Paths.isExcluded(Case, *Test))
           Excluded.emplace_back(Case, Test);
+    // Where a case is the last value of a range, the verifier shortens that.
     if (Excluded.size() != Before && mayNeedBounds(*Tested))
       Excluded.truncate(Before);
   }

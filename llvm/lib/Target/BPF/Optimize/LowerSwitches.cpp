@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/LowerSwitches.h"
+#include "Expand/Queries.h"
 #include "Support/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -45,6 +46,7 @@ private:
                : V;
   }
   SmallVector<Range> findRanges();
+  bool testBit(ArrayRef<Range> Ranges);
   void search(ArrayRef<Range> Ranges);
   void jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
               BasicBlock *Target);
@@ -90,6 +92,34 @@ void SwitchLowerer::jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
   B.CreateCondBr(B.CreateICmp(Predicate, Tested, Bound), Target, Next);
   addEdgeTo(Target);
   B.SetInsertPoint(Next);
+}
+
+/// Looks a byte up in a mask, if all cases have one destination. Each
+/// comparison would be a path of its own.
+bool SwitchLowerer::testBit(ArrayRef<Range> Ranges) {
+  constexpr unsigned FewestTests = 4;
+  unsigned Tests = 0;
+  for (const Range &R : Ranges)
+    Tests += 1 + (R.Low != R.High);
+  Value *Byte = Switch.getCondition();
+  if (Tests < FewestTests || !Byte->getType()->isIntegerTy(8) ||
+      Ranges.back().High->getZExtValue() >= 64 ||
+      !all_equal(map_range(
+          Ranges, [](const Range &R) { return R.Target; })) ||
+      bpf::mayNeedBounds(*Byte))
+    return false;
+  APInt Mask(64, 0);
+  for (const Range &R : Ranges)
+    Mask.setBits(R.Low->getZExtValue(), R.High->getZExtValue() + 1);
+  BasicBlock *Default = Switch.getDefaultDest(),
+             *Target = Ranges.front().Target;
+  jumpIf(CmpInst::ICMP_UGT, Ranges.back().High, Default);
+  Value *Bit = B.CreateAnd(
+      B.CreateLShr(B.getInt(Mask), B.CreateZExt(Tested, B.getInt64Ty())), 1);
+  B.CreateCondBr(B.CreateIsNotNull(Bit), Target, Default);
+  addEdgeTo(Target);
+  addEdgeTo(Default);
+  return true;
 }
 
 void SwitchLowerer::search(ArrayRef<Range> Ranges) {
@@ -157,7 +187,8 @@ void SwitchLowerer::run() {
   BasicBlock *First = addBlock();
   B.CreateBr(First);
   B.SetInsertPoint(First);
-  search(findRanges());
+  if (SmallVector<Range> Ranges = findRanges(); !testBit(Ranges))
+    search(Ranges);
 
   SmallSetVector<BasicBlock *, 8> Targets(from_range, successors(&Switch));
   for (BasicBlock *Target : Targets)

@@ -11,7 +11,7 @@
 
 #include "Optimize/SplitConditions.h"
 #include "Support/Rewrites.h"
-#include "llvm/IR/ConstantRange.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -24,23 +24,30 @@ using namespace llvm::PatternMatch;
 
 #define DEBUG_TYPE "bpf-split-conditions"
 ALWAYS_ENABLED_STATISTIC(NumSplit, "Conditions split");
-ALWAYS_ENABLED_STATISTIC(NumUnsigned, "Ranges tested without signs");
 ALWAYS_ENABLED_STATISTIC(NumFlags, "Shared conditions kept as flags");
+
+/// Each user of a shared condition of so many parts repeats its jumps.
+static constexpr unsigned MostRepeated = 3;
+
+/// Whether \p Cond is kept for a later round or block, so that it is a flag
+/// anyway.
+static bool isCarried(const Value *Cond) {
+  return any_of(Cond->users(), IsaPred<PHINode>);
+}
 
 /// Counts the jumps that testing \p Cond takes, up to \p Most.
 static unsigned countLeaves(Value *Cond, unsigned Most) {
   Value *A = nullptr, *B = nullptr;
   if (match(Cond, m_Not(m_Value(A))))
     Cond = A;
-  if (Most < 2 || !match(Cond, m_LogicalOp(m_Value(A), m_Value(B))))
+  if (Most < 2 || !match(Cond, m_LogicalOp(m_Value(A), m_Value(B))) ||
+      isCarried(Cond))
     return 1;
   unsigned First = countLeaves(A, Most - 1);
   return First + countLeaves(B, Most - First);
 }
 
 static bool isWorthSplitting(Value *Cond) {
-  // Each user of a shared condition repeats its jumps.
-  constexpr unsigned MostRepeated = 3;
   if (!Cond->getType()->isIntegerTy(1) || !isa<Instruction>(Cond))
     return false;
   unsigned Leaves = countLeaves(Cond, MostRepeated + 1);
@@ -79,7 +86,8 @@ static void splitBranch(BranchInst &Whole) {
       First.setCondition(A);
       First.swapSuccessors();
     }
-    if (!match(First.getCondition(), m_LogicalOp(m_Value(A), m_Value(B))))
+    if (!match(First.getCondition(), m_LogicalOp(m_Value(A), m_Value(B))) ||
+        isCarried(First.getCondition()))
       continue;
 
     bool SplitsA = !isLargeAndShared(A), SplitsB = !isLargeAndShared(B);
@@ -123,50 +131,30 @@ static bool testsOwnNumbers(Value *Cond) {
           match(A, m_And(m_OneUse(m_Load(m_Value())), m_ConstantInt())));
 }
 
+/// Whether \p Cond is made of too many comparisons to repeat, and nothing else.
+static bool isLongChain(Value *Cond) {
+  SmallVector<Value *> Parts = {Cond};
+  unsigned Comparisons = 0;
+  while (!Parts.empty()) {
+    Value *Part = Parts.pop_back_val(), *A, *B;
+    if (match(Part, m_LogicalOp(m_OneUse(m_Value(A)), m_OneUse(m_Value(B)))))
+      Parts.append({A, B});
+    else if (isa<ICmpInst>(Part))
+      ++Comparisons;
+    else
+      return false;
+  }
+  return Comparisons > MostRepeated;
+}
+
 /// Tests a shared condition once. Each user would otherwise keep its numbers
 /// alive, and the verifier would tell apart all the ways in which it can hold.
-static void keepAsFlag(Instruction &Cond) {
+static BranchInst *keepAsFlag(Instruction &Cond) {
   bpf::noteRewrite(NumFlags, Cond);
   Instruction *Copy = Cond.clone();
   Copy->insertBefore(Cond.getIterator());
-  splitBranch(*branchOn(Cond, Copy, ConstantInt::getTrue(Cond.getType()),
-                        ConstantInt::getFalse(Cond.getType())));
-}
-
-/// Tests the range of a `char` or a `short` without signs, if it has no
-/// negative numbers. Each signed comparison would extend the number anew.
-static bool dropSigns(Instruction &Cond) {
-  Value *X;
-  CmpPredicate First, Second;
-  const APInt *A, *B;
-  if (!Cond.getType()->isIntegerTy(1) ||
-      !match(&Cond, m_LogicalOp(m_ICmp(First, m_Value(X), m_APInt(A)),
-                                m_ICmp(Second, m_Deferred(X), m_APInt(B)))) ||
-      A->getBitWidth() >= 32 ||
-      !(ICmpInst::isSigned(First) || ICmpInst::isSigned(Second)))
-    return false;
-  bool IsInside = match(&Cond, m_LogicalAnd());
-  auto GetRegion = [&](CmpInst::Predicate Test, const APInt &Bound) {
-    return ConstantRange::makeExactICmpRegion(
-        IsInside ? Test : CmpInst::getInversePredicate(Test), Bound);
-  };
-  auto Range = GetRegion(First, *A).exactIntersectWith(GetRegion(Second, *B));
-  if (!Range || Range->isEmptySet() || !Range->isAllNonNegative())
-    return false;
-  bpf::noteRewrite(NumUnsigned, Cond);
-  IRBuilder<> Builder(&Cond);
-  Value *Least = Builder.getInt(Range->getUnsignedMin()),
-        *Most = Builder.getInt(Range->getUnsignedMax());
-  Value *Result = Builder.CreateICmp(
-      IsInside ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGT, X, Most);
-  if (!Range->getUnsignedMin().isZero())
-    Result = Builder.CreateBinOp(
-        IsInside ? Instruction::And : Instruction::Or,
-        Builder.CreateICmp(IsInside ? CmpInst::ICMP_UGE : CmpInst::ICMP_ULT, X,
-                           Least),
-        Result);
-  Cond.replaceAllUsesWith(Result);
-  return true;
+  return branchOn(Cond, Copy, ConstantInt::getTrue(Cond.getType()),
+                  ConstantInt::getFalse(Cond.getType()));
 }
 
 /// A jump goes one way or the other, whatever it tests. So one user needs no
@@ -191,7 +179,7 @@ PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
                                                 FunctionAnalysisManager &) {
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F))
-    if (dropSigns(I) || thaw(I))
+    if (thaw(I))
       Replaced.push_back(&I);
   bool HasReplaced =
       RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
@@ -199,10 +187,13 @@ PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
   SmallVector<Instruction *> Flags;
   for (Instruction &I : instructions(F))
     if (I.getType()->isIntegerTy(1) && match(&I, m_LogicalOp()) &&
-        I.hasNUsesOrMore(2) && isWorthSplitting(&I) && testsOwnNumbers(&I))
+        I.hasNUsesOrMore(2) &&
+        (isLongChain(&I) || (isWorthSplitting(&I) && testsOwnNumbers(&I))))
       Flags.push_back(&I);
-  for (Instruction *Cond : reverse(Flags))
-    keepAsFlag(*Cond);
+  // One flag may be a part of another, so all are made before any is split.
+  for (BranchInst *Test : map_to_vector(
+           reverse(Flags), [](Instruction *Cond) { return keepAsFlag(*Cond); }))
+    splitBranch(*Test);
 
   // Backwards, so that splitting a long block moves each instruction once.
   SmallVector<WeakVH> Users;

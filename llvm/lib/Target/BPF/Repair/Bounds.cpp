@@ -120,9 +120,14 @@ void BoundsRepair::visitOperands(Value *V, unsigned Depth) {
 /// find one for some of its terms or choices, in memory or in assembly. This
 /// bounds the others.
 void BoundsRepair::visitParts(const Quantity &Q) {
-  if (!isUsable(getRange(R.Verifier, Q)))
-    for (const Term &T : Q.Terms)
-      visitOperands(T.Index, 0);
+  if (isUsable(getRange(R.Verifier, Q)))
+    return;
+  for (const Term &T : Q.Terms) {
+    visitOperands(T.Index, 0);
+    // Nothing proves such a bound, but its checks must reach the verifier.
+    if (IsSurvey && isLimitedByLoader(T.Index))
+      Lacking.push_back(T.Index);
+  }
 }
 
 /// Bounds the offset in the address that \p U holds, for an access of \p Size

@@ -11,11 +11,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
+#include "Kernel/Symbols.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -200,6 +203,21 @@ static void rejoinTruncations(Value *V, Repairer &R) {
   }
 }
 
+static bool isFromLoader(const Value *V) {
+  return isRelocationLoad(V) || isFrozen(getLoadStorePointerOperand(V));
+}
+
+bool bpf::isLimitedByLoader(Value *V) {
+  SetVector<Value *> Slice;
+  findSlice(V, Slice);
+  return any_of(Slice, [](Value *Limit) {
+    return isFromLoader(Limit) &&
+           any_of(findDerived<CastInst>(Limit), [](const Value *Copy) {
+             return any_of(Copy->users(), IsaPred<ICmpInst, MinMaxIntrinsic>);
+           });
+  });
+}
+
 void bpf::restateChecks(Function &F, ArrayRef<Value *> Needed, Repairer &R) {
   SetVector<Value *> Slice;
   for (Value *V : Needed)
@@ -225,8 +243,9 @@ void bpf::restateChecks(Function &F, ArrayRef<Value *> Needed, Repairer &R) {
   for (ICmpInst *Compare : Folded)
     if (Compare->isRelational())
       unfoldRangeCheck(*Compare, R);
+  // Only one operand of a comparison gets its turn, and a setting needs none.
   for (Value *V : Slice)
-    if (!V->use_empty())
+    if (!V->use_empty() && !isFromLoader(V))
       extendOnce(V, R);
 }
 

@@ -124,6 +124,9 @@ void keepPointerTests(Function &F, Repairer &R);
 /// Restates the checks on \p Needed, and on all that they are computed from, in
 /// forms of the same cost that the verifier learns from.
 void restateChecks(Function &F, ArrayRef<Value *> Needed, Repairer &R);
+/// Whether the bounds of \p V may come from a comparison with a setting or a
+/// CO-RE value.
+bool isLimitedByLoader(Value *V);
 
 /// If \p V is compared in an extended copy, makes all its users read that copy.
 void extendOnce(Value *V, Repairer &R);

@@ -175,7 +175,22 @@ static bool mayStartBeforeObject(Value *Address, Position At, Repairer &R) {
              {PointerKind::MapValue, PointerKind::Memory, PointerKind::Packet});
 }
 
+/// Selection would forget that a narrow `or` is a sum, and old kernels have no
+/// bounds for an `or` with a number that they do not know.
+static void keepAsSum(Instruction &Or, Repairer &R) {
+  Value *X, *Y;
+  if (!match(&Or, m_DisjointOr(m_Value(X), m_Value(Y))) || isa<Constant>(Y) ||
+      Or.getType()->getScalarSizeInBits() >=
+          R.Verifier.getViewpoint().JumpWidth ||
+      R.Verifier.isConstantOnEachPath(X) == R.Verifier.isConstantOnEachPath(Y))
+    return;
+  R.replace(Or, IRBuilder<>(&Or).CreateAdd(X, Y, "", /*HasNUW=*/true,
+                                           /*HasNSW=*/true));
+}
+
 void bpf::keepOffsets(Function &F, Repairer &R) {
+  for (Instruction &I : instructions(F))
+    keepAsSum(I, R);
   for (Instruction &I : instructions(F))
     for (Use &Address : I.operands())
       if (isa<GetElementPtrInst>(Address) && getAccessSize(Address) &&
