@@ -270,3 +270,11 @@ bool bpf::mayNeedBounds(const Value &Number) {
           &Number),
       [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
 }
+
+bool bpf::isCarriedFlag(const Value &Flag) {
+  return any_of(Flag.users(), IsaPred<PHINode>) &&
+         all_of(Flag.users(), [&](const User *U) {
+           return isa<PHINode>(U) || cast<Instruction>(U)->getParent() !=
+                                         cast<Instruction>(Flag).getParent();
+         });
+}

@@ -103,6 +103,10 @@ bool findAccesses(Value &Object, SmallVectorImpl<Instruction *> &Accesses);
 /// Whether an access may need the bounds that the tests of \p Number show.
 bool mayNeedBounds(const Value &Number);
 
+/// Whether \p Flag, an instruction, goes into a PHI without being tested in its
+/// own block.
+bool isCarriedFlag(const Value &Flag);
+
 } // namespace bpf
 } // namespace llvm
 

@@ -265,14 +265,13 @@ static bool maskByBit(const Choice &C) {
   return true;
 }
 
-/// Whether \p Cond only raises or lowers flags that go round a loop.
+/// Whether \p Cond only raises or lowers flags that go round a loop untested.
 static bool onlyUpdatesFlags(Value *Cond) {
   return all_of(Cond->users(), [](User *U) {
     if (match(U, m_Not(m_Value())))
       return onlyUpdatesFlags(U);
     return match(U, m_LogicalOp()) &&
-           any_of(U->operand_values(), IsaPred<PHINode>) &&
-           any_of(U->users(), IsaPred<PHINode>);
+           any_of(U->operand_values(), IsaPred<PHINode>) && isCarriedFlag(*U);
   });
 }
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/SplitConditions.h"
+#include "Expand/Queries.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -29,19 +30,13 @@ ALWAYS_ENABLED_STATISTIC(NumFlags, "Shared conditions kept as flags");
 /// Each user of a shared condition of so many parts repeats its jumps.
 static constexpr unsigned MostRepeated = 3;
 
-/// Whether \p Cond is kept for a later round or block, so that it is a flag
-/// anyway.
-static bool isCarried(const Value *Cond) {
-  return any_of(Cond->users(), IsaPred<PHINode>);
-}
-
 /// Counts the jumps that testing \p Cond takes, up to \p Most.
 static unsigned countLeaves(Value *Cond, unsigned Most) {
   Value *A = nullptr, *B = nullptr;
   if (match(Cond, m_Not(m_Value(A))))
     Cond = A;
   if (Most < 2 || !match(Cond, m_LogicalOp(m_Value(A), m_Value(B))) ||
-      isCarried(Cond))
+      bpf::isCarriedFlag(*Cond))
     return 1;
   unsigned First = countLeaves(A, Most - 1);
   return First + countLeaves(B, Most - First);
@@ -87,7 +82,7 @@ static void splitBranch(BranchInst &Whole) {
       First.swapSuccessors();
     }
     if (!match(First.getCondition(), m_LogicalOp(m_Value(A), m_Value(B))) ||
-        isCarried(First.getCondition()))
+        bpf::isCarriedFlag(*First.getCondition()))
       continue;
 
     bool SplitsA = !isLargeAndShared(A), SplitsB = !isLargeAndShared(B);
