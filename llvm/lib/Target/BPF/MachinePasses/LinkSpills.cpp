@@ -162,8 +162,18 @@ void SpillLinker::stepBack(const MachineInstr &MI, Demand &D) const {
     return;
   }
 
-  for (RegSet Writes = getWrites(MI); Writes; Writes &= Writes - 1)
+  bool Address = false, Bounds = false;
+  for (RegSet Writes = getWrites(MI); Writes; Writes &= Writes - 1) {
+    Address |= D.Address[countr_zero(Writes)];
+    Bounds |= D.Bounds[countr_zero(Writes)];
     D.clear(countr_zero(Writes));
+  }
+  // Assembly may make its results from any operand.
+  if (MI.isInlineAsm() && (Address || Bounds))
+    for (RegSet Reads = getReads(MI); Reads; Reads &= Reads - 1) {
+      D.Bounds.set(countr_zero(Reads));
+      D.Address[countr_zero(Reads)] = D.Address[countr_zero(Reads)] || Address;
+    }
   if (Facts.accessesMemory())
     D.Address.set(getPlace(getBase(MI)));
   if (testsZero(MI))

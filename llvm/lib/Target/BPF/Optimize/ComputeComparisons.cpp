@@ -16,7 +16,9 @@
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Symbols.h"
+#include "Optimize/CallLosses.h"
 #include "Optimize/Tallies.h"
+#include "Support/Remedies.h"
 #include "Support/Rewrites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -256,6 +258,8 @@ static bool maskByBit(const Choice &C) {
       !all_of(C.I->users(),
               [](User *U) { return match(U, m_Xor(m_Value(), m_Value())); }))
     return false;
+  if (needsBounds(*C.I))
+    return false;
   noteRewrite(NumComputed, *C.I);
   IRBuilder<> B(C.I);
   Value *Mask = B.CreateNeg(buildBit(B, *C.Compare, /*InWord=*/false, Wanted));
@@ -275,6 +279,19 @@ static bool onlyUpdatesFlags(Value *Cond) {
   });
 }
 
+/// The branches and choices that the flags after \p Cond decide.
+static unsigned countTests(const Instruction &Cond) {
+  unsigned Tests = 0;
+  for (const Value *Flag :
+       findDerived<PHINode, SelectInst, BinaryOperator, CastInst, ICmpInst>(
+           &Cond))
+    Tests += count_if(Flag->users(), [](const User *U) {
+      return isa<BranchInst, SwitchInst, CallBase, StoreInst>(U) ||
+             (isa<SelectInst>(U) && !U->getType()->isIntegerTy(1));
+    });
+  return Tests;
+}
+
 /// In `seen |= text[i] == '/'`, jumps would have the verifier walk the later
 /// rounds for each state of the flags.
 static bool computeFlag(Instruction &I) {
@@ -286,6 +303,13 @@ static bool computeFlag(Instruction &I) {
       isFrozen(getUnderlyingObject(getLoadStorePointerOperand(Element))) ||
       mayNeedBounds(*Element))
     return false;
+  // A second test of a flag may rely on the first.
+  Function &F = *I.getFunction();
+  if (countTests(I) > 1) {
+    if (!mayGetRemedy(F) || needs(F, Remedy::ForgetNothing))
+      return false;
+    noteForgetful(F);
+  }
   noteRewrite(NumComputed, I);
   IRBuilder<> B(&I);
   I.replaceAllUsesWith(B.CreateTrunc(

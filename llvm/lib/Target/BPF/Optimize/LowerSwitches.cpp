@@ -94,6 +94,19 @@ void SwitchLowerer::jumpIf(CmpInst::Predicate Predicate, ConstantInt *Bound,
   B.SetInsertPoint(Next);
 }
 
+/// Whether another test may rely on which case of \p Switch was taken.
+static bool isTestedElsewhere(SwitchInst &Switch) {
+  Value *Origin = Switch.getCondition();
+  while (isa<CastInst>(Origin))
+    Origin = cast<CastInst>(Origin)->getOperand(0);
+  return any_of(bpf::findDerived<CastInst, BinaryOperator, FreezeInst>(Origin),
+                [&](const Value *Copy) {
+                  return any_of(Copy->users(), [&](const User *U) {
+                    return U != &Switch && isa<ICmpInst, SwitchInst>(U);
+                  });
+                });
+}
+
 /// Looks a byte up in a mask, if all cases have one destination. Each
 /// comparison would be a path of its own.
 bool SwitchLowerer::testBit(ArrayRef<Range> Ranges) {
@@ -106,7 +119,7 @@ bool SwitchLowerer::testBit(ArrayRef<Range> Ranges) {
       Ranges.back().High->getZExtValue() >= 64 ||
       !all_equal(map_range(
           Ranges, [](const Range &R) { return R.Target; })) ||
-      bpf::mayNeedBounds(*Byte))
+      bpf::mayNeedBounds(*Byte) || isTestedElsewhere(Switch))
     return false;
   APInt Mask(64, 0);
   for (const Range &R : Ranges)

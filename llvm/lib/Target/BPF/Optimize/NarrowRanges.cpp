@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/NarrowRanges.h"
+#include "Optimize/CallLosses.h"
 #include "Support/Rewrites.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IRBuilder.h"
@@ -36,6 +37,13 @@ static bool dropSigns(Instruction &Cond) {
                                 m_ICmp(Second, m_Deferred(X), m_APInt(B)))) ||
       A->getBitWidth() >= 32 ||
       !(ICmpInst::isSigned(First) || ICmpInst::isSigned(Second)))
+    return false;
+  // An index that is extended with its sign needs signed bounds, and assembly
+  // may hide one.
+  if (any_of(X->users(), [](const User *U) {
+        return (isa<SExtInst>(U) && needsBounds(*U)) ||
+               (isa<CallBase>(U) && cast<CallBase>(U)->isInlineAsm());
+      }))
     return false;
   bool IsInside = match(&Cond, m_LogicalAnd());
   auto GetRegion = [&](CmpInst::Predicate Test, const APInt &Bound) {

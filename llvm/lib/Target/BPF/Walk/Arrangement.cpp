@@ -16,6 +16,9 @@ using namespace llvm;
 using namespace llvm::bpf;
 
 static constexpr int NoBlock = Outline::NoBlock;
+/// In longer code, another order for all loops is not worth the walk that
+/// judges it.
+static constexpr unsigned MostSlotsForTrial = 2000;
 
 Arrangement::Arrangement(const Outline &Function)
     : Function(&Function), Choices(Function.Blocks.size()),
@@ -83,9 +86,8 @@ bool Arrangement::shortenRounds(ArrayRef<unsigned> Depths) {
 }
 
 bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
-  // It pays in short nests. Elsewhere it is not worth the walk that judges it.
-  constexpr unsigned MostSlots = 2000;
-  if (*max_element(Depths) < 2 || Slots > MostSlots)
+  // It pays only in nests.
+  if (*max_element(Depths) < 2 || Slots > MostSlotsForTrial)
     return false;
   bool Changed = false;
   for (int Block : Function->InOrder)
@@ -95,6 +97,22 @@ bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
       invert(Block);
       Changed = true;
     }
+  if (Changed)
+    linkWherePossible();
+  return Changed;
+}
+
+bool Arrangement::repeatLoopsFirst(ArrayRef<unsigned> Depths) {
+  bool Changed = false;
+  for (int Block : Function->InOrder) {
+    const Outline::Block &B = Function->Blocks[Block];
+    if (Slots <= MostSlotsForTrial && B.IsInvertible &&
+        Depths[getFirst(Block)] < Depths[Block] &&
+        Function->Blocks[B.Arms[!isInverted(Block)]].Order <= B.Order) {
+      invert(Block);
+      Changed = true;
+    }
+  }
   if (Changed)
     linkWherePossible();
   return Changed;

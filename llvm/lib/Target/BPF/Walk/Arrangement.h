@@ -49,6 +49,8 @@ public:
   /// They return false if there is nothing to change.
   bool shortenRounds(ArrayRef<unsigned> Depths);
   bool leaveLoopsFirst(ArrayRef<unsigned> Depths);
+  /// The same for the jump back at the end of each loop.
+  bool repeatLoopsFirst(ArrayRef<unsigned> Depths);
 
   void applyTo(MachineFunction &MF) const;
 

@@ -189,13 +189,14 @@ std::optional<Arrangement> Search::run() {
 
 /// The verifier makes few checkpoints where its path has been in an earlier
 /// round. So it may pay to leave the long arms of a loop for later, or its next
-/// round, though no single exchange shows it.
+/// round or its exit, though no single exchange shows it.
 static void tryShortRounds(const Outline &Function, ArrayRef<unsigned> Depths,
                            Arrangement &Best) {
   VerifierWalk Walk(Function);
   std::optional<unsigned> Most;
   for (auto Change :
-       {&Arrangement::shortenRounds, &Arrangement::leaveLoopsFirst}) {
+       {&Arrangement::shortenRounds, &Arrangement::leaveLoopsFirst,
+        &Arrangement::repeatLoopsFirst}) {
     Arrangement Trial = Best;
     if (!(Trial.*Change)(Depths))
       continue;
