@@ -17,6 +17,18 @@
 using namespace llvm;
 using namespace llvm::bpf;
 
+/// Adds to \p Stored what is written through \p Place.
+static void addStoredValues(const Value &Place,
+                            SmallVectorImpl<const Value *> &Stored) {
+  for (const User *U : Place.users()) {
+    if (isa<StoreInst>(U) && U->getOperand(1) == &Place)
+      Stored.push_back(U->getOperand(0));
+    // An initializer holds addresses of globals, as it is one itself.
+    if (isa<MemCpyInst>(U) && isa<GlobalVariable>(U->getOperand(1)))
+      Stored.push_back(U->getOperand(1));
+  }
+}
+
 /// What the owners of variables store where \p Load reads.
 static SmallVector<const Value *, 2> findStoredValues(const LoadInst &Load) {
   const DataLayout &DL = Load.getDataLayout();
@@ -32,12 +44,7 @@ static SmallVector<const Value *, 2> findStoredValues(const LoadInst &Load) {
       if (Place->getPointerOffsetFrom(Variable, DL).value_or(Offset) ==
               Offset ||
           isa<GetElementPtrInst>(Base))
-        for (const User *U : Place->users())
-          if (isa<StoreInst>(U) && U->getOperand(1) == Place)
-            Stored.push_back(U->getOperand(0));
-          // An initializer holds addresses of globals, as it is one itself.
-          else if (isa<MemCpyInst>(U) && isa<GlobalVariable>(U->getOperand(1)))
-            Stored.push_back(U->getOperand(1));
+        addStoredValues(*Place, Stored);
   return Stored;
 }
 
