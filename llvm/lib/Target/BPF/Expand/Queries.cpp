@@ -265,10 +265,11 @@ static bool mayPassBounds(const Use &U) {
 }
 
 bool bpf::mayNeedBounds(const Value &Number) {
-  return any_of(
-      findDerived<CastInst, BinaryOperator, PHINode, SelectInst, IntrinsicInst>(
-          &Number),
-      [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
+  return !isa<Constant>(Number) &&
+         any_of(
+             findDerived<CastInst, BinaryOperator, PHINode, SelectInst,
+                         IntrinsicInst>(&Number),
+             [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
 }
 
 bool bpf::isCarriedFlag(const Value &Flag) {

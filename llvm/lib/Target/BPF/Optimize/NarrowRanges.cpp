@@ -35,7 +35,7 @@ static bool dropSigns(Instruction &Cond) {
   if (!Cond.getType()->isIntegerTy(1) ||
       !match(&Cond, m_LogicalOp(m_ICmp(First, m_Value(X), m_APInt(A)),
                                 m_ICmp(Second, m_Deferred(X), m_APInt(B)))) ||
-      A->getBitWidth() >= 32 ||
+      isa<Constant>(X) || A->getBitWidth() >= 32 ||
       !(ICmpInst::isSigned(First) || ICmpInst::isSigned(Second)))
     return false;
   // An index that is extended with its sign needs signed bounds, and assembly
