@@ -265,11 +265,10 @@ static bool mayPassBounds(const Use &U) {
 }
 
 bool bpf::mayNeedBounds(const Value &Number) {
-  return !isa<Constant>(Number) &&
-         any_of(
-             findDerived<CastInst, BinaryOperator, PHINode, SelectInst,
-                         IntrinsicInst>(&Number),
-             [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
+  return any_of(
+      findDerived<CastInst, BinaryOperator, PHINode, SelectInst, IntrinsicInst>(
+          &Number),
+      [](const Value *V) { return any_of(V->uses(), mayPassBounds); });
 }
 
 bool bpf::isCarriedFlag(const Value &Flag) {

@@ -72,10 +72,11 @@ Value *emitOffsetFromBase(IRBuilderBase &B, Value *Pointer);
 /// values are left out unless \p WithNull.
 SmallVector<Value *> getChoices(Value *V, bool WithNull = false);
 /// \p Roots, their users that are of the \p Kinds, the like users of those, and
-/// so on.
+/// so on. Constant numbers and null are left out: LLVM keeps no users for them.
 template <typename... Kinds>
 SmallSetVector<const Value *, 16> findDerived(ArrayRef<const Value *> Roots) {
-  SmallSetVector<const Value *, 16> Found(from_range, Roots);
+  SmallSetVector<const Value *, 16> Found(
+      from_range, make_filter_range(Roots, std::mem_fn(&Value::hasUseList)));
   for (size_t Next = 0; Next != Found.size(); ++Next)
     for (const User *U : Found[Next]->users())
       if (isa<Kinds...>(U))

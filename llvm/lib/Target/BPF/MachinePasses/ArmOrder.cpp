@@ -124,6 +124,19 @@ int ArmOrder::getUrgency(const MachineBasicBlock &From,
   return MayFillStack && LongLoops.contains(Loop) ? INT_MAX - Length : Length;
 }
 
+/// Whether \p MI stores less than a slot of the stack, through a pointer.
+static bool storesFlag(const MachineInstr &MI) {
+  InstrFacts Facts(MI);
+  return (Facts.isRegisterStore() || Facts.isImmediateStore()) &&
+         Facts.accessBytes() < SlotSize && getBase(MI).getReg() != BPF::R10 &&
+         PointerKinds().getKind(getAccessedPointer(MI)) == PointerKind::Stack;
+}
+
+static bool storesOneOf(const MachineInstr &MI, RegSet Registers) {
+  return InstrFacts(MI).isRegisterStore() &&
+         (toRegSet(MI.getOperand(0).getReg()) & Registers);
+}
+
 /// Whether \p Arm begins by clearing a flag in a caller's frame, or an element
 /// of an array. The verifier keeps such zeros in mind, so a state that has them
 /// covers no other.
@@ -131,28 +144,27 @@ static bool clearsFlag(const MachineBasicBlock &Arm) {
   if (Arm.pred_size() != 1)
     return false;
   RegSet Zeros = 0;
-  // A join may store the zero that the arm has chosen.
-  for (const MachineBasicBlock *Part : {&Arm, Arm.getSingleSuccessor()}) {
-    if (!Part || (Part != &Arm && !Zeros))
-      break;
-    for (const MachineInstr &MI : *Part) {
-      InstrFacts Facts(MI);
-      if (MI.isCall())
-        return false;
-      if ((Facts.isRegisterStore() || Facts.isImmediateStore()) &&
-          Facts.accessBytes() < SlotSize && getBase(MI).getReg() != BPF::R10) {
-        const MachineOperand &Data = MI.getOperand(0);
-        if ((Data.isReg() ? toRegSet(Data.getReg()) & Zeros
-                          : Part == &Arm && Data.isImm() && !Data.getImm()) &&
-            PointerKinds().getKind(getAccessedPointer(MI)) ==
-                PointerKind::Stack)
-          return true;
-      }
-      Zeros &= ~getWrites(MI);
-      if (Part == &Arm && getMovedConstant(MI) == 0)
-        Zeros |= getWrites(MI);
-    }
+  for (const MachineInstr &MI : Arm) {
+    if (MI.isCall())
+      return false;
+    bool StoresZero =
+        InstrFacts(MI).isImmediateStore()
+            ? MI.getOperand(0).isImm() && !MI.getOperand(0).getImm()
+            : storesOneOf(MI, Zeros);
+    if (StoresZero && storesFlag(MI))
+      return true;
+    Zeros = getMovedConstant(MI) == 0 ? Zeros | getWrites(MI)
+                                      : Zeros & ~getWrites(MI);
   }
+  // A join may store the zero that the arm has chosen.
+  if (const MachineBasicBlock *Join = Arm.getSingleSuccessor())
+    for (const MachineInstr &MI : *Join) {
+      if (!Zeros || MI.isCall())
+        break;
+      if (storesOneOf(MI, Zeros) && storesFlag(MI))
+        return true;
+      Zeros &= ~getWrites(MI);
+    }
   return false;
 }
 

@@ -92,9 +92,10 @@ static SmallVector<Edge> findEdges(MachineFunction &MF,
                         return Arm->getSingleSuccessor() == To &&
                                Measured.mustWait(MBB, *Arm, *To);
                       });
-      Edges.push_back(
-          {&MBB, To, IsOnlyWayOut,
-           To->pred_size() == 1 ? Measured.getUrgency(MBB, *To) : SkipsArm});
+      int Urgency = SkipsArm ? 1 : 0;
+      if (To->pred_size() == 1)
+        Urgency = Measured.getUrgency(MBB, *To);
+      Edges.push_back({&MBB, To, IsOnlyWayOut, Urgency});
     };
     BlockEnd Inverse = *End;
     if (!Inverse.invert(MF)) {

@@ -99,8 +99,7 @@ static bool isTestedElsewhere(SwitchInst &Switch) {
   Value *Origin = Switch.getCondition();
   while (isa<CastInst>(Origin))
     Origin = cast<CastInst>(Origin)->getOperand(0);
-  return !isa<Constant>(Origin) &&
-         any_of(bpf::findDerived<CastInst, BinaryOperator, FreezeInst>(Origin),
+  return any_of(bpf::findDerived<CastInst, BinaryOperator, FreezeInst>(Origin),
                 [&](const Value *Copy) {
                   return any_of(Copy->users(), [&](const User *U) {
                     return U != &Switch && isa<ICmpInst, SwitchInst>(U);

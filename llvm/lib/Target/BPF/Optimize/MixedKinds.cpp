@@ -72,8 +72,11 @@ static SmallVector<const Value *> findFirstOrigins(const Value *Address) {
 
 bool bpf::mixesKinds(const Value *Address, const Value *Other,
                      PointerKinds &Kinds) {
-  SmallVector<const Value *> Others = findFirstOrigins(Other);
-  return any_of(findFirstOrigins(Address), [&](const Value *Origin) {
+  SmallVector<const Value *> Origins = findFirstOrigins(Address),
+                             Others = Other == Address
+                                          ? Origins
+                                          : findFirstOrigins(Other);
+  return any_of(Origins, [&](const Value *Origin) {
     PointerKindSet Own = Kinds.getPossibleKinds(Origin);
     return Own.overlaps(getRewrittenKinds()) &&
            !Own.overlaps({PointerKind::Stack, PointerKind::MapValue}) &&

@@ -175,6 +175,46 @@ static void raiseVariable(AllocaInst &Variable) {
   Variable.setAlignment(Raised);
 }
 
+/// The alignment that \p Index times \p Stride leaves of \p Start. A variable
+/// number of bytes is taken to be right.
+static Align alignAfterStep(Align Start, Value *Index, uint64_t Stride) {
+  for (Value *Choice : getChoices(Index))
+    if (const auto *Known = dyn_cast<ConstantInt>(Choice))
+      Start = commonAlignment(Start, Known->getSExtValue() * Stride);
+    else if (Stride != 1)
+      Start = commonAlignment(Start, Stride);
+  return Start;
+}
+
+/// Finds the \p Variables in which \p Record lies, and lowers \p Possible to
+/// what its offsets there allow. Returns false if it may lie elsewhere, or if
+/// its place varies and \p MayVary is not set.
+static bool findHolders(Value *Record, bool MayVary, const DataLayout &DL,
+                        SmallVectorImpl<AllocaInst *> &Variables,
+                        Align &Possible) {
+  SmallSetVector<Value *, 8> Addresses;
+  Addresses.insert(Record);
+  for (size_t Next = 0; Next != Addresses.size(); ++Next) {
+    int64_t Offset = 0;
+    Value *Base = GetPointerBaseWithConstantOffset(Addresses[Next], Offset, DL);
+    SmallMapVector<Value *, APInt, 4> Indices;
+    APInt Fixed(64, 0);
+    if (auto *Variable = dyn_cast<AllocaInst>(Base))
+      Variables.push_back(Variable);
+    else if (MayVary && isa<PHINode, SelectInst>(Base))
+      Addresses.insert_range(getChoiceUses(*cast<Instruction>(Base)));
+    else if (auto *Step = dyn_cast<GEPOperator>(Base);
+             MayVary && Step && Step->collectOffset(DL, 64, Indices, Fixed))
+      Addresses.insert(Step->getPointerOperand());
+    else
+      return false;
+    Possible = commonAlignment(Possible, Offset + Fixed.getZExtValue());
+    for (auto &[Index, Stride] : Indices)
+      Possible = alignAfterStep(Possible, Index, Stride.getZExtValue());
+  }
+  return true;
+}
+
 /// The window of a relocated bit-field is aligned only within its record, which
 /// may be packed. The stack needs the truth; a kernel object needs one access.
 static void lowerToRecord(Instruction &Access) {
@@ -182,44 +222,15 @@ static void lowerToRecord(Instruction &Access) {
       findRelocatedSum(getLoadStorePointerOperand(&Access));
   if (!Sum || Access.isAtomic())
     return;
-  const DataLayout &DL = Access.getDataLayout();
   // The loader cannot resize a split access, so only an odd offset may split
-  // it, or for a window an odd stride. A variable number of bytes is taken to
-  // be right.
+  // it, or for a window an odd stride.
   auto Field = readRelocation(
       *cast<GlobalVariable>(getLoadStorePointerOperand(Sum->getOperand(1))));
-  bool IsWindow = Field && isOfBitField(*Field);
   Align Possible = getLoadStoreAlignment(&Access);
   SmallVector<AllocaInst *, 2> Variables;
-  SmallSetVector<Value *, 8> Addresses;
-  Addresses.insert(Sum->getOperand(0));
-  for (size_t Next = 0; Next != Addresses.size(); ++Next) {
-    int64_t Offset = 0;
-    Value *Base = GetPointerBaseWithConstantOffset(Addresses[Next], Offset, DL);
-    SmallMapVector<Value *, APInt, 4> Indices;
-    APInt Fixed(64, 0);
-    if (auto *Variable = dyn_cast<AllocaInst>(Base)) {
-      Variables.push_back(Variable);
-    } else if (!IsWindow) {
-      return;
-    } else if (isa<PHINode, SelectInst>(Base)) {
-      Addresses.insert_range(drop_begin(cast<User>(Base)->operand_values(),
-                                        isa<SelectInst>(Base)));
-    } else if (auto *Step = dyn_cast<GEPOperator>(Base);
-               Step && Step->collectOffset(DL, 64, Indices, Fixed)) {
-      Addresses.insert(Step->getPointerOperand());
-    } else {
-      return;
-    }
-    Possible = commonAlignment(Possible, Offset + Fixed.getZExtValue());
-    for (auto &[Index, Stride] : Indices)
-      for (Value *Choice : getChoices(Index))
-        if (const auto *Known = dyn_cast<ConstantInt>(Choice))
-          Possible = commonAlignment(Possible, Known->getSExtValue() *
-                                                   Stride.getZExtValue());
-        else if (!Stride.isOne())
-          Possible = commonAlignment(Possible, Stride.getZExtValue());
-  }
+  if (!findHolders(Sum->getOperand(0), Field && isOfBitField(*Field),
+                   Access.getDataLayout(), Variables, Possible))
+    return;
   for (AllocaInst *Variable : Variables)
     Variable->setAlignment(
         std::max(Variable->getAlign(), std::min(Possible, Widest)));

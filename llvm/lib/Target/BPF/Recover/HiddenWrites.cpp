@@ -32,13 +32,17 @@ static bool hasHiddenAddress(const AllocaInst &Variable) {
 
 SmallVector<AllocaInst *> bpf::findHiddenWrites(const Loop &L) {
   Function &F = *L.getHeader()->getParent();
+  auto Hidden = findInstructions<AllocaInst>(F, [](AllocaInst &Variable) {
+    return Variable.isStaticAlloca() && hasHiddenAddress(Variable);
+  });
+  if (Hidden.empty())
+    return {};
   StackTargets Addresses(F);
   SmallPtrSet<const AllocaInst *, 8> Written;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB)
       Written.insert_range(Addresses.getWritten(I).keys());
-  return findInstructions<AllocaInst>(F, [&](AllocaInst &Variable) {
-    return Variable.isStaticAlloca() && Written.contains(&Variable) &&
-           hasHiddenAddress(Variable);
-  });
+  erase_if(Hidden,
+           [&](AllocaInst *Variable) { return !Written.contains(Variable); });
+  return Hidden;
 }

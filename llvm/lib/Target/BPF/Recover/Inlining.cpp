@@ -105,10 +105,11 @@ static bool isMarkedAsUsed(const Function &F) {
 static bool mayInline(const Function &Callee, Remedy Means) {
   if (Callee.hasLocalLinkage())
     return true;
-  return !Callee.isInterposable() && !isMarkedAsUsed(Callee) &&
+  return !Callee.isInterposable() &&
          (any(Means & Remedy::InlineGlobals) ||
           (any(Means & Remedy::InlineUnfitGlobals) &&
-           !hasOnlyNumbersAndContext(Callee)));
+           !hasOnlyNumbersAndContext(Callee))) &&
+         !isMarkedAsUsed(Callee);
 }
 
 void bpf::inlineCallees(Function &F, Remedy Means, ExpansionContext &Context) {

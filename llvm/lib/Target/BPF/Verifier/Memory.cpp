@@ -240,13 +240,12 @@ bool Walker::access(const Access &A, Value &Data) {
             {ProgramType::Tracing, ProgramType::Lsm, ProgramType::StructOps},
             Kind.Type))
       return accessArguments(A, Data);
-    if (!accessContext(Kind, AsField, Kernel) &&
-        mayReadRegisters(Kind.Type, AsField) && !isKnownToBeForX86(Code)) {
-      needKernelTypes();
-      return true;
-    }
-    return accessField(A, accessContext(Kind, AsField, Kernel), "the context",
-                       Data);
+    if (auto Field = accessContext(Kind, AsField, Kernel);
+        Field || !mayReadRegisters(Kind.Type, AsField) ||
+        isKnownToBeForX86(Code))
+      return accessField(A, Field, "the context", Data);
+    needKernelTypes();
+    return true;
   case ValueKind::Socket:
     return accessField(
         A, accessSocket(SocketKind(Pointer.Target), AsField, Kernel),

@@ -85,15 +85,14 @@ bool Arrangement::shortenRounds(ArrayRef<unsigned> Depths) {
   return Changed;
 }
 
-bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
-  // It pays only in nests.
-  if (*max_element(Depths) < 2 || Slots > MostSlotsForTrial)
+bool Arrangement::invertWhere(
+    function_ref<bool(int Block, int Second)> Wanted) {
+  if (Slots > MostSlotsForTrial)
     return false;
   bool Changed = false;
   for (int Block : Function->InOrder)
     if (const Outline::Block &B = Function->Blocks[Block];
-        B.IsInvertible && Depths[getFirst(Block)] == Depths[Block] &&
-        Depths[B.Arms[!isInverted(Block)]] < Depths[Block]) {
+        B.IsInvertible && Wanted(Block, B.Arms[!isInverted(Block)])) {
       invert(Block);
       Changed = true;
     }
@@ -102,20 +101,19 @@ bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
   return Changed;
 }
 
+bool Arrangement::leaveLoopsFirst(ArrayRef<unsigned> Depths) {
+  // It pays only in nests.
+  return *max_element(Depths) >= 2 && invertWhere([&](int Block, int Second) {
+    return Depths[getFirst(Block)] == Depths[Block] &&
+           Depths[Second] < Depths[Block];
+  });
+}
+
 bool Arrangement::repeatLoopsFirst(ArrayRef<unsigned> Depths) {
-  bool Changed = false;
-  for (int Block : Function->InOrder) {
-    const Outline::Block &B = Function->Blocks[Block];
-    if (Slots <= MostSlotsForTrial && B.IsInvertible &&
-        Depths[getFirst(Block)] < Depths[Block] &&
-        Function->Blocks[B.Arms[!isInverted(Block)]].Order <= B.Order) {
-      invert(Block);
-      Changed = true;
-    }
-  }
-  if (Changed)
-    linkWherePossible();
-  return Changed;
+  return invertWhere([&](int Block, int Second) {
+    return Depths[getFirst(Block)] < Depths[Block] &&
+           Function->Blocks[Second].Order <= Function->Blocks[Block].Order;
+  });
 }
 
 void Arrangement::linkWherePossible() {

@@ -55,6 +55,9 @@ public:
   void applyTo(MachineFunction &MF) const;
 
 private:
+  /// Inverts the chosen branches. \p Second is the arm that is now walked last.
+  bool invertWhere(function_ref<bool(int Block, int Second)> Wanted);
+
   struct Choice {
     int Previous = Outline::NoBlock;
     bool IsInverted = false;
