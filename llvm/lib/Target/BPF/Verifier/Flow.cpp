@@ -167,6 +167,15 @@ bool FlowAnalysis::checkFunction(unsigned Index) {
     }
     if (StringRef Why = findEncodingFault(Code.Code[At], Kernel); !Why.empty())
       return refuse(At, Why);
+    // Even in code that the walk does not reach.
+    if (const Reference *Target = Found.Slots[At].Refers;
+        Target && Target->Is == Reference::Function &&
+        isWideLoad(Code.Code[At]) && !Kernel.has(Capability::Callbacks)) {
+      refuse(At, "callbacks need Linux " +
+                     KernelVersion::firstWith(Capability::Callbacks).str());
+      Result.Kind = Fault::Unavailable;
+      return false;
+    }
   }
 
   for (unsigned At = Function.Begin; At < Function.End; ++At) {

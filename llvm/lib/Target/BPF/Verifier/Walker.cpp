@@ -29,7 +29,9 @@ Walker::Walker(const Program &Code, const VerifierOptions &Options,
   if (has(Capability::StaticLiveness))
     Live.emplace(Code, Kernel, Facts, [&](Given Setting) {
       std::optional<uint64_t> Chosen = findFixed(*Setting.Key);
-      return Chosen || !Options.AnySettingsWillDo ? Chosen : Setting.Default;
+      bool KeepsDefault = Options.AnySettingsWillDo && !Options.LeastSetting &&
+                          !Options.SurveysSettings;
+      return Chosen || !KeepsDefault ? Chosen : Setting.Default;
     });
 }
 
