@@ -24,6 +24,7 @@ add_llvm_target(BPFCodeGen
   BPFPipeline.cpp
   BPFTargetMachine.cpp
   BPFTargetTransformInfo.cpp
+  Analysis/BoundUses.cpp
   Analysis/Conditions.cpp
   Analysis/Helpers.cpp
   Analysis/LinearForm.cpp
@@ -266,6 +267,7 @@ add_llvm_target(BPFCodeGen
   Repair/Bounds.cpp
   Repair/Checks.cpp
   Repair/Context.cpp
+  Repair/Extensions.cpp
   Repair/FailedChecks.cpp
   Repair/Gaps.cpp
   Repair/KernelObjects.cpp

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/CallLosses.h"
+#include "Analysis/BoundUses.h"
 #include "Analysis/Helpers.h"
 #include "CORE/Relocation.h"
 #include "Expand/Expansions.h"
@@ -85,41 +86,6 @@ static bool mayReturnStack(const Function &F, PointerKinds &Kinds) {
            return Return && Kinds.getPossibleKinds(Return->getReturnValue())
                                 .contains(PointerKind::Stack);
          });
-}
-
-/// The parameter that \p U is passed for, if the function has a body.
-static const Argument *getParameter(const Use &U) {
-  const auto *Call = dyn_cast<CallBase>(U.getUser());
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->isDeclaration() &&
-                 U.getOperandNo() < Callee->arg_size()
-             ? Callee->getArg(U.getOperandNo())
-             : nullptr;
-}
-
-bool bpf::needsBounds(const Value &Number) {
-  constexpr size_t MostVisited = 32;
-  SmallSetVector<const Value *, 16> Reached;
-  Reached.insert(&Number);
-  for (size_t Next = 0; Next != Reached.size() && Next != MostVisited; ++Next)
-    for (const Use &U : Reached[Next]->uses()) {
-      const User *I = U.getUser();
-      const auto *Call = dyn_cast<CallBase>(I);
-      if (isa<GetElementPtrInst>(I) ||
-          (isa<ReturnInst>(I) &&
-           mayHaveResultRange(*cast<Instruction>(I)->getFunction())) ||
-          (Call && any_of(getSizeArguments(*Call), [&](SizeArgument Size) {
-             return Size.Index == U.getOperandNo();
-           })))
-        return true;
-      if (const Argument *Parameter = getParameter(U))
-        Reached.insert(Parameter);
-      else if (isa<BinaryOperator, CastInst, PHINode, SelectInst,
-                   IntrinsicInst>(I) &&
-               !match(I, m_And(m_Value(), m_ConstantInt())))
-        Reached.insert(I);
-    }
-  return false;
 }
 
 /// Whether a load through \p Pointer gives a narrow number that needs its

@@ -31,10 +31,6 @@ bool needsInlining(const CallBase &Call);
 /// Whether the program itself loads or stores through \p Pointer.
 bool isDereferenced(const Value &Pointer);
 
-/// Whether the bounds of \p Number may go into an offset, a size or a result
-/// that the verifier checks.
-bool needsBounds(const Value &Number);
-
 /// The verifier lets no function put such a pointer in its caller's frame.
 bool storesStackPointer(const Instruction &I, PointerKinds &Kinds);
 

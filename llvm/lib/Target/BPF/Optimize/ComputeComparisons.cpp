@@ -10,13 +10,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ComputeComparisons.h"
+#include "Analysis/BoundUses.h"
 #include "Analysis/ObjectExtent.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Queries.h"
 #include "Kernel/Capabilities.h"
 #include "Kernel/Symbols.h"
-#include "Optimize/CallLosses.h"
 #include "Optimize/Tallies.h"
 #include "Support/Remedies.h"
 #include "Support/Rewrites.h"

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/NarrowRanges.h"
-#include "Optimize/CallLosses.h"
+#include "Analysis/BoundUses.h"
 #include "Support/Rewrites.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IRBuilder.h"
@@ -39,9 +39,13 @@ static bool dropSigns(Instruction &Cond) {
       !(ICmpInst::isSigned(First) || ICmpInst::isSigned(Second)))
     return false;
   // An index that is extended with its sign needs signed bounds, and assembly
-  // may hide one.
-  if (any_of(X->users(), [](const User *U) {
-        return (isa<SExtInst>(U) && needsBounds(*U)) ||
+  // may hide one. A test that keeps its sign may rely on these.
+  auto KeepsSign = [](const User *U) {
+    return isa<ICmpInst>(U) && cast<ICmpInst>(U)->isSigned() &&
+           !(U->hasOneUse() && match(U->user_back(), m_LogicalOp()));
+  };
+  if (any_of(X->users(), [&](const User *U) {
+        return (isa<SExtInst>(U) && needsBounds(*U)) || KeepsSign(U) ||
                (isa<CallBase>(U) && cast<CallBase>(U)->isInlineAsm());
       }))
     return false;

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Optimize/ShareRounds.h"
+#include "Analysis/BoundUses.h"
 #include "Analysis/PointerKind.h"
 #include "CORE/Relocation.h"
 #include "Expand/Functions.h"

@@ -126,6 +126,19 @@ static bool testsOwnNumbers(Value *Cond) {
           match(A, m_And(m_OneUse(m_Load(m_Value())), m_ConstantInt())));
 }
 
+/// Whether the verifier may let \p Cond fail at one test and hold at the next.
+/// It does not remember that a number differs from another.
+static bool hasForgottenOutcome(Value *Cond) {
+  Value *A = nullptr, *B = nullptr;
+  if (match(Cond, m_Not(m_Value(A))))
+    return hasForgottenOutcome(A);
+  if (match(Cond, m_LogicalOp(m_Value(A), m_Value(B))) &&
+      !bpf::isCarriedFlag(*Cond))
+    return hasForgottenOutcome(A) || hasForgottenOutcome(B);
+  const auto *Test = dyn_cast<ICmpInst>(Cond);
+  return Test && Test->isEquality() && !match(Test->getOperand(1), m_Zero());
+}
+
 /// Whether \p Cond is made of too many comparisons to repeat, and nothing else.
 static bool isLongChain(Value *Cond) {
   SmallVector<Value *> Parts = {Cond};
@@ -183,7 +196,8 @@ PreservedAnalyses bpf::SplitConditionsPass::run(Function &F,
   for (Instruction &I : instructions(F))
     if (I.getType()->isIntegerTy(1) && match(&I, m_LogicalOp()) &&
         I.hasNUsesOrMore(2) &&
-        (isLongChain(&I) || (isWorthSplitting(&I) && testsOwnNumbers(&I))))
+        (isLongChain(&I) || (isWorthSplitting(&I) &&
+                             (testsOwnNumbers(&I) || hasForgottenOutcome(&I)))))
       Flags.push_back(&I);
   // One flag may be a part of another, so all are made before any is split.
   for (BranchInst *Test : map_to_vector(

@@ -10,10 +10,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/BoundUses.h"
 #include "Analysis/ObjectExtent.h"
 #include "CORE/Relocation.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
+#include "Kernel/Symbols.h"
 #include "Repair/Gaps.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -40,6 +42,7 @@ private:
   void visitParts(const Quantity &Q);
   void visitOperands(Value *V, unsigned Depth);
   void visitBuffer(CallBase &Call, SizeArgument Size);
+  void visitHandover(Use &U);
   void visitLoop(const Loop &L);
   void visitLimit(Use &U, const Loop &L, CmpInst::Predicate Continues);
 
@@ -221,10 +224,32 @@ void BoundsRepair::visitBuffer(CallBase &Call, SizeArgument Size) {
   int64_t Least = Size.MayBeZero ? 0 : 1;
   std::optional<Gap> G = Room ? std::nullopt : findAnyGap(Q, LargestOffset);
   G = findGap(Q, {Least, Room ? *Room : G ? G->True.Max : INT32_MAX / 4});
+  // The upper bound may come from assembly or memory, and `!= 0` still count.
+  if (!G && IsSurvey && Least &&
+      SignedRange(getRange(R.Verifier, Q)).Min < Least)
+    Lacking.push_back(Length);
   if (!G)
     visitParts(Q);
   else if (Value *New = close(Q, *G, &Call, "the size"))
     R.replace(Length, IRBuilder<>(&Call).CreateTrunc(New, Length->getType()));
+}
+
+/// What happens to the number that \p U hands on is out of the ranges' sight,
+/// so it must have its bounds here.
+void BoundsRepair::visitHandover(Use &U) {
+  const Argument *Parameter = getParameter(U);
+  if (U->getType()->getIntegerBitWidth() > 64 ||
+      (Parameter && !isWalkedWithCaller(*Parameter->getParent())) ||
+      none_of(findReceivers(U),
+              [](const Value *V) { return needsBounds(*V); }) ||
+      R.Verifier.isConstantOnEachPath(U))
+    return;
+  Quantity Q{{{U, 1, nullptr}}, Position::ofUse(U)};
+  // A lower bound may be worth a restated check, but not a clamp.
+  std::optional<Gap> G = findAnyGap(Q, LargestOffset, /*NeedsMin=*/IsSurvey);
+  auto *Before = cast<Instruction>(U.getUser());
+  if (Value *New = G ? close(Q, *G, Before, "the number") : nullptr)
+    R.replace(U, IRBuilder<>(Before).CreateTrunc(New, U->getType()));
 }
 
 /// The constant part of an offset in the packet must not be negative, as it is
@@ -359,6 +384,9 @@ void BoundsRepair::visitFunction() {
           visitBuffer(cast<CallBase>(I), *Size);
         else if (isa<GetElementPtrInst>(U) && U->getType()->isPointerTy())
           visitAddress(U, getAccessSize(U));
+        else if (U->getType()->isIntegerTy() && !isa<Constant>(U) &&
+                 isa<CallBase, StoreInst, ReturnInst>(I))
+          visitHandover(U);
       }
     }
   }

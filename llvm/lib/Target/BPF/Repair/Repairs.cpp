@@ -95,6 +95,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Run(Packets, repairPacketLengths);
     Run(Packets, repairPacketAccesses);
     Run(Bounds, repairBounds);
+    Run(Bounds, joinNarrowTests);
     Run(Bounds, repeatNonZeroTests);
     Run(Bounds, keepOffsets);
     Run(Null, repairNullChecks);

@@ -129,7 +129,12 @@ void restateChecks(Function &F, ArrayRef<Value *> Needed, Repairer &R);
 bool isLimitedByLoader(Value *V);
 
 /// If \p V is compared in an extended copy, makes all its users read that copy.
-void extendOnce(Value *V, Repairer &R);
+void extendOnce(Value *V, Repairer &R, unsigned Width = 64);
+/// CodeGenPrepare gives each block a truncation of its own, even of a number
+/// that it has just extended. Makes those of \p V one value again.
+void rejoinTruncations(Value *V, Repairer &R);
+/// One test may rely on the outcome of another, so all must read one copy.
+void joinNarrowTests(Function &F, Repairer &R);
 
 /// The number of bytes that are read or written through \p U, if it is the
 /// address of a load, a store or the like.
