@@ -53,6 +53,7 @@ add_llvm_target(BPFCodeGen
   Check/Retries.cpp
   Check/Source.cpp
   Check/UnsetBytes.cpp
+  Check/Walks.cpp
   Check/Warnings.cpp
   Emit/BPFAsmPrinter.cpp
   Emit/BTFEmitter.cpp

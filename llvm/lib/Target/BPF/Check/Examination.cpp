@@ -12,12 +12,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check/Examination.h"
+#include "Check/Walks.h"
 #include "Expand/Stops.h"
 #include "Support/Options.h"
 #include "Support/Remedies.h"
 #include "Verifier/Opcodes.h"
 #include "llvm/IR/Module.h"
-#include <set>
 
 using namespace llvm;
 using namespace llvm::bpf;
@@ -35,16 +35,9 @@ static SmallVector<KernelVersion> getKernels() {
   return Kernels;
 }
 
-/// Whether the program is at fault. Another loader than libbpf may resolve
-/// more, or give the program another type than its section suggests.
-static bool isFault(const Program &Code, const Verdict &Result) {
-  if ((Result.Is != Verdict::Rejected && !Result.NeedsOtherSettings) ||
-      Result.Kind == Fault::Unresolved)
-    return false;
-  return getProgramKind(Code.Section) ||
-         !is_contained({Fault::ContextAccess, Fault::Unavailable,
-                        Fault::BadResult, Fault::ReadOnly, Fault::Sleep},
-                       Result.Kind);
+bool bpf::hasKernel(ArrayRef<Rejection> Rejections, KernelVersion Kernel) {
+  return any_of(Rejections,
+                [&](const Rejection &R) { return R.Kernel == Kernel; });
 }
 
 bool bpf::hasCallbacks(const Program &Code) {
@@ -52,48 +45,6 @@ bool bpf::hasCallbacks(const Program &Code) {
     return Entry.second.Is == Reference::Function &&
            isWideLoad(Code.Code[Entry.first]);
   });
-}
-
-static VerifierOptions getOptions(KernelVersion Kernel, bool TriesSettings) {
-  VerifierOptions Options;
-  Options.Kernel = Kernel;
-  Options.AnySettingsWillDo = true;
-  Options.TriesSettings = TriesSettings;
-  return Options;
-}
-
-static Verdict ask(const Program &Code, KernelVersion Kernel,
-                   bool TriesSettings = false) {
-  return verify(Code, getOptions(Kernel, TriesSettings));
-}
-
-static constexpr unsigned LongestSurvey = MaxInstructions / 4;
-
-/// For one walk of limited length, with settings other than the object's.
-static VerifierOptions getTrialOptions(KernelVersion Kernel) {
-  VerifierOptions Options = getOptions(Kernel, /*TriesSettings=*/false);
-  Options.Budget = LongestSurvey;
-  return Options;
-}
-
-static Verdict survey(const Program &Code, KernelVersion Kernel,
-                      uint64_t Least = 0) {
-  VerifierOptions Options = getTrialOptions(Kernel);
-  Options.LeastSetting = Least;
-  Options.SurveysSettings = true;
-  return verify(Code, Options);
-}
-
-static Verdict walkWithSettingsOf(const Program &Code, KernelVersion Kernel,
-                                  uint64_t Least) {
-  VerifierOptions Options = getTrialOptions(Kernel);
-  Options.LeastSetting = Least;
-  return verify(Code, Options);
-}
-
-static bool loadsWithSettingsOf(const Program &Code, uint64_t Least) {
-  Verdict Result = walkWithSettingsOf(Code, NewestKernel, Least);
-  return !isFault(Code, Result) && Result.Processed <= LongestSurvey;
 }
 
 bool Finding::dependsMoreOnSettings(const Finding &Before) const {
@@ -232,42 +183,24 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
     settle(F);
 }
 
-/// A survey also takes paths that no settings do, so it only tells whether to
-/// try any, and which.
-static bool failsWithOtherSettings(const Program &Code, KernelVersion Kernel) {
-  constexpr uint64_t Usual = 3;
-  constexpr size_t MostValues = 6;
-  Verdict Surveyed = survey(Code, Kernel, Usual);
-  std::set<uint64_t> Values;
-  if (Surveyed.HasExcusedFault)
-    for (std::optional<uint64_t> Tested :
-         make_second_range(Surveyed.SettingsTested))
-      Values.insert(Tested.value_or(1));
-  Values.erase(0);
-  while (Values.size() > MostValues)
-    Values.erase(std::prev(Values.end()));
-  if (Surveyed.HasExcusedFault || Surveyed.Processed > LongestSurvey)
-    Values.insert(Usual);
-  return any_of(Values, [&](uint64_t Least) {
-    Verdict Result = walkWithSettingsOf(Code, Kernel, Least);
-    return isFault(Code, Result) && Result.Kind != Fault::Unavailable;
+static void tryOtherSettings(Finding &F, bool IsSuspect) {
+  SmallVector<KernelVersion> Kernels = getKernels();
+  erase_if(Kernels, [&](KernelVersion Kernel) {
+    return hasKernel(F.Rejections, Kernel);
   });
-}
-
-/// Code behind a setting may need what the verifier was made to forget.
-static void tryOtherSettings(Finding &F) {
-  if (!F.ReadsSettings || !F.Rejections.empty())
+  // The oldest kernel is mostly the hardest to please.
+  if (Kernels.empty() || F.NumInDoubt ||
+      (!IsSuspect && findTellingSettings(F.Code, Kernels.back()).empty()))
     return;
-  for (KernelVersion Kernel : getKernels()) {
-    if (failsWithOtherSettings(F.Code, Kernel))
-      F.Rejections.push_back({Kernel, makeDoubt(Fault::Unresolved)});
-    if (F.isLarge())
-      break;
-  }
+  for (KernelVersion Kernel : Kernels)
+    if (!F.Latent.empty() && F.Latent.back().Why.Kind == Fault::TooComplex)
+      F.Latent.push_back({Kernel, F.Latent.back().Why});
+    else if (std::optional<Verdict> Why = findLatentFault(F.Code, Kernel))
+      F.Latent.push_back({Kernel, std::move(*Why)});
 }
 
 Examination::Examination(SmallString<0> Object, const Module &Compiled,
-                         const StringSet<> &Exempt, const StringSet<> &Suspects,
+                         const StringSet<> &Exempt, const Suspicions &Suspects,
                          bool IsRough)
     : Bytes(std::move(Object)),
       Contents(expectedToOptional(loader::Object::read(getObject(), Given))) {
@@ -275,15 +208,16 @@ Examination::Examination(SmallString<0> Object, const Module &Compiled,
     if (!Exempt.contains(Contents->getProgramName(N))) {
       Finding &F = Findings.emplace_back();
       F.Code = Contents->link(N);
-      bool ForgetsNothing = false;
       for (const Subprogram &S : F.Code.Functions)
-        if (const Function *Source = Compiled.getFunction(S.Name)) {
+        if (const Function *Source = Compiled.getFunction(S.Name))
           F.Forgets |= isForgetful(*Source);
-          ForgetsNothing |= needs(*Source, Remedy::ForgetNothing);
-        }
-      examine(F, F.Forgets || Suspects.contains(F.Code.Name), IsRough);
-      if (F.Forgets || (ForgetsNothing && Suspects.contains(F.Code.Name)))
-        tryOtherSettings(F);
+      examine(F, F.Forgets || Suspects.OnEveryKernel.contains(F.Code.Name),
+              IsRough);
+      // Code behind a setting may need what the verifier was made to forget.
+      bool IsSuspect =
+          F.Forgets || Suspects.WithOtherSettings.contains(F.Code.Name);
+      if (F.ReadsSettings && (IsSuspect || !F.isLarge()))
+        tryOtherSettings(F, IsSuspect);
     }
 }
 

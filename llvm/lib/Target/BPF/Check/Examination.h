@@ -28,6 +28,8 @@ struct Rejection {
   model::Verdict Why;
 };
 
+bool hasKernel(ArrayRef<Rejection> Rejections, KernelVersion Kernel);
+
 struct Finding {
   model::Program Code;
   /// By the newest kernel that accepts the program; else 0.
@@ -37,6 +39,9 @@ struct Finding {
   /// Newest first.
   std::vector<Rejection> Rejections;
   bool IsRejectedByAll = false;
+  /// The other kernels' faults, once a loader raises the settings. Newest
+  /// first.
+  std::vector<Rejection> Latent;
   /// Older kernels that were not asked, after a newer one had rejected it.
   unsigned NumInDoubt = 0;
 
@@ -49,22 +54,34 @@ struct Finding {
   /// Whether other settings make it fail, or lengthen its walk far more, unlike
   /// \p Before.
   bool dependsMoreOnSettings(const Finding &Before) const;
+  bool hasFaults() const { return !Rejections.empty() || !Latent.empty(); }
+  bool hasFaultOn(KernelVersion Kernel) const {
+    return hasKernel(Rejections, Kernel) || hasKernel(Latent, Kernel);
+  }
+  /// How many kernels refuse it, and how many more may. Less is better.
+  std::pair<size_t, size_t> countFaults() const {
+    return {countRefusals(), Latent.size()};
+  }
   size_t countRefusals() const { return Rejections.size() + NumInDoubt; }
   bool isLarge() const { return Code.Code.size() > 1000; }
 };
 
 bool hasCallbacks(const model::Program &Code);
 
+/// The programs that get each of these tests, however large they are.
+struct Suspicions {
+  StringSet<> OnEveryKernel, WithOtherSettings;
+};
+
 /// Stays where it is made, since its findings point into it.
 class Examination {
 public:
   /// The programs called \p Exempt are left out. So are all, if the object
   /// cannot be read. If \p IsRough, what is too complex for one kernel is taken
-  /// to be so for the older ones. Each kernel is asked about \p Suspects,
-  /// however large they are, and about those that forget cursors in \p
-  /// Compiled.
+  /// to be so for the older ones. Those that forget cursors in \p Compiled
+  /// count as \p Suspects.
   Examination(SmallString<0> Object, const Module &Compiled,
-              const StringSet<> &Exempt, const StringSet<> &Suspects,
+              const StringSet<> &Exempt, const Suspicions &Suspects,
               bool IsRough);
   Examination(const Examination &) = delete;
 
@@ -87,6 +104,8 @@ struct Insights {
   /// The attempt in which only unproved accesses were left to the verifier. A
   /// fault there is the program's, where the first may have been ours.
   StringMap<std::shared_ptr<const Examination>> Guarded;
+  /// The oldest kernel to which a remedy for a latent fault would keep each.
+  StringMap<KernelVersion> CurableFrom;
 };
 
 } // namespace llvm::bpf

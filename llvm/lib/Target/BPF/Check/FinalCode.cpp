@@ -63,7 +63,8 @@ private:
   const bool MayRetry;
   SmallString<0> Output, Bitcode;
   raw_svector_ostream Stream{Output};
-  StringSet<> Exempt, Suspects;
+  StringSet<> Exempt;
+  Suspicions Suspects;
   std::shared_ptr<const Examination> Latest;
   std::vector<explain::Message> UnsetBytes;
   bool HasPrograms = false;
@@ -129,21 +130,24 @@ std::optional<Attempt> FinalCode::compileAgain(Module &M, bool IsTrial) {
 
 /// The programs that are rejected or slow, and those that share a function with
 /// one, which may get its remedies.
-static StringSet<> findSuspects(const Examination &Object) {
-  StringSet<> Suspects, Treated, Slow = findSlowPrograms(Object);
+static Suspicions findSuspects(const Examination &Object) {
+  Suspicions Suspects;
+  StringSet<> Treated, Slow = findSlowPrograms(Object);
   for (const Finding &F : Object.getFindings())
-    if (!F.Rejections.empty() || Slow.contains(F.Code.Name)) {
+    if (F.hasFaults() || Slow.contains(F.Code.Name)) {
       Treated.insert_range(
           map_range(F.Code.Functions, std::mem_fn(&model::Subprogram::Name)));
       if (!F.NumInDoubt)
-        Suspects.insert(F.Code.Name);
+        Suspects.OnEveryKernel.insert(F.Code.Name);
+      if (!F.Latent.empty())
+        Suspects.WithOtherSettings.insert(F.Code.Name);
     }
   for (const Finding &F : Object.getFindings())
     if (F.Rejections.empty() &&
         any_of(F.Code.Functions, [&](const model::Subprogram &S) {
           return S.IsGlobal && Treated.contains(S.Name);
         }))
-      Suspects.insert(F.Code.Name);
+      Suspects.OnEveryKernel.insert(F.Code.Name);
   return Suspects;
 }
 
@@ -152,7 +156,7 @@ void FinalCode::improve(Module &M, Attempt &Best, Insights &Learnt) {
   // They must have been asked the same before and after.
   if (any_of(Best.Findings->getFindings(), [&](const Finding &F) {
         return F.Rejections.empty() && F.isLarge() &&
-               Suspects.contains(F.Code.Name);
+               Suspects.OnEveryKernel.contains(F.Code.Name);
       }))
     Best.Findings = examine(Best.Output, M, /*IsTrial=*/false);
   auto Compile = [&](Module &Again, bool IsTrial) {

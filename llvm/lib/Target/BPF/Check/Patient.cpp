@@ -133,22 +133,96 @@ static Remedy spareGlobals(Remedy Wanted, KernelVersion Kernel) {
 }
 
 bool bpf::losesKernel(const Finding &After, const Finding &Before) {
-  return any_of(After.Rejections, [&](const Rejection &New) {
-    return none_of(Before.Rejections, [&](const Rejection &Old) {
-      return Old.Kernel == New.Kernel &&
-             (New.Why.Kind != Fault::MisjudgedCallback ||
-              Old.Why.Kind == Fault::MisjudgedCallback);
-    });
+  auto IsNew = [&](const Rejection &R) { return !Before.hasFaultOn(R.Kernel); };
+  return any_of(After.Latent, IsNew) ||
+         any_of(After.Rejections, [&](const Rejection &New) {
+           return none_of(Before.Rejections, [&](const Rejection &Old) {
+             return Old.Kernel == New.Kernel &&
+                    (New.Why.Kind != Fault::MisjudgedCallback ||
+                     Old.Why.Kind == Fault::MisjudgedCallback);
+           });
+         });
+}
+
+/// Whether old kernels are won at too high a price for the new ones. Where the
+/// program's callbacks and global functions are inlined, each call is walked.
+static bool isTooDear(const Finding &After, const Finding &Before) {
+  auto Won = find_if(Before.Rejections, [&](const Rejection &R) {
+    return !hasKernel(After.Rejections, R.Kernel);
   });
+  auto CountParts = [](const Finding &F) { return F.Code.Functions.size(); };
+  if (getPromisedKernel() || Won == Before.Rejections.end() ||
+      Won->Kernel.has(Capability::LazyGlobalFunctions) ||
+      CountParts(After) >= CountParts(Before) ||
+      any_of(Before.Rejections, [](const Rejection &R) {
+        return R.Why.Kind == Fault::MisjudgedCallback;
+      }))
+    return false;
+  if (Won->Kernel.has(Capability::LoopHelper))
+    return After.Processed > std::max(10 * SlowWalk, 4 * Before.Processed);
+  // This one lacks what the author has chosen to use.
+  constexpr size_t FewSlots = 32;
+  size_t Slots = Before.Code.Code.size();
+  return After.Processed > std::max(SlowWalk / 10, Before.Processed / 8 * 9) ||
+         After.Code.Code.size() > Slots + std::max(FewSlots, Slots / 8);
 }
 
 bool bpf::risksNewestKernel(const Finding &After, const Finding &Before) {
-  if (Before.Rejections.empty() || Before.Rejections[0].Kernel == NewestKernel)
+  if (!Before.hasFaults() || hasKernel(Before.Rejections, NewestKernel) ||
+      (Before.hasFaultOn(NewestKernel) && !After.hasFaultOn(NewestKernel)))
     return false;
   // A loop that was a callback may have no end, where the model cannot see it.
-  return (After.IsUnsure && hasCallbacks(Before.Code) &&
+  return isTooDear(After, Before) ||
+         (After.IsUnsure && hasCallbacks(Before.Code) &&
           !hasCallbacks(After.Code)) ||
          After.dependsMoreOnSettings(Before);
+}
+
+bool Patient::chooseRemedy(const Finding &Found) {
+  auto Choose = [&](const Rejection &R, function_ref<bool(Remedy)> IsAllowed) {
+    SmallVector<Remedy> Options = getRemedies(Found, R, Current);
+    // Something that was not in sight may have needed what was forgotten.
+    if (Found.Forgets)
+      Options.insert(Options.begin(), Remedy::ForgetNothing);
+    for (Remedy More : make_filter_range(Options, IsAllowed))
+      if (Remedy Next = (Current & ~Gambles) | spareGlobals(More, R.Kernel);
+          !Tried.count(Next)) {
+        Current = Next;
+        return true;
+      }
+    return false;
+  };
+  // A program that was only slow needs no cure for a layout that failed.
+  if (!First->hasFaults())
+    return false;
+  // The loader may never choose such settings, so the program must keep its
+  // global functions and need no more privileges. A large one is slow to try.
+  auto SuitsLatent = [&](Remedy More) {
+    return First->isLarge() || mayBeUnprivileged(First->Code.Section)
+               ? More == Remedy::ForgetNothing
+               : !any(More & Remedy::InlineGlobals);
+  };
+  return any_of(Found.Rejections,
+                [&](const Rejection &R) {
+                  return Choose(R, [&](Remedy More) {
+                    return hasKernel(First->Rejections, R.Kernel) ||
+                           First->Latent.empty() || SuitsLatent(More);
+                  });
+                }) ||
+         any_of(Found.Latent,
+                [&](const Rejection &R) { return Choose(R, SuitsLatent); });
+}
+
+void Patient::noteIfWithheld(const Finding &Found) {
+  if (!hasKernel(First->Latent, NewestKernel) ||
+      Found.hasFaultOn(NewestKernel) || Found.Rejections.empty() ||
+      !losesKernel(Found, *First))
+    return;
+  KernelVersion From = KernelVersion::firstWith(any(Current & Remedy::MayGoto)
+                                                    ? Capability::MayGoto
+                                                    : Capability::LoopHelper);
+  if (Found.Rejections[0].Kernel < From)
+    CurableFrom = std::min(CurableFrom.value_or(From), From);
 }
 
 void Patient::review(const Finding *Found) {
@@ -164,11 +238,14 @@ void Patient::review(const Finding *Found) {
     dbgs() << Name << " with remedies " << to_underlying(Current) << ":\n";
     for (const Rejection &R : Found->Rejections)
       dbgs() << "  " << R.Kernel.str() << ": " << R.Why.getSentence() << '\n';
+    for (const Rejection &R : Found->Latent)
+      dbgs() << "  " << R.Kernel.str() << ", latent: " << R.Why.getSentence()
+             << '\n';
   });
   Outcome Now(*Found);
   bool IsBetter =
       (any(Best) ? Now < BestOutcome
-                 : Now.Refusals < BestOutcome.Refusals ||
+                 : Now.Faults < BestOutcome.Faults ||
                        (any(Current & Gambles) && isFaster(*Found, *First))) &&
       !losesKernel(*Found, *First);
   bool IsRisky =
@@ -178,29 +255,16 @@ void Patient::review(const Finding *Found) {
     Best = Current;
   }
   Tried.insert(Current);
+  noteIfWithheld(*Found);
   // As a callback again, a loop takes one walk for any number of rounds.
   if (IsRisky && hasCallbacks(First->Code) && !Tried.count(Current | Outer)) {
     Current |= Outer;
     IsInTreatment = true;
     return;
   }
-  // A program that was only slow needs no cure for a layout that failed.
-  ArrayRef<Rejection> ToCure = Found->Rejections;
-  if (First->Rejections.empty())
-    ToCure = {};
-  // Something that was not in sight may have needed what was forgotten.
-  for (const Rejection &R : ToCure) {
-    SmallVector<Remedy> Options = getRemedies(*Found, R, Current);
-    if (Found->Forgets)
-      Options.insert(Options.begin(), Remedy::ForgetNothing);
-    for (Remedy More : Options)
-      if (Remedy Next = (Current & ~Gambles) | spareGlobals(More, R.Kernel);
-          !Tried.count(Next)) {
-        Current = Next;
-        IsInTreatment = true;
-        return;
-      }
-  }
+  IsInTreatment = chooseRemedy(*Found);
+  if (IsInTreatment)
+    return;
   // A long walk is a slow load, and leaves no room for the model's error.
   if (Found->MostProcessed > MaxInstructions / 50 &&
       any(Current & Remedy::OuterCallbacks)) {

@@ -22,16 +22,16 @@ namespace llvm::bpf {
 struct Outcome {
   Outcome() = default;
   explicit Outcome(const Finding &F)
-      : Refusals(F.countRefusals()),
+      : Faults(F.countFaults()),
         NewestLost(F.Rejections.empty() ? OldestKernel
                                         : F.Rejections[0].Kernel),
         Processed(F.MostProcessed), BothEnds(F.MostProcessed + F.Processed) {}
   bool operator<(const Outcome &Other) const {
-    return std::tie(Refusals, NewestLost, BothEnds) <
-           std::tie(Other.Refusals, Other.NewestLost, Other.BothEnds);
+    return std::tie(Faults, NewestLost, BothEnds) <
+           std::tie(Other.Faults, Other.NewestLost, Other.BothEnds);
   }
 
-  size_t Refusals = SIZE_MAX;
+  std::pair<size_t, size_t> Faults = {SIZE_MAX, SIZE_MAX};
   KernelVersion NewestLost = NewestKernel;
   unsigned Processed = 0;
   /// The longest walk and the newest kernel's, together.
@@ -47,9 +47,17 @@ struct Patient {
   bool MayGamble = false;
   std::set<Remedy> Tried = {};
   bool IsInTreatment = true;
+  /// Set if a remedy for a latent fault was dropped for the sake of the kernels
+  /// before this.
+  std::optional<KernelVersion> CurableFrom = std::nullopt;
 
   /// Notes how the current remedies did, and chooses the next.
   void review(const Finding *Found);
+
+private:
+  /// Returns false if none is left for the faults in \p Found.
+  bool chooseRemedy(const Finding &Found);
+  void noteIfWithheld(const Finding &Found);
 };
 
 /// The programs that are worth a trial of other layouts, if they then load.

@@ -156,7 +156,7 @@ static bool isBetter(const Examination &Last, const Examination &First) {
     const Finding *After = Last.find(Before.Code.Name);
     if (!After || losesKernel(*After, Before))
       return false;
-    bool IsCured = After->countRefusals() < Before.countRefusals();
+    bool IsCured = After->countFaults() < Before.countFaults();
     NumCured += IsCured;
     Cures |= IsCured;
     Hastens |= isFaster(*After, Before);
@@ -191,6 +191,8 @@ void Retries::runTrial(ArrayRef<Patient *> Group) {
     if (Trial && P.Current == (Remedy::Inline | Remedy::CheckAccesses))
       Learnt.Guarded[P.Name] = Trial->Findings;
     P.review(Trial ? Trial->Findings->find(P.Name) : nullptr);
+    if (P.CurableFrom)
+      Learnt.CurableFrom[P.Name] = *P.CurableFrom;
   }
 }
 
@@ -210,7 +212,7 @@ void bpf::retry(MemoryBufferRef Bitcode, Attempt &Best, Compiler Compile,
   Retries Ward(Bitcode, Compile, Learnt);
   StringSet<> Slow = findSlowPrograms(*Best.Findings);
   for (const Finding &F : Best.Findings->getFindings())
-    if (!F.Rejections.empty() || Slow.contains(F.Code.Name)) {
+    if (F.hasFaults() || Slow.contains(F.Code.Name)) {
       Ward.Patients.push_back({F.Code.Name, &F, Remedy::None, Remedy::None,
                                Outcome(F),
                                Slow.contains(F.Code.Name) && !F.NumInDoubt});
@@ -234,9 +236,10 @@ void bpf::retryFromSource(const Source &Kept, TargetMachine &TM, Attempt &Best,
   // Most cures of loops are lost on a kernel without callbacks anyway.
   for (const Finding &F : Best.Findings->getFindings())
     if (Learnt.Doubted.contains(F.Code.Name) &&
-        any_of(F.Rejections, [](const Rejection &R) {
-          return R.Kernel.has(Capability::LoopHelper);
-        }))
+        any_of(concat<const Rejection>(F.Rejections, F.Latent),
+               [](const Rejection &R) {
+                 return R.Kernel.has(Capability::LoopHelper);
+               }))
       Uncured.insert(F.Code.Name);
   if (Uncured.empty())
     return;

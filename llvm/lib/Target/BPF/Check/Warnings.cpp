@@ -165,6 +165,24 @@ static explain::Message explainBest(const Finding &F, const Rejection &R,
   return Second.Where.isOnLineOf(First.Where) ? First : Second;
 }
 
+/// Only a fault that a remedy would cure is told: that shows that the program
+/// is right for those settings, and that the loader may well choose them.
+static void warnOfLatentFault(const Module &M, const Finding &F,
+                              KernelVersion From, explain::Sources &Source) {
+  explain::Place Where =
+      explainRejection(F.Code, F.Latent[0].Why, Source).Where;
+  explain::Message Said{
+      Where,
+      formatv("the kernel will reject '{0}' once the loader turns this code on",
+              F.Code.Name)};
+  Said.Notes.push_back(
+      {Where, formatv("the cure would keep it from loading before Linux {0}; "
+                      "allow that with -mllvm -bpf-min-kernel={0}",
+                      From.str())});
+  // It loads as it is, so this is no error with -bpf-verify=error.
+  print(errs(), Said, SourceMgr::DK_Warning, M.getSourceFileName());
+}
+
 void bpf::reportFindings(const Module &M, const Examination &Findings,
                          const Insights &Learnt) {
   SourceCache Cache;
@@ -173,6 +191,9 @@ void bpf::reportFindings(const Module &M, const Examination &Findings,
     if (const Rejection *R = chooseRejection(M, F))
       Report.add(explainBest(F, *R, Findings, Learnt, Cache), F.Code.Name,
                  F.IsRejectedByAll ? std::nullopt : std::optional(R->Kernel));
+    if (auto From = Learnt.CurableFrom.find(F.Code.Name);
+        From != Learnt.CurableFrom.end() && hasKernel(F.Latent, NewestKernel))
+      warnOfLatentFault(M, F, From->second, getSources(Cache, Findings));
     remarkOnWork(M, F);
   }
   for (const explain::Message &Said : Report.takeMessages())
