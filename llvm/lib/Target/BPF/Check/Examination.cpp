@@ -190,7 +190,7 @@ static void tryOtherSettings(Finding &F, bool IsSuspect) {
   });
   // The oldest kernel is mostly the hardest to please.
   if (Kernels.empty() || F.NumInDoubt ||
-      (!IsSuspect && findTellingSettings(F.Code, Kernels.back()).empty()))
+      (!IsSuspect && !mayHaveLatentFault(F.Code, Kernels.back())))
     return;
   for (KernelVersion Kernel : Kernels)
     if (!F.Latent.empty() && F.Latent.back().Why.Kind == Fault::TooComplex)

@@ -6,7 +6,8 @@
 //===----------------------------------------------------------------------===//
 //
 // No list of a loader's settings is at hand. So all are raised together: to a
-// small number, or to one that the program compares a setting with.
+// small number, or to one that the program compares a setting with. Then what
+// is on in the object is turned off.
 //
 //===----------------------------------------------------------------------===//
 
@@ -57,34 +58,52 @@ bool bpf::loadsWithSettingsOf(const Program &Code, uint64_t Least) {
   return !isFault(Code, Result) && Result.Processed <= LongestSurvey;
 }
 
-// A survey also takes paths that no settings do, so it only tells whether to
-// try any, and which.
-SmallVector<uint64_t> bpf::findTellingSettings(const Program &Code,
-                                               KernelVersion Kernel) {
-  constexpr uint64_t Usual = 3;
+static constexpr uint64_t UsualSetting = 3;
+
+static bool mayFail(const Verdict &Surveyed) {
+  return Surveyed.HasExcusedFault || Surveyed.Processed > LongestSurvey;
+}
+
+bool bpf::mayHaveLatentFault(const Program &Code, KernelVersion Kernel) {
+  return mayFail(survey(Code, Kernel, UsualSetting));
+}
+
+/// The values that let a test of a setting go the other way.
+static std::set<uint64_t> findTellingValues(const Verdict &Surveyed) {
   constexpr size_t MostValues = 6;
-  Verdict Surveyed = survey(Code, Kernel, Usual);
   std::set<uint64_t> Values;
-  if (Surveyed.HasExcusedFault)
-    for (std::optional<uint64_t> Tested :
-         make_second_range(Surveyed.SettingsTested))
-      Values.insert(Tested.value_or(1));
+  for (std::optional<uint64_t> Tested :
+       make_second_range(Surveyed.SettingsTested))
+    Values.insert({Tested.value_or(0), Tested.value_or(0) + 1});
   Values.erase(0);
   while (Values.size() > MostValues)
     Values.erase(std::prev(Values.end()));
-  if (Surveyed.HasExcusedFault || Surveyed.Processed > LongestSurvey)
-    Values.insert(Usual);
-  return to_vector(Values);
+  Values.insert(UsualSetting);
+  return Values;
 }
 
+// A survey also takes paths that no settings do, so it only tells whether to
+// try any, and which.
 std::optional<Verdict> bpf::findLatentFault(const Program &Code,
                                             KernelVersion Kernel) {
-  for (uint64_t Least : findTellingSettings(Code, Kernel))
+  Verdict Surveyed = survey(Code, Kernel, UsualSetting);
+  if (!mayFail(Surveyed))
+    return std::nullopt;
+  SmallVector<VerifierOptions> Trials;
+  for (uint64_t Least : findTellingValues(Surveyed))
+    Trials.push_back(getOptions(Kernel, Least));
+  Trials.emplace_back(getOptions(Kernel, UsualSetting)).DeniesFlags = true;
+  unsigned Steps = 0;
+  for (const VerifierOptions &Options : Trials) {
+    Verdict Result = verify(Code, Options);
     // A loader knows which helpers its kernel has.
-    if (Verdict Result = verify(Code, getOptions(Kernel, Least));
-        isFault(Code, Result) && Result.Kind != Fault::Unavailable) {
+    if (isFault(Code, Result) && Result.Kind != Fault::Unavailable) {
       Result.NeedsOtherSettings = false;
       return Result;
     }
+    // Long walks are not worth repeating.
+    if ((Steps += Result.Processed) > MaxInstructions)
+      break;
+  }
   return std::nullopt;
 }

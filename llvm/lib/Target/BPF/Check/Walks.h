@@ -36,12 +36,10 @@ model::Verdict survey(const model::Program &Code, KernelVersion Kernel,
 /// Least.
 bool loadsWithSettingsOf(const model::Program &Code, uint64_t Least);
 
-/// The values to which a loader might raise the settings and meet a fault.
-/// Empty if no path has one.
-SmallVector<uint64_t> findTellingSettings(const model::Program &Code,
-                                          KernelVersion Kernel);
+/// Whether any path has a fault, whether or not some settings lead there.
+bool mayHaveLatentFault(const model::Program &Code, KernelVersion Kernel);
 
-/// A fault to which one of those leads.
+/// A fault to which other settings than the object's lead.
 std::optional<model::Verdict> findLatentFault(const model::Program &Code,
                                               KernelVersion Kernel);
 

@@ -173,8 +173,9 @@ static void warnOfLatentFault(const Module &M, const Finding &F,
       explainRejection(F.Code, F.Latent[0].Why, Source).Where;
   explain::Message Said{
       Where,
-      formatv("the kernel will reject '{0}' once the loader turns this code on",
-              F.Code.Name)};
+      formatv(
+          "the kernel will reject '{0}' if settings or CO-RE tests lead here",
+          F.Code.Name)};
   Said.Notes.push_back(
       {Where, formatv("the cure would keep it from loading before Linux {0}; "
                       "allow that with -mllvm -bpf-min-kernel={0}",

@@ -162,7 +162,15 @@ void Relocator::leaveOpen() {
   if (Kind == BTF_TYPE_ID_REMOTE)
     F.References[At] = {Reference::TypeId, 0, 0, describe(), Root, 0, true};
   else
-    F.References[At] = {Reference::LoaderConstant, 0, 0, describe()};
+    F.References[At] = {Reference::LoaderConstant,
+                        0,
+                        0,
+                        describe(),
+                        0,
+                        0,
+                        is_contained({FIELD_EXISTENCE, TYPE_EXISTENCE,
+                                      TYPE_MATCH, ENUM_VALUE_EXISTENCE},
+                                     Kind)};
 }
 
 std::optional<Answer> Relocator::askField(uint32_t Candidate) {

@@ -109,7 +109,12 @@ bool Walker::passKernelStructure(const Kfunc &F, unsigned Index,
                         HelperArgument::MayBeNull | HelperArgument::Reads};
   if (V.is(ValueKind::Stack))
     How.Flags |= HelperArgument::Writes;
-  if (F.isNamed(Index + 1, "__sz") || F.isNamed(Index + 1, "__szk"))
+  // A kfunc takes untyped memory only with a size.
+  bool SeemsSized = !F.IsKernels && V.is(ValueKind::Stack) &&
+                    Pointee.isVoid() && Index + 1 < F.Parameters.size() &&
+                    F.Table.stripped(F.Parameters[Index + 1].Type).isInteger();
+  if (SeemsSized || F.isNamed(Index + 1, "__sz") ||
+      F.isNamed(Index + 1, "__szk"))
     return passSizedMemory(Register, How, /*MayBeEmpty=*/true, Call);
   uint32_t Referent = F.Table.stripped(Type).Referent;
   if (isPlainData(F.Table, Referent))

@@ -135,7 +135,9 @@ void Walker::readConstant(const Access &A, Value &Data) {
     return;
   uint64_t Offset = Pointer.Offset + A.Offset + Pointer.Range.getConstant();
   Given Found = readSection(Code, Pointer.Target, Offset, A.Size);
-  if (Found.Key)
+  if (Found.Key && Options.DeniesFlags && A.Size == 1 && Found.Default == 1)
+    Found.Default = 0;
+  else if (Found.Key)
     Found.Default =
         std::max(Found.Default,
                  std::min<uint64_t>(Options.LeastSetting,

@@ -53,6 +53,8 @@ Value Walker::readSetting(Given Found, const Number &Range) {
 
 Value Walker::readImmediate(Slot I) {
   Given Found = model::readImmediate(Code, Facts, At);
+  if (Found.Key && Options.DeniesFlags && Facts.Slots[At].Refers->MayBeAbsent)
+    Found.Default = 0;
   return Found.Key ? readSetting(Found, Number::ofSize(isWideLoad(I) ? 8 : 4))
                    : Value::constant(Found.Default);
 }

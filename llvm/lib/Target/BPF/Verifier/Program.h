@@ -37,6 +37,7 @@ struct MapDefinition {
   /// The bytes of a read-only section, which the verifier takes as constants.
   std::vector<uint8_t> Contents;
   /// Those of them, from first to before second, that only the loader knows.
+  /// With MayBeAbsent, it tells whether the kernel has something.
   std::vector<std::pair<uint32_t, uint32_t>> Settings;
 };
 

@@ -39,6 +39,9 @@ struct VerifierOptions {
   /// Each setting is raised to this from its value in the object, and each of
   /// one byte is taken for a flag.
   uint64_t LeastSetting = 0;
+  /// With that, the flags that are on in the object are off, and the kernel
+  /// lacks each type, field and enumerator that the program asks for.
+  bool DeniesFlags = false;
   /// A walk that takes more instructions than this has no answer.
   unsigned Budget = MaxInstructions + 1;
 };
@@ -51,7 +54,7 @@ struct Verdict {
   bool ReadsSettings = false;
   /// Whether the walk needed Capability::UnsetStackReads.
   bool ReadsBelowStack = false;
-  /// Whether a fault has ended a path of a survey.
+  /// Whether a fault of the program's own has ended a path of a survey.
   bool HasExcusedFault = false;
   /// The kernel's "processed" count.
   unsigned Processed = 0;

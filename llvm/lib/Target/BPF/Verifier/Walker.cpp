@@ -196,7 +196,9 @@ bool Walker::excuseFault() {
       Result.Kind == Fault::TooComplex)
     return false;
   Result.Is = Verdict::Unknown;
-  Result.HasExcusedFault = true;
+  // A loader knows what its kernel has.
+  Result.HasExcusedFault |=
+      !is_contained({Fault::Unavailable, Fault::Unresolved}, Result.Kind);
   Points->endPath(Now);
   return true;
 }
