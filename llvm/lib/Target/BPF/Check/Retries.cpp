@@ -110,6 +110,13 @@ void bpf::noteUnexamined(Module &M, const StringSet<> &Exempt) {
     noteBeyondRemedy(*F);
 }
 
+/// The remedies must take a program in "classifier/in" for what the model does.
+static StringRef getTellingSection(const model::Program &Code) {
+  return Code.Kind && !getProgramKind(Code.Section)
+             ? getUsualSection(*Code.Kind)
+             : StringRef(Code.Section);
+}
+
 SmallPtrSet<Function *, 8>
 Retries::prescribeIn(Module &M, ArrayRef<Patient *> Group, bool IsTrial) const {
   SmallVector<Constant *> Roots;
@@ -121,7 +128,10 @@ Retries::prescribeIn(Module &M, ArrayRef<Patient *> Group, bool IsTrial) const {
     if (Function *Root = M.getFunction(P.Name))
       for (Function *F : findUsed(Root)) {
         if (!Untouched.contains(F))
-          prescribe(*F, IsTrial ? P.Current : P.Best, Root->getSection());
+          prescribe(*F, IsTrial ? P.Current : P.Best,
+                    F != Root && F->hasSection()
+                        ? getSectionOfProgram(*F)
+                        : getTellingSection(P.First->Code));
         Wanted.insert(F);
       }
   return Wanted;

@@ -107,6 +107,9 @@ bool mayBeUnprivileged(StringRef Section);
 /// by the structure that the program's parameter points to.
 std::optional<ProgramKind> guessProgramKind(StringRef Section,
                                             StringRef ContextName = "");
+/// A name from which libbpf tells \p Kind, without a target. Empty if none
+/// does.
+StringRef getUsualSection(const ProgramKind &Kind);
 /// For messages: "XDP", "tc", "kprobe".
 StringRef getName(ProgramType Type);
 KernelVersion getFirstKernel(const ProgramKind &Kind);

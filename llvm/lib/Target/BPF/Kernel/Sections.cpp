@@ -196,6 +196,13 @@ std::optional<ProgramKind> bpf::guessProgramKind(StringRef Name,
   return std::nullopt;
 }
 
+StringRef bpf::getUsualSection(const ProgramKind &Kind) {
+  const Section *Found = find_if(Sections, [&](const Section &Row) {
+    return Row.Type == Kind.Type && Row.Attach == Kind.Attach;
+  });
+  return Found == std::end(Sections) ? "" : Found->Name;
+}
+
 bool bpf::isProgramSection(StringRef Name) {
   return !Name.empty() && !Name.starts_with(".text");
 }
@@ -205,7 +212,7 @@ bool bpf::receivesContext(StringRef Name) {
 }
 
 bool bpf::mayBeUnprivileged(StringRef Section) {
-  std::optional<ProgramKind> Kind = getProgramKind(Section);
+  std::optional<ProgramKind> Kind = guessProgramKind(Section);
   return Kind && (Kind->Type == ProgramType::SocketFilter ||
                   Kind->Type == ProgramType::CgroupSkb);
 }

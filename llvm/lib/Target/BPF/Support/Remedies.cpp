@@ -39,8 +39,9 @@ void bpf::prescribe(Function &F, Remedy More, StringRef Section) {
 }
 
 StringRef bpf::getSectionOfProgram(const Function &F) {
-  return F.hasSection() ? F.getSection().ltrim('?')
-                        : F.getFnAttribute("bpf-section").getValueAsString();
+  Attribute Prescribed = F.getFnAttribute("bpf-section");
+  return (Prescribed.isValid() ? Prescribed.getValueAsString() : F.getSection())
+      .ltrim('?');
 }
 
 void bpf::noteProved(Function &F) { F.addFnAttr("bpf-proved"); }
