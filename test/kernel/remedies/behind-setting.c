@@ -22,7 +22,7 @@
 // RUN: not bpf-verify --kernel 5.10 --set enabled=0 %t.o | FileCheck %s --check-prefix=OLD
 // RUN: kernel-run --kernel 5.10 --rejected 'number of funcs|ld_imm64' %t.o
 
-// CHECK: behind-setting.c:{{[0-9]+}}:{{[0-9]+}}: warning: the kernel will reject 'walk' if settings or CO-RE tests lead here
+// CHECK: behind-setting.c:{{[0-9]+}}:{{[0-9]+}}: warning: the kernel will reject 'walk' if it is loaded so that this code can run
 // CHECK: note: {{.*}} allow that with -mllvm -bpf-min-kernel=5.17
 // OLD: walk: rejected: callbacks need Linux 5.13
 

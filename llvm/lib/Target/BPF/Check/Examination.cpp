@@ -165,7 +165,9 @@ static void examine(Finding &F, bool IsSuspect, bool IsRough) {
     if (HasCallbacks && !Kernel.has(Capability::RepeatedCallbacks))
       checkCallbacks(F.Code, Newer, Result);
     F.ReadsSettings |= Result.ReadsSettings;
-    F.IsUnsure |= !Index && Result.Is == Verdict::Unknown;
+    F.NeedsGuess |= Result.NeedsGuess;
+    F.IsUnsure |=
+        !Index && (Result.Is == Verdict::Unknown || Result.NeedsGuess);
     if (isFault(F.Code, Result)) {
       F.Rejections.push_back({Kernel, Result});
     } else {
@@ -216,7 +218,7 @@ Examination::Examination(SmallString<0> Object, const Module &Compiled,
       // Code behind a setting may need what the verifier was made to forget.
       bool IsSuspect =
           F.Forgets || Suspects.WithOtherSettings.contains(F.Code.Name);
-      if (F.ReadsSettings && (IsSuspect || !F.isLarge()))
+      if ((F.ReadsSettings || F.NeedsGuess) && (IsSuspect || !F.isLarge()))
         tryOtherSettings(F, IsSuspect);
     }
 }

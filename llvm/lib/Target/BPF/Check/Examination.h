@@ -39,8 +39,8 @@ struct Finding {
   /// Newest first.
   std::vector<Rejection> Rejections;
   bool IsRejectedByAll = false;
-  /// The other kernels' faults, once a loader raises the settings. Newest
-  /// first.
+  /// The other kernels' faults that only other settings or a guess lead to.
+  /// Newest first.
   std::vector<Rejection> Latent;
   /// Older kernels that were not asked, after a newer one had rejected it.
   unsigned NumInDoubt = 0;
@@ -48,6 +48,8 @@ struct Finding {
   /// Whether the model had to leave some paths on the newest kernel unwalked.
   bool IsUnsure = false;
   bool ReadsSettings = false;
+  /// Whether the walk has met something that the object does not define.
+  bool NeedsGuess = false;
   /// Whether one of its functions makes the verifier forget a cursor or a sum.
   bool Forgets = false;
 

@@ -6,19 +6,29 @@
 //===----------------------------------------------------------------------===//
 //
 // No list of a loader's settings is at hand. So all are raised together: to a
-// small number, or to one that the program compares a setting with. Then what
-// is on in the object is turned off.
+// small number, or to one that the program compares a setting with. What
+// is on in the object is also tried off.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Check/Walks.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/TargetParser/Triple.h"
 #include <set>
 
 using namespace llvm;
 using namespace llvm::bpf;
 using namespace llvm::bpf::model;
 
+/// Any other name may be defined in an object that is linked later.
+static bool isInCLibrary(StringRef Name) {
+  LibFunc Unused;
+  return TargetLibraryInfoImpl(Triple()).getLibFunc(Name, Unused);
+}
+
 bool bpf::isFault(const Program &Code, const Verdict &Result) {
+  if (Result.Is == Verdict::Rejected && Result.Kind == Fault::UndefinedSymbol)
+    return isInCLibrary(Code.References.at(*Result.At).Name);
   if ((Result.Is != Verdict::Rejected && !Result.NeedsOtherSettings) ||
       Result.Kind == Fault::Unresolved)
     return false;
@@ -34,6 +44,7 @@ static VerifierOptions getOptions(KernelVersion Kernel, uint64_t Least = 0) {
   Options.AnySettingsWillDo = true;
   Options.TriesSettings = false;
   Options.LeastSetting = Least;
+  Options.Guesses = true;
   return Options;
 }
 
@@ -41,6 +52,7 @@ Verdict bpf::ask(const Program &Code, KernelVersion Kernel,
                  bool TriesSettings) {
   VerifierOptions Options = getOptions(Kernel);
   Options.TriesSettings = TriesSettings;
+  Options.Guesses = false;
   return verify(Code, Options);
 }
 
@@ -90,9 +102,10 @@ std::optional<Verdict> bpf::findLatentFault(const Program &Code,
   if (!mayFail(Surveyed))
     return std::nullopt;
   SmallVector<VerifierOptions> Trials;
-  for (uint64_t Least : findTellingValues(Surveyed))
-    Trials.push_back(getOptions(Kernel, Least));
   Trials.emplace_back(getOptions(Kernel, UsualSetting)).DeniesFlags = true;
+  if (Surveyed.ReadsSettings)
+    for (uint64_t Least : findTellingValues(Surveyed))
+      Trials.push_back(getOptions(Kernel, Least));
   unsigned Steps = 0;
   for (const VerifierOptions &Options : Trials) {
     Verdict Result = verify(Code, Options);

@@ -23,7 +23,7 @@ constexpr unsigned LongestSurvey = MaxInstructions / 4;
 /// more, or give the program another type than its section suggests.
 bool isFault(const model::Program &Code, const model::Verdict &Result);
 
-/// Walks with the settings in the object.
+/// Walks with the settings in the object. Only this one makes no guesses.
 model::Verdict ask(const model::Program &Code, KernelVersion Kernel,
                    bool TriesSettings = false);
 

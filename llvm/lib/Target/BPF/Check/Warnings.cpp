@@ -14,7 +14,6 @@
 #include "Explain/Explain.h"
 #include "Support/Diagnostics.h"
 #include "Support/Options.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -58,17 +57,14 @@ void bpf::warn(const Module &M, const explain::Message &Said) {
   printNotes(errs(), Said);
 }
 
-/// Any other name may be that of a function in an object that is linked later.
-/// So may any at all under -fno-builtin.
+/// Under -fno-builtin, a name of the C library's may be the program's own, in
+/// an object that is linked later.
 static bool callsCLibrary(const Module &M, const model::Program &Code,
                           unsigned At) {
-  StringRef Name = Code.References.at(At).Name;
-  const Function *Callee = M.getFunction(Name);
-  LibFunc Unused;
-  return TargetLibraryInfoImpl(Triple()).getLibFunc(Name, Unused) &&
-         !(Callee && any_of(Callee->users(), [](const User *U) {
-             return isa<CallBase>(U) && cast<CallBase>(U)->isNoBuiltin();
-           }));
+  const Function *Callee = M.getFunction(Code.References.at(At).Name);
+  return !Callee || none_of(Callee->users(), [](const User *U) {
+    return isa<CallBase>(U) && cast<CallBase>(U)->isNoBuiltin();
+  });
 }
 
 /// A newer kernel's reason is the better, since an older one may lack a
@@ -171,11 +167,9 @@ static void warnOfLatentFault(const Module &M, const Finding &F,
                               KernelVersion From, explain::Sources &Source) {
   explain::Place Where =
       explainRejection(F.Code, F.Latent[0].Why, Source).Where;
-  explain::Message Said{
-      Where,
-      formatv(
-          "the kernel will reject '{0}' if settings or CO-RE tests lead here",
-          F.Code.Name)};
+  explain::Message Said{Where, formatv("the kernel will reject '{0}' if it is "
+                                       "loaded so that this code can run",
+                                       F.Code.Name)};
   Said.Notes.push_back(
       {Where, formatv("the cure would keep it from loading before Linux {0}; "
                       "allow that with -mllvm -bpf-min-kernel={0}",

@@ -27,12 +27,44 @@ bool Walker::call(Slot I) {
   case Reference::Kfunc:
     return callKfunc(*Target);
   case Reference::Undefined:
+    if (mayGuess())
+      return guessCall(*Target);
     Now.RestsOnLoader = false;
     return fail(Fault::UndefinedSymbol,
                 "nothing defines the function '" + Target->Name + "'");
   default:
     return fail(Fault::Unresolved, "this kernel lacks " + Target->Name);
   }
+}
+
+/// Takes the callee to do what a global function may.
+bool Walker::guessCall(const Reference &Target) {
+  if (!Target.Type)
+    return giveUp("the type of '" + Target.Name + "' is needed");
+  const Types &Own = *Code.OwnTypes;
+  const Types::Type &Prototype = Own[Own[Target.Type].Referent];
+  for (auto [Index, Declared] : enumerate(
+           ArrayRef(Prototype.Members).take_front(NumArgumentRegisters))) {
+    unsigned Register = Index + 1;
+    if (!read(Register))
+      return false;
+    if (reg(Register).Reference)
+      return giveUp("what " + Target.Name + "() releases is not known");
+    if (!reg(Register).is(ValueKind::Stack))
+      continue;
+    std::optional<uint64_t> Size =
+        Own.getSize(Own.stripped(Declared.Type).Referent);
+    if (!Size.value_or(0))
+      return giveUp("what " + Target.Name + "() writes is not known");
+    if (!passMemory(Register, *Size,
+                    {HelperArgument::Memory, HelperArgument::Writes}))
+      return false;
+  }
+  bool IsPointer = Own.stripped(Prototype.Referent).isPointer();
+  finishCall(Now.top(),
+             Value::scalar({}, IsPointer ? uint32_t(Value::MaybePointer) : 0));
+  loseTrackOfFrame();
+  return true;
 }
 
 void Walker::clobberArguments(Frame &F) {

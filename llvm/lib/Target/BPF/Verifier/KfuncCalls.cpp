@@ -361,7 +361,8 @@ bool Walker::callKfunc(const Reference &Target) {
   if (!checkCallable(getAvailability(Callee, Kind, Kernel)))
     return false;
   if (!Traits)
-    return giveUp("what " + Callee + "() does is not known");
+    return mayGuess() ? guessCall(Target)
+                      : giveUp("what " + Callee + "() does is not known");
 
   const Types &Table = Target.KernelType ? *Code.KernelTypes : *Code.OwnTypes;
   const Types::Type &Prototype =

@@ -99,7 +99,8 @@ bool Walker::checkMapValue(const Access &A) {
                 "points into '" + Map.Name + "', which is " +
                     (A.Writes ? "read-only" : "write-only"));
   if (!Map.ValueSize)
-    return giveUp("the size of the values of '" + Map.Name + "' is needed");
+    return mayGuess() ||
+           giveUp("the size of the values of '" + Map.Name + "' is needed");
   return checkBounds(A, Map.ValueSize,
                      (Map.IsDataSection ? "'" : "a value of '") + Map.Name +
                          "'");

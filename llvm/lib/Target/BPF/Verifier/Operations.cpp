@@ -379,6 +379,11 @@ bool Walker::loadWide(Slot I) {
     Loaded = readImmediate(I);
     break;
   case Reference::Undefined:
+    // It may be a variable of another file, or a number that a loader puts in.
+    if (mayGuess()) {
+      Loaded = Value::scalar({}, Value::MaybePointer);
+      break;
+    }
     Now.RestsOnLoader = false;
     return fail(Fault::UndefinedSymbol,
                 "nothing defines '" + Target->Name + "'");

@@ -42,6 +42,9 @@ struct VerifierOptions {
   /// With that, the flags that are on in the object are off, and the kernel
   /// lacks each type, field and enumerator that the program asks for.
   bool DeniesFlags = false;
+  /// Whether to go on past what only the linker, the loader or a module knows,
+  /// and to take that for harmless.
+  bool Guesses = false;
   /// A walk that takes more instructions than this has no answer.
   unsigned Budget = MaxInstructions + 1;
 };
@@ -52,6 +55,8 @@ struct Verdict {
   /// It is rejected with the values in the object, but may load with others.
   bool NeedsOtherSettings = false;
   bool ReadsSettings = false;
+  /// Whether the walk has ended where a guess would have let it go on.
+  bool NeedsGuess = false;
   /// Whether the walk needed Capability::UnsetStackReads.
   bool ReadsBelowStack = false;
   /// Whether a fault of the program's own has ended a path of a survey.

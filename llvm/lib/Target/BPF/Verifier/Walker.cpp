@@ -77,6 +77,11 @@ bool Walker::failKind(unsigned Register, const Twine &Wanted) {
                   Wanted);
 }
 
+bool Walker::mayGuess() {
+  Result.NeedsGuess |= !Options.Guesses;
+  return Options.Guesses;
+}
+
 bool Walker::giveUp(const Twine &Lack) {
   fail(Fault::Malformed, Lack);
   Result.Is = Verdict::Unknown;

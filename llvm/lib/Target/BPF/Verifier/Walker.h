@@ -84,6 +84,8 @@ private:
   bool fail(Fault Kind, unsigned Register, const Twine &Predicate);
   /// For a value that is not the pointer that \p Wanted describes.
   bool failKind(unsigned Register, const Twine &Wanted);
+  /// Where the walk can go on only by a guess, tells whether it may.
+  bool mayGuess();
   bool giveUp(const Twine &Lack);
   /// The walk goes on, but can no longer end with an acceptance.
   void doubt(const Twine &Lack);
@@ -206,6 +208,7 @@ private:
 
   // Calls.cpp
   bool call(Slot I);
+  bool guessCall(const Reference &Target);
   bool callFunction(unsigned Function);
   bool callGlobal(unsigned Function);
   bool getParameters(unsigned Function, SmallVectorImpl<Parameter> &Found);
