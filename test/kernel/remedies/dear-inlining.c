@@ -6,6 +6,9 @@
 // RUN: llvm-objdump -dr --disassemble-symbols=find %t.o | FileCheck %s
 // RUN: %bpf-cc -mllvm -bpf-min-kernel=5.10 %s | kernel-run --returns 0
 
+// But it is worth one copy of a small one, and then other functions stay.
+// RUN: kernel-run --kernel 5.10 --program hash_thrice %t.o
+
 // CHECK: R_BPF_64_32 is_prefix
 
 #include <linux/bpf.h>
@@ -30,6 +33,21 @@ SEC("tc") int find(void *ctx) {
     if (is_prefix(&names[i], &wanted))
       return i;
   return -1;
+}
+
+__noinline int get_length(struct name *name) { return name ? name->length : 0; }
+
+static __noinline int hash(int sum) {
+  for (int i = 0; i < 6; i++)
+    sum = sum * 7 + bpf_get_prandom_u32() % 13;
+  return sum;
+}
+
+int result;
+
+SEC("tc") int hash_thrice(struct __sk_buff *skb) {
+  result = hash(1) + hash(skb->len) + hash(skb->mark) + get_length(&wanted);
+  return 0;
 }
 
 char LICENSE[] SEC("license") = "GPL";

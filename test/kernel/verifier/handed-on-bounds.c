@@ -46,6 +46,26 @@ SEC("xdp") int through_context(void *ctx) {
   return index;
 }
 
+static __noinline int entry_from_one(__u8 position) {
+  return table[position - 1];
+}
+
+// A mask, for the call or as a repair, would hide that the number is not zero.
+SEC("xdp") int through_call(void *ctx) {
+  __u8 position = word >> 8;
+  return position < 1 || position > 12 ? 0 : entry_from_one(position);
+}
+
+SEC("xdp") int after_clamp(void *ctx) {
+  short position = word >> 8;
+  if (position < 1)
+    return 0;
+  if (position > 15)
+    position = 15;
+  barrier_var(position);
+  return table[position - 1];
+}
+
 // Every case must test the register that becomes the index.
 SEC("xdp") int first_case(void *ctx) {
   short number = pair[0] + pair[1];

@@ -116,8 +116,9 @@ static SmallVector<Remedy> getRemedies(const Finding &Found, const Rejection &R,
   case Fault::Lock:
   case Fault::CallDepth:
   case Fault::StackEscape:
-  case Fault::GlobalSignature:
     return {Remedy::Inline, Remedy::Inline | Remedy::InlineGlobals};
+  case Fault::GlobalSignature:
+    return {Remedy::InlineGlobals, Remedy::Inline | Remedy::InlineGlobals};
   default:
     return {};
   }
@@ -150,7 +151,11 @@ static bool isTooDear(const Finding &After, const Finding &Before) {
   auto Won = find_if(Before.Rejections, [&](const Rejection &R) {
     return !hasKernel(After.Rejections, R.Kernel);
   });
-  auto CountParts = [](const Finding &F) { return F.Code.Functions.size(); };
+  auto CountParts = [](const Finding &F) {
+    return hasCallbacks(F.Code) +
+           count_if(F.Code.Functions,
+                    std::mem_fn(&model::Subprogram::IsGlobal));
+  };
   if (getPromisedKernel() || Won == Before.Rejections.end() ||
       Won->Kernel.has(Capability::LazyGlobalFunctions) ||
       CountParts(After) >= CountParts(Before) ||

@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// No list of a loader's settings is at hand. So all are raised together: to a
-// small number, or to one that the program compares a setting with. What
-// is on in the object is also tried off.
+// No list of a loader's settings is at hand. So all are raised to a small
+// number, what is on is tried off, and each gets the numbers that the program
+// compares it with.
 //
 //===----------------------------------------------------------------------===//
 
@@ -80,18 +80,26 @@ bool bpf::mayHaveLatentFault(const Program &Code, KernelVersion Kernel) {
   return mayFail(survey(Code, Kernel, UsualSetting));
 }
 
-/// The values that let a test of a setting go the other way.
-static std::set<uint64_t> findTellingValues(const Verdict &Surveyed) {
-  constexpr size_t MostValues = 6;
-  std::set<uint64_t> Values;
-  for (std::optional<uint64_t> Tested :
-       make_second_range(Surveyed.SettingsTested))
-    Values.insert({Tested.value_or(0), Tested.value_or(0) + 1});
-  Values.erase(0);
-  while (Values.size() > MostValues)
-    Values.erase(std::prev(Values.end()));
-  Values.insert(UsualSetting);
-  return Values;
+/// The choices of a loader that may lead where \p Surveyed has been.
+static SmallVector<VerifierOptions> chooseTrials(const Verdict &Surveyed,
+                                                 KernelVersion Kernel) {
+  constexpr size_t MostSingles = 12;
+  SmallVector<VerifierOptions> Trials = {getOptions(Kernel, UsualSetting)};
+  if (!Surveyed.ReadsSettings)
+    return Trials;
+  Trials.push_back(getOptions(Kernel, 1));
+  Trials.emplace_back(getOptions(Kernel, UsualSetting)).DeniesFlags = true;
+  // A number that one setting is compared with may be absurd for another.
+  std::set<std::pair<uint64_t, uint64_t>> Singles;
+  for (auto [At, Key] : Surveyed.KeysTested)
+    if (std::optional<uint64_t> Tested = Surveyed.SettingsTested.lookup(At)) {
+      Singles.emplace(Key, *Tested);
+      if (*Tested)
+        Singles.emplace(Key, *Tested + 1);
+    }
+  for (auto [Index, Single] : zip(seq(MostSingles), Singles))
+    Trials.emplace_back(getOptions(Kernel, UsualSetting)).OneSetting = Single;
+  return Trials;
 }
 
 // A survey also takes paths that no settings do, so it only tells whether to
@@ -101,13 +109,8 @@ std::optional<Verdict> bpf::findLatentFault(const Program &Code,
   Verdict Surveyed = survey(Code, Kernel, UsualSetting);
   if (!mayFail(Surveyed))
     return std::nullopt;
-  SmallVector<VerifierOptions> Trials;
-  Trials.emplace_back(getOptions(Kernel, UsualSetting)).DeniesFlags = true;
-  if (Surveyed.ReadsSettings)
-    for (uint64_t Least : findTellingValues(Surveyed))
-      Trials.push_back(getOptions(Kernel, Least));
   unsigned Steps = 0;
-  for (const VerifierOptions &Options : Trials) {
+  for (const VerifierOptions &Options : chooseTrials(Surveyed, Kernel)) {
     Verdict Result = verify(Code, Options);
     // A loader knows which helpers its kernel has.
     if (isFault(Code, Result) && Result.Kind != Fault::Unavailable) {

@@ -104,7 +104,7 @@ static bool isMarkedAsUsed(const Function &F) {
 
 static bool mayInline(const Function &Callee, Remedy Means) {
   if (Callee.hasLocalLinkage())
-    return true;
+    return any(Means & Remedy::Inline);
   return !Callee.isInterposable() &&
          (any(Means & Remedy::InlineGlobals) ||
           (any(Means & Remedy::InlineUnfitGlobals) &&

@@ -140,13 +140,15 @@ static void recover(Function &F, ExpansionContext &Context) {
 }
 
 PreservedAnalyses RecoverPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  constexpr Remedy AnyInlining =
+      Remedy::Inline | Remedy::InlineGlobals | Remedy::InlineUnfitGlobals;
   ExpansionContext Context(
       TM, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
   SmallVector<WeakVH> Patients;
   for (Function &F : M)
     if (!F.isDeclaration() &&
-        needs(F, Remedy::Inline | Remedy::InlineGlobals |
-                     Remedy::ForgetCallbackState | Remedy::ClearArrays))
+        needs(F,
+              AnyInlining | Remedy::ForgetCallbackState | Remedy::ClearArrays))
       Patients.push_back(&F);
   if (Patients.empty())
     return PreservedAnalyses::all();
@@ -161,7 +163,7 @@ PreservedAnalyses RecoverPass::run(Module &M, ModuleAnalysisManager &MAM) {
         Step(*F);
   };
   Visit([&](Function &F) {
-    if (needs(F, Remedy::Inline | Remedy::InlineGlobals))
+    if (needs(F, AnyInlining))
       inlineCallees(F, getPrescription(F), Context);
   });
   for (unsigned Depth = 0; Depth < MaxCallFrames; ++Depth)

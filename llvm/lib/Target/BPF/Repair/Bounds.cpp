@@ -13,6 +13,7 @@
 #include "Analysis/BoundUses.h"
 #include "Analysis/ObjectExtent.h"
 #include "CORE/Relocation.h"
+#include "Expand/Queries.h"
 #include "Kernel/Helpers.h"
 #include "Kernel/Limits.h"
 #include "Kernel/Symbols.h"
@@ -234,22 +235,33 @@ void BoundsRepair::visitBuffer(CallBase &Call, SizeArgument Size) {
     R.replace(Length, IRBuilder<>(&Call).CreateTrunc(New, Length->getType()));
 }
 
+static bool isChecked(const Value *Number) {
+  return any_of(
+      findDerived<CastInst, BinaryOperator>(Number), [](const Value *Copy) {
+        return any_of(Copy->users(), IsaPred<ICmpInst, MinMaxIntrinsic>);
+      });
+}
+
 /// What happens to the number that \p U hands on is out of the ranges' sight,
-/// so it must have its bounds here.
+/// so it must have both its bounds here.
 void BoundsRepair::visitHandover(Use &U) {
   const Argument *Parameter = getParameter(U);
   if (U->getType()->getIntegerBitWidth() > 64 ||
-      (Parameter && !isWalkedWithCaller(*Parameter->getParent())) ||
-      none_of(findReceivers(U),
-              [](const Value *V) { return needsBounds(*V); }) ||
+      (Parameter && !isWalkedWithCaller(*Parameter->getParent())))
+    return;
+  auto Receivers = findReceivers(U);
+  if (none_of(Receivers, [](const Value *V) { return needsBounds(*V); }) ||
       R.Verifier.isConstantOnEachPath(U))
     return;
   Quantity Q{{{U, 1, nullptr}}, Position::ofUse(U)};
-  // A lower bound may be worth a restated check, but not a clamp.
-  std::optional<Gap> G = findAnyGap(Q, LargestOffset, /*NeedsMin=*/IsSurvey);
+  std::optional<Gap> G = findAnyGap(Q, LargestOffset, /*NeedsMin=*/true);
+  // Restating a check is free. A clamp is not, and the receiver may need none.
+  if (!G || (!IsSurvey && (G->True.Min < 0 || any_of(Receivers, isChecked))))
+    return;
   auto *Before = cast<Instruction>(U.getUser());
-  if (Value *New = G ? close(Q, *G, Before, "the number") : nullptr)
-    R.replace(U, IRBuilder<>(Before).CreateTrunc(New, U->getType()));
+  if (Value *New = close(Q, *G, Before, "the number"))
+    R.replace(U, IRBuilder<>(Before).CreateTrunc(
+                     New, U->getType(), "", /*IsNUW=*/true, /*IsNSW=*/true));
 }
 
 /// The constant part of an offset in the packet must not be negative, as it is

@@ -14,6 +14,7 @@
 #include "Expand/Queries.h"
 #include "Repair/Barriers.h"
 #include "Repair/Repairs.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -56,17 +57,28 @@ void bpf::extendOnce(Value *V, Repairer &R, unsigned Width) {
     auto Extend = [&](Value *X) {
       return X == V ? Wide : Builder.CreateIntCast(X, Ty, IsSigned);
     };
+    // With these flags a call does not extend it again, and lose its bounds.
+    auto Narrow = [&](Value *X) {
+      return Builder.CreateTrunc(X, V->getType(), "", /*IsNUW=*/!IsSigned,
+                                 /*IsNSW=*/IsSigned);
+    };
     // Sign extension keeps unsigned order too.
     std::optional<Comparison> C = matchComparison(User);
     if (C && (IsSigned || !CmpInst::isSigned(C->Predicate))) {
       Value *LHS = Extend(C->LHS);
       R.replace(*User,
                 createExactCompare(Builder, C->Predicate, LHS, Extend(C->RHS)));
+    } else if (auto *Limit = dyn_cast<MinMaxIntrinsic>(User);
+               Limit && (IsSigned || !Limit->isSigned())) {
+      Value *LHS = Extend(Limit->getLHS());
+      Value *Chosen = Builder.CreateBinaryIntrinsic(
+          Limit->getIntrinsicID(), LHS, Extend(Limit->getRHS()));
+      R.replace(*User, Narrow(Chosen));
     } else if (isa<ZExtInst>(User) ? !IsSigned || User->hasNonNeg()
                                    : IsSigned && isa<SExtInst>(User)) {
       R.replace(*User, Builder.CreateIntCast(Wide, User->getType(), IsSigned));
     } else {
-      R.replace(*U, Builder.CreateTrunc(Wide, V->getType()));
+      R.replace(*U, Narrow(Wide));
     }
   }
 }

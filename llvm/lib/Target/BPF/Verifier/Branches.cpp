@@ -168,7 +168,9 @@ void Walker::narrow(State &S, Slot I, Condition Test, const Value &Immediate) {
     settleNull(S, Left.has(Value::MaybeNull) ? Left : Right, false);
 }
 
-void Walker::noteTestOfSetting(const Value &Other) {
+void Walker::noteTestOfSetting(const Value &Setting, const Value &Other) {
+  if (auto Loaded = KeysLoaded.find(Setting.Source); Loaded != KeysLoaded.end())
+    Result.KeysTested[At] = Loaded->second;
   std::optional<uint64_t> Constant;
   if (Other.isConstant())
     Constant = Other.Range.getConstant();
@@ -190,7 +192,7 @@ bool Walker::branch(Slot I) {
     if (A->has(Value::FromLoader)) {
       Now.RestsOnLoader = true;
       if (Options.SurveysSettings)
-        noteTestOfSetting(*B);
+        noteTestOfSetting(*A, *B);
       if (B->isConstant() &&
           !is_contained(ComparedConstants, B->Range.getConstant()))
         ComparedConstants.push_back(B->Range.getConstant());

@@ -129,6 +129,17 @@ bool Walker::checkMemory(const Access &A) {
   }
 }
 
+static uint64_t chooseSetting(Given Found, unsigned Size,
+                              const VerifierOptions &Options) {
+  uint64_t Largest = maxUIntN(8 * Size);
+  if (Options.OneSetting && Options.OneSetting->first == Found.Key)
+    return Options.OneSetting->second & Largest;
+  if (Options.DeniesFlags && Size == 1 && Found.Default == 1)
+    return 0;
+  return std::max(Found.Default, std::min<uint64_t>(Options.LeastSetting,
+                                                    Size == 1 ? 1 : Largest));
+}
+
 void Walker::readConstant(const Access &A, Value &Data) {
   const Value &Pointer = reg(A.Base);
   const MapDefinition &Map = Code.Maps[Pointer.Target];
@@ -136,13 +147,11 @@ void Walker::readConstant(const Access &A, Value &Data) {
     return;
   uint64_t Offset = Pointer.Offset + A.Offset + Pointer.Range.getConstant();
   Given Found = readSection(Code, Pointer.Target, Offset, A.Size);
-  if (Found.Key && Options.DeniesFlags && A.Size == 1 && Found.Default == 1)
-    Found.Default = 0;
-  else if (Found.Key)
-    Found.Default =
-        std::max(Found.Default,
-                 std::min<uint64_t>(Options.LeastSetting,
-                                    A.Size == 1 ? 1 : maxUIntN(8 * A.Size)));
+  if (Found.Key) {
+    Found.Default = chooseSetting(Found, A.Size, Options);
+    if (Options.SurveysSettings)
+      KeysLoaded[At] = *Found.Key;
+  }
   Data = readSetting(Found, Number::ofSize(A.Size));
 }
 

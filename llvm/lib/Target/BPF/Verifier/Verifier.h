@@ -42,6 +42,8 @@ struct VerifierOptions {
   /// With that, the flags that are on in the object are off, and the kernel
   /// lacks each type, field and enumerator that the program asks for.
   bool DeniesFlags = false;
+  /// With that too, the setting with this key has this value.
+  std::optional<std::pair<uint64_t, uint64_t>> OneSetting;
   /// Whether to go on past what only the linker, the loader or a module knows,
   /// and to take that for harmless.
   bool Guesses = false;
@@ -95,6 +97,8 @@ struct Verdict {
   /// In a survey, what each slot compared a setting with: one number, or
   /// nothing for several.
   SmallDenseMap<unsigned, std::optional<uint64_t>, 1> SettingsTested;
+  /// The key of that setting, if it was compared as it was loaded.
+  SmallDenseMap<unsigned, uint64_t, 1> KeysTested;
   /// Bytes of stack, for each function.
   std::vector<unsigned> StackDepths;
 

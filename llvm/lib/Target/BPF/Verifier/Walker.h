@@ -135,7 +135,7 @@ private:
   void narrow(State &S, Slot I, Condition Test, const Value &Immediate);
   void spreadBounds(State &S, const Value &Known);
   void settleNull(State &S, Value Pointer, bool IsNull);
-  void noteTestOfSetting(const Value &Other);
+  void noteTestOfSetting(const Value &Setting, const Value &Other);
   bool branch(Slot I);
   bool jumpThroughTable(Slot I);
   bool mayGoto(Slot I);
@@ -329,6 +329,8 @@ private:
   std::map<uint32_t, SpecialFields> FieldsByType;
   DenseSet<std::tuple<unsigned, unsigned, unsigned>> CheckedChains;
   SmallVector<uint64_t> ComparedConstants;
+  /// In a survey, the setting that each slot has loaded.
+  DenseMap<unsigned, uint64_t> KeysLoaded;
   /// The first thing that the model lacked, and where.
   std::optional<std::pair<std::string, unsigned>> Doubt;
   Verdict Result;
