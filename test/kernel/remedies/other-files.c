@@ -9,7 +9,15 @@
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
+struct counts {
+  __uint(type, BPF_MAP_TYPE_ARRAY);
+  __uint(max_entries, 1);
+  __type(key, int);
+  __type(value, long);
+};
+
 #ifdef OTHER
+struct counts counts SEC(".maps");
 int is_on = 1;
 
 __noinline int get_skip(int *skip) {
@@ -20,6 +28,7 @@ __noinline int get_skip(int *skip) {
 
 char LICENSE[] SEC("license") = "GPL";
 #else
+extern struct counts counts SEC(".maps");
 extern int is_on;
 extern int get_skip(int *skip);
 
@@ -32,6 +41,12 @@ static __always_inline int last_byte(struct xdp_md *ctx) {
 
 SEC("xdp") int after_variable(struct xdp_md *ctx) {
   return is_on ? last_byte(ctx) : 0;
+}
+
+SEC("xdp") int after_lookup(struct xdp_md *ctx) {
+  int key = 0;
+  long *count = bpf_map_lookup_elem(&counts, &key);
+  return count && ++*count ? last_byte(ctx) : 0;
 }
 
 SEC("xdp") int after_call(struct xdp_md *ctx) {

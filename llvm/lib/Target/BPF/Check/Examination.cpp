@@ -105,8 +105,9 @@ static void checkCallbacks(const Program &Code, const Verdict &Newer,
        "a number that is read through a pointer to the stack can lead here, "
        "but the verifier has seen only another, and deletes this code"}};
   bool IsSuspect = findMissed(Code, Result, Newer).has_value();
-  // The code in question may lie behind a setting that is off.
-  bool MayHide = Result.Is != Verdict::Rejected && Result.ReadsSettings;
+  // The code in question may lie behind a setting that is off, or a guess.
+  bool MayHide = Result.NeedsGuess ||
+                 (Result.Is != Verdict::Rejected && Result.ReadsSettings);
   for (auto [Cure, Reason] : Flaws) {
     KernelVersion First = KernelVersion::firstWith(Cure),
                   Before(First.getMajor(), First.getMinor() - 1);

@@ -183,39 +183,36 @@ bool bpf::risksNewestKernel(const Finding &After, const Finding &Before) {
          After.dependsMoreOnSettings(Before);
 }
 
+/// The loader may never lead to a latent fault, so the program must keep its
+/// global functions and need no more privileges. A large one is slow to try.
+static bool suitsLatentFault(Remedy More, const Finding &First) {
+  if (First.isLarge() || mayBeUnprivileged(First.Code.Section))
+    return More == Remedy::ForgetNothing;
+  return !any(More & Remedy::InlineGlobals);
+}
+
 bool Patient::chooseRemedy(const Finding &Found) {
-  auto Choose = [&](const Rejection &R, function_ref<bool(Remedy)> IsAllowed) {
+  // A program that was only slow needs no cure for a layout that failed.
+  if (!First->hasFaults())
+    return false;
+  for (const Rejection &R :
+       concat<const Rejection>(Found.Rejections, Found.Latent)) {
+    bool WasLatent = hasKernel(First->Latent, R.Kernel) ||
+                     hasKernel(Found.Latent, R.Kernel) ||
+                     First->Rejections.empty();
     SmallVector<Remedy> Options = getRemedies(Found, R, Current);
     // Something that was not in sight may have needed what was forgotten.
     if (Found.Forgets)
       Options.insert(Options.begin(), Remedy::ForgetNothing);
-    for (Remedy More : make_filter_range(Options, IsAllowed))
+    for (Remedy More : Options)
       if (Remedy Next = (Current & ~Gambles) | spareGlobals(More, R.Kernel);
-          !Tried.count(Next)) {
+          !Tried.count(Next) &&
+          (!WasLatent || suitsLatentFault(More, *First))) {
         Current = Next;
         return true;
       }
-    return false;
-  };
-  // A program that was only slow needs no cure for a layout that failed.
-  if (!First->hasFaults())
-    return false;
-  // The loader may never choose such settings, so the program must keep its
-  // global functions and need no more privileges. A large one is slow to try.
-  auto SuitsLatent = [&](Remedy More) {
-    return First->isLarge() || mayBeUnprivileged(First->Code.Section)
-               ? More == Remedy::ForgetNothing
-               : !any(More & Remedy::InlineGlobals);
-  };
-  return any_of(Found.Rejections,
-                [&](const Rejection &R) {
-                  return Choose(R, [&](Remedy More) {
-                    return hasKernel(First->Rejections, R.Kernel) ||
-                           First->Latent.empty() || SuitsLatent(More);
-                  });
-                }) ||
-         any_of(Found.Latent,
-                [&](const Rejection &R) { return Choose(R, SuitsLatent); });
+  }
+  return false;
 }
 
 void Patient::noteIfWithheld(const Finding &Found) {

@@ -208,6 +208,21 @@ bool Walker::callTail(const CallFacts &Call) {
   return returnToCaller();
 }
 
+static bool holdsUndefinedMaps(const MapDefinition &Map) {
+  return !Map.Inner &&
+         (Map.Type == MapType::ArrayOfMaps || Map.Type == MapType::HashOfMaps);
+}
+
+/// Whether helper \p Id works on, or yields, a map that the object does not
+/// define.
+static bool usesUndefinedMap(const Program &Code, unsigned Id,
+                             const Value &Map) {
+  if (Map.is(ValueKind::Map))
+    return Id == MapLookup && holdsUndefinedMaps(Code.Maps[Map.Target]);
+  return Map.has(Value::MaybePointer) &&
+         is_contained({MapLookup, MapUpdate, MapDelete}, Id);
+}
+
 /// All that a helper does, but for its result and its callback.
 bool Walker::applyHelper(unsigned Id, CallFacts &Call) {
   if (Call.Map && reg(1).is(ValueKind::Map)) {
@@ -215,8 +230,7 @@ bool Walker::applyHelper(unsigned Id, CallFacts &Call) {
     if ((Map.Flags & ReadOnlyForPrograms) &&
         is_contained({MapUpdate, MapDelete, MapPush, MapPop}, Id))
       return fail(Fault::ReadOnly, "the map '" + Map.Name + "' is read-only");
-    if (Id == MapLookup && !Map.Inner &&
-        (Map.Type == MapType::ArrayOfMaps || Map.Type == MapType::HashOfMaps))
+    if (Id == MapLookup && holdsUndefinedMaps(Map))
       return giveUp("the maps inside '" + Map.Name + "' are not defined");
   }
   if (Call.Released && !releaseArgument(*Call.Released))
@@ -261,6 +275,12 @@ bool Walker::callHelper(unsigned Id) {
   }
   if (Helper->has(HelperPrototype::MaySleep) && !checkMaySleep())
     return false;
+  if (usesUndefinedMap(Code, Id, reg(1)) && mayGuess()) {
+    finishCall(
+        Now.top(),
+        Value::scalar({}, Id == MapLookup ? uint32_t(Value::MaybePointer) : 0));
+    return true;
+  }
 
   CallFacts Call;
   for (auto [Index, Wanted] : enumerate(Helper->Arguments)) {
