@@ -218,7 +218,8 @@ Examination::Examination(SmallString<0> Object, const Module &Compiled,
               IsRough);
       // Code behind a setting may need what the verifier was made to forget.
       bool IsSuspect =
-          F.Forgets || Suspects.WithOtherSettings.contains(F.Code.Name);
+          F.Forgets || Suspects.WithOtherSettings.contains(F.Code.Name) ||
+          (F.NeedsGuess && Suspects.OnEveryKernel.contains(F.Code.Name));
       if ((F.ReadsSettings || F.NeedsGuess) && (IsSuspect || !F.isLarge()))
         tryOtherSettings(F, IsSuspect);
     }

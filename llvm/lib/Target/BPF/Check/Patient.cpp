@@ -134,7 +134,14 @@ static Remedy spareGlobals(Remedy Wanted, KernelVersion Kernel) {
 }
 
 bool bpf::losesKernel(const Finding &After, const Finding &Before) {
-  auto IsNew = [&](const Rejection &R) { return !Before.hasFaultOn(R.Kernel); };
+  auto IsNew = [&](const Rejection &R) {
+    // Another order of the walk may only have put the fault behind a guess.
+    auto IsSame = [&](const Rejection &Old) {
+      return Old.Kernel == R.Kernel && Old.Why.Kind == R.Why.Kind;
+    };
+    return !Before.hasFaultOn(R.Kernel) ||
+           (After.NeedsGuess && any_of(Before.Rejections, IsSame));
+  };
   return any_of(After.Latent, IsNew) ||
          any_of(After.Rejections, [&](const Rejection &New) {
            return none_of(Before.Rejections, [&](const Rejection &Old) {
@@ -216,7 +223,8 @@ bool Patient::chooseRemedy(const Finding &Found) {
 }
 
 void Patient::noteIfWithheld(const Finding &Found) {
-  if (!hasKernel(First->Latent, NewestKernel) ||
+  // A guess may be wrong: another object's constant may bound a loop.
+  if (First->NeedsGuess || !hasKernel(First->Latent, NewestKernel) ||
       Found.hasFaultOn(NewestKernel) || Found.Rejections.empty() ||
       !losesKernel(Found, *First))
     return;

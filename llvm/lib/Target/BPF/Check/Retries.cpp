@@ -16,6 +16,7 @@
 #include "Check/Patient.h"
 #include "Check/Source.h"
 #include "Expand/Functions.h"
+#include "Kernel/Contexts.h"
 #include "Kernel/Symbols.h"
 #include "Recover/Memo.h"
 #include "llvm/ADT/Statistic.h"
@@ -111,10 +112,14 @@ void bpf::noteUnexamined(Module &M, const StringSet<> &Exempt) {
 }
 
 /// The remedies must take a program in "classifier/in" for what the model does.
+/// They rewrite accesses to the context, so its declared type must agree.
 static StringRef getTellingSection(const model::Program &Code) {
-  return Code.Kind && !getProgramKind(Code.Section)
-             ? getUsualSection(*Code.Kind)
-             : StringRef(Code.Section);
+  bool IsToldByContext =
+      Code.Kind && !getProgramKind(Code.Section) &&
+      !Code.DeclaredContext.empty() &&
+      Code.DeclaredContext == getContextName(Code.Kind->Type);
+  return IsToldByContext ? getUsualSection(*Code.Kind)
+                         : StringRef(Code.Section);
 }
 
 SmallPtrSet<Function *, 8>

@@ -186,7 +186,9 @@ std::optional<ProgramKind> bpf::guessProgramKind(StringRef Name,
   if (const Section *Row = find_if(Sections, HasContext);
       Row != std::end(Sections))
     return makeKind(*Row);
-  if (Longest)
+  // But "tcp_probe" with a structure of its own is no classifier.
+  if (Longest && (ContextName.empty() ||
+                  !findNetworkContextByName(getContextName(Longest->Type))))
     return makeKind(*Longest);
   // No section is named after these families alone.
   if (Name.starts_with("netkit"))

@@ -162,6 +162,7 @@ model::Program Linker::link(unsigned Index) {
   // A question mark says that the program is not loaded by default.
   Result.Section.consume_front("?");
   Result.Kind = findKind(Ctx, Main, Result.Section);
+  Result.DeclaredContext = getContextName(Ctx.Own, Main.Header.Type);
   Result.IsGPL = isUnderGPL(Ctx.File);
   Result.Order = Ctx.File.Order;
   Result.Maps = Ctx.Maps;

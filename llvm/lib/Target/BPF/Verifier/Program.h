@@ -105,6 +105,8 @@ struct Program {
   StringRef Name, Section;
   /// Nothing if the section does not tell.
   std::optional<ProgramKind> Kind;
+  /// The structure that its parameter points to, if the types tell.
+  StringRef DeclaredContext;
   bool IsGPL = false;
   endianness Order = endianness::little;
 
