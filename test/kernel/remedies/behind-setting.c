@@ -13,6 +13,9 @@
 // RUN: %bpf-cc -DLONG -mllvm -bpf-verify=error %s 2> %t.said > %t.o
 // RUN: FileCheck %s < %t.said
 // RUN: kernel-run --kernel 5.10 --returns 0 %t.o
+// RUN: sed 's,SEC("xdp"),SEC("xdp_walk"),' %s > %t.behind-setting.c
+// RUN: %bpf-cc -DLONG %t.behind-setting.c 2> %t.said > %t.o
+// RUN: FileCheck %s < %t.said
 // RUN: %bpf-cc -DLONG -mllvm -bpf-min-kernel=5.17 %s 2> %t.said > %t.o
 // RUN: count 0 < %t.said
 // RUN: llvm-objcopy --update-section .rodata=%t.rodata %t.o

@@ -170,12 +170,10 @@ bool FlowAnalysis::checkFunction(unsigned Index) {
     // Even in code that the walk does not reach.
     if (const Reference *Target = Found.Slots[At].Refers;
         Target && Target->Is == Reference::Function &&
-        isWideLoad(Code.Code[At]) && !Kernel.has(Capability::Callbacks)) {
-      refuse(At, "callbacks need Linux " +
-                     KernelVersion::firstWith(Capability::Callbacks).str());
-      Result.Kind = Fault::Unavailable;
-      return false;
-    }
+        isWideLoad(Code.Code[At]) && !Kernel.has(Capability::Callbacks))
+      return refuse(At,
+                    "callbacks need Linux " +
+                        KernelVersion::firstWith(Capability::Callbacks).str());
   }
 
   for (unsigned At = Function.Begin; At < Function.End; ++At) {

@@ -37,7 +37,6 @@ struct MapDefinition {
   /// The bytes of a read-only section, which the verifier takes as constants.
   std::vector<uint8_t> Contents;
   /// Those of them, from first to before second, that only the loader knows.
-  /// With MayBeAbsent, it tells whether the kernel has something.
   std::vector<std::pair<uint32_t, uint32_t>> Settings;
 };
 
@@ -57,7 +56,9 @@ struct Reference {
     KernelVariable,
     /// A 64-bit load of a table with the instructions \c Targets.
     JumpTable,
-    /// The immediate is a constant that only the loader knows.
+    /// The immediate is a constant that only the loader knows. With
+    /// MayBeAbsent,
+    /// it tells whether the kernel has something.
     LoaderConstant,
     /// The immediate is the id of a type: \c Type, or \c KernelType. If the
     /// kernel's is wanted and not known, \c Type stands in, with MayBeAbsent.
