@@ -46,6 +46,9 @@ Value Walker::readSetting(Given Found, const Number &Range) {
   if (!Options.AnySettingsWillDo)
     link(Known);
   Result.ReadsSettings = true;
+  // Each state would carry a whole array of them, and nothing would ask.
+  if (Options.AnySettingsWillDo && !Options.TriesSettings)
+    return Known;
   Now.Settings.push_back({*Found.Key, Found.Default, Range.Wide.UMax, Known,
                           Options.AnySettingsWillDo});
   return Known;
